@@ -1,0 +1,1 @@
+"""Commands: thin wrappers over the calls that the window makes."""

@@ -1,0 +1,1 @@
+"""Tags, models, scoring, file formats and segmentation, with no Qt and no SQL."""

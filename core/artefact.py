@@ -1,0 +1,88 @@
+"""Models and segmenters as plain, checksummed data. Files come from other people, so nothing is pickled."""
+
+import hashlib
+import json
+import zipfile
+import zlib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors.numpy
+
+from core.errors import UserError
+from core.files import replacing
+from core.i18n import _
+
+MAX_UNPACKED_BYTES = 1 << 30
+_HEADER = "__header__"
+_ROOT = "root"
+
+
+class DamagedModel(UserError):
+    def __init__(self, message: str = "") -> None:
+        super().__init__(message or _("The model is damaged. Choose another model, or train a new one."))
+
+
+@dataclass(frozen=True, eq=False)
+class Artefact:
+    """`parts` are stored by checksum, so many models share one copy of their starter and segmenter."""
+
+    kind: str
+    meta: dict[str, Any] = field(default_factory=dict)
+    arrays: dict[str, np.ndarray] = field(default_factory=dict)
+    parts: dict[str, "Artefact"] = field(default_factory=dict)
+
+    @cached_property
+    def blob(self) -> bytes:
+        parts = {name: part.checksum for name, part in self.parts.items()}
+        header = json.dumps({"kind": self.kind, "meta": self.meta, "parts": parts}, ensure_ascii=False)
+        arrays = {name: np.ascontiguousarray(array) for name, array in self.arrays.items()}
+        arrays[_HEADER] = np.frombuffer(header.encode(), np.uint8)
+        return zlib.compress(safetensors.numpy.save(arrays))
+
+    @cached_property
+    def checksum(self) -> str:
+        return hashlib.sha256(self.blob).hexdigest()
+
+    def blobs(self) -> dict[str, bytes]:
+        """This artefact and all its parts, by checksum."""
+        found = {self.checksum: self.blob}
+        for part in self.parts.values():
+            found |= part.blobs()
+        return found
+
+
+def unpack(checksum: str, fetch: Callable[[str], bytes | None]) -> Artefact:
+    blob = fetch(checksum)
+    if blob is None or hashlib.sha256(blob).hexdigest() != checksum:
+        raise DamagedModel
+    try:
+        arrays = safetensors.numpy.load(zlib.decompressobj().decompress(blob, MAX_UNPACKED_BYTES))
+        header = json.loads(arrays.pop(_HEADER).tobytes())
+        parts = {name: unpack(part, fetch) for name, part in header["parts"].items()}
+        artefact = Artefact(header["kind"], header["meta"], arrays, parts)
+    except (zlib.error, safetensors.SafetensorError, KeyError, ValueError, TypeError) as error:
+        raise DamagedModel from error
+    # Keeping the bytes keeps the checksum, whichever zlib would pack them again.
+    artefact.__dict__.update(blob=blob, checksum=checksum)
+    return artefact
+
+
+def write_artefact(artefact: Artefact, path: Path) -> None:
+    with replacing(path) as temporary, zipfile.ZipFile(temporary, "w") as archive:
+        for name, data in {_ROOT: artefact.checksum.encode(), **artefact.blobs()}.items():
+            archive.writestr(zipfile.ZipInfo(name), data)
+
+
+def read_artefact(path: Path) -> Artefact:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(entry.file_size for entry in archive.infolist()) > MAX_UNPACKED_BYTES:
+                raise DamagedModel
+            return unpack(archive.read(_ROOT).decode(), archive.read)
+    except (zipfile.BadZipFile, KeyError, UnicodeDecodeError) as error:
+        raise DamagedModel(_("{name} is damaged, or is not a model file.").format(name=path.name)) from error

@@ -1,0 +1,1 @@
+"""Abbreviation predictors. `catalogue` trains and loads them; `base` is their interface."""

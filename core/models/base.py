@@ -1,0 +1,59 @@
+"""The interface that every predictor has."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from core.artefact import Artefact
+from core.progress import Reporter, silent
+from core.segmentation.base import Segmenter
+from core.terms import Answer, Example, Form, Word
+
+
+class Candidate(NamedTuple):
+    abbreviation: Answer
+    tags: str
+    probability: float
+
+
+class Evidence(NamedTuple):
+    """One reason, in a linguist's words. A positive weight speaks for the candidate."""
+
+    text: str
+    weight: float
+
+
+class Model(ABC):
+    kind: str
+    segmenter: Segmenter
+
+    @abstractmethod
+    def predict(self, forms: Sequence[Form], top: int = 5) -> list[list[Candidate]]:
+        """For each form, 1 to `top` valid, distinct candidates, best first, in the form's own characters."""
+
+    @abstractmethod
+    def explain(self, form: Form, candidate: Candidate) -> list[Evidence]:
+        """The evidence that weighed most, heaviest first."""
+
+    @abstractmethod
+    def words(self, form: Form) -> list[Word]:
+        """The form's words and parts of speech as this model sees them."""
+
+    @abstractmethod
+    def has_seen(self, texts: Sequence[str]) -> list[bool]:
+        """Whether this model, or the starter under it, was trained on each form."""
+
+    @property
+    @abstractmethod
+    def artefact(self) -> Artefact: ...
+
+
+@dataclass(frozen=True)
+class TrainingJob:
+    train: Sequence[Example]
+    dev: Sequence[Example] = ()
+    starter: Model | None = None
+    # None means the starter's segmenter, or jieba.
+    segmenter: Segmenter | None = None
+    report: Reporter = silent

@@ -1,0 +1,1 @@
+"""Word segmenters. `catalogue` loads them; `base` is their interface."""

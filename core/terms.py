@@ -1,0 +1,85 @@
+"""Terms, their answers, and what gives a term its identity."""
+
+import hashlib
+import re
+import unicodedata
+from enum import StrEnum
+from typing import NamedTuple
+
+from core.errors import UserError
+from core.i18n import _
+
+MAX_TERM_LENGTH = 64
+
+# An abbreviation, or None for NULL: the form has no abbreviation.
+Answer = str | None
+Answers = tuple[Answer, ...]
+
+
+class Word(NamedTuple):
+    text: str
+    pos: str = ""
+
+
+class Form(NamedTuple):
+    """A full form. Given `words`, a model uses them in place of its own segmenter's."""
+
+    text: str
+    words: tuple[Word, ...] | None = None
+
+
+class Example(NamedTuple):
+    """A labelled form. Any of its answers is right; some may be irregular."""
+
+    form: Form
+    answers: Answers
+
+
+class Split(StrEnum):
+    TRAIN = "train"
+    DEV = "dev"
+    TEST = "test"
+
+
+_INVISIBLE = "\x00\xad\u180e\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"  # noqa: E501
+_PADDING = _INVISIBLE + "".join(
+    character
+    for character in map(chr, range(0x3001))
+    if character.isspace() or unicodedata.category(character) == "Cc"
+)
+_UNUSABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffd-\uffff]")
+
+
+def trim(text: str) -> str:
+    """Drop the spaces and invisible characters around a text."""
+    return text.strip(_PADDING)
+
+
+def checked_text(text: str) -> str:
+    """Return a term or an abbreviation trimmed, or say why it cannot be one."""
+    text = trim(text)
+    if not text:
+        raise UserError(_("The full form is empty."))
+    if len(text) > MAX_TERM_LENGTH:
+        raise UserError(
+            _("“{start}…” has {length} characters; the limit is {limit}.").format(
+                start=text[:12], length=len(text), limit=MAX_TERM_LENGTH
+            )
+        )
+    if _UNUSABLE.search(text):
+        raise UserError(
+            _("“{text}” holds a line break, a tab or an unreadable character. Retype it on one line.").format(
+                text=_UNUSABLE.sub("□", text)
+            )
+        )
+    return text
+
+
+def fingerprint(text: str) -> int:
+    """A 63-bit hash that is the same in every project and release."""
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), "big") >> 1
+
+
+def split_of(text: str) -> Split:
+    """Eight terms in ten train, one tunes and one tests."""
+    return {0: Split.TEST, 1: Split.DEV}.get(fingerprint(text) % 10, Split.TRAIN)

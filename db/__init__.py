@@ -1,0 +1,1 @@
+"""The project store: its schema, and one function for each user action."""

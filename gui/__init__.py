@@ -1,0 +1,1 @@
+"""The window. Widgets show state and send commands."""
