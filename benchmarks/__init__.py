@@ -1,0 +1,1 @@
+"""Speed, memory and full-corpus accuracy. Run each as `python -m benchmarks.NAME`."""
