@@ -1,0 +1,83 @@
+"""Counting a corpus's words, and finding frequent words that no lexicon has."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable
+
+from core.segmentation.units import has_chinese
+
+MIN_COUNT = 5
+MAX_LENGTH = 6
+MAX_DISCOVERED = 5000
+# Of the loose occurrences of its rarer half, a word takes at least this share.
+MIN_COHESION = 0.3
+# A string that nearly always has the same loose neighbour is only a piece of a word.
+MAX_SHARE_OF_EXTENSION = 0.8
+# Rare strings are dropped beyond this number, so memory does not grow with the corpus.
+MAX_STRINGS = 200_000
+# These stand beside anything, so they end a run of loose characters.
+_GRAMMATICAL = frozenset(
+    "的了着过是在和与或及把被将从对为就都也还很不没这那此该其个我你您他她它们吗呢吧啊有会要"
+)
+
+
+class WordCounts:
+    """Counts the words that are certain. An unknown word shows as a run of loose, single characters."""
+
+    def __init__(self, discover: bool) -> None:
+        self.words: Counter[str] = Counter()
+        self._discover = discover
+        self._strings: Counter[str] = Counter()
+
+    def add(self, words: list[str]) -> None:
+        # Foreign words never compete, and there is no end to them.
+        self.words.update(filter(has_chinese, words))
+        if self._discover:
+            loose = [
+                word if len(word) == 1 and has_chinese(word) and word not in _GRAMMATICAL else " "
+                for word in words
+            ]
+            for run in "".join(loose).split():
+                if len(run) > 1:
+                    self._strings.update(_substrings(run))
+        for counts in (self.words, self._strings):
+            if len(counts) > MAX_STRINGS:
+                _drop_rarer_half(counts)
+
+    def discovered(self) -> dict[str, int]:
+        """Each new word with its count, commonest first."""
+        frequent = {string: count for string, count in self._strings.items() if count >= MIN_COUNT}
+        pieces = {
+            piece
+            for string, count in frequent.items()
+            for piece in (string[1:], string[:-1])
+            if count > MAX_SHARE_OF_EXTENSION * frequent.get(piece, math.inf)
+        }
+        found = Counter(
+            {
+                string: count
+                for string, count in sorted(frequent.items())
+                if string not in pieces and len(string) <= MAX_LENGTH and self._is_cohesive(string, count)
+            }
+        )
+        return dict(found.most_common(MAX_DISCOVERED))
+
+    def _is_cohesive(self, string: str, count: int) -> bool:
+        def loose(part: str) -> int:
+            return max(count, (self.words if len(part) == 1 else self._strings)[part])
+
+        halves = ((loose(string[:cut]), loose(string[cut:])) for cut in range(1, len(string)))
+        return all(count >= MIN_COHESION * math.sqrt(left * right) for left, right in halves)
+
+
+def _substrings(run: str) -> Iterable[str]:
+    """One character longer than any word, so that the pieces of a longer string are known for pieces."""
+    for start in range(len(run) - 1):
+        for end in range(start + 2, min(start + MAX_LENGTH + 1, len(run)) + 1):
+            yield run[start:end]
+
+
+def _drop_rarer_half(counts: Counter[str]) -> None:
+    kept = dict(counts.most_common(MAX_STRINGS // 2))
+    counts.clear()
+    counts.update(kept)

@@ -1,0 +1,1 @@
+"""Readers of parallel text, lexicons and segmented text. Text files are streamed."""

@@ -1,0 +1,51 @@
+"""What the stored segmenters share: an artefact behind them, units in, tagged words out."""
+
+from abc import abstractmethod
+from functools import lru_cache
+from typing import ClassVar
+
+from core.artefact import Artefact
+from core.chinese import simplified
+from core.segmentation.base import Segmenter
+from core.segmentation.units import keys_of, words_at
+from core.terms import Word
+
+
+@lru_cache(maxsize=1 << 16)
+def tagged(word: str) -> Word:
+    """A word that jieba would cut takes the part of speech of its last piece, as Chinese heads come last."""
+    import rjieba
+
+    return Word(word, rjieba.tag(simplified(word))[-1][1])
+
+
+class StoredSegmenter(Segmenter):
+    KIND: ClassVar[str]
+
+    def __init__(self, artefact: Artefact) -> None:
+        self._artefact = artefact
+
+    @property
+    def artefact(self) -> Artefact:
+        return self._artefact
+
+    def __reduce__(self) -> tuple[type, tuple[Artefact]]:
+        # Only the plain data crosses between processes; the look-up tables are larger and quick to build.
+        return type(self), (self._artefact,)
+
+
+class TrainedSegmenter(StoredSegmenter):
+    @abstractmethod
+    def word_ends(self, keys: list[str]) -> list[int]:
+        """Where words end among one or more units, none of them white space."""
+
+    def cut(self, text: str) -> list[Word]:
+        keys = keys_of(text)
+        # Training text has no spaces of its own. So the model sees none, and each is a word afterwards.
+        solid = [index for index, key in enumerate(keys) if not key.isspace()]
+        ends = self.word_ends([keys[index] for index in solid]) if solid else []
+        if len(solid) < len(keys):
+            spaces = set(range(len(keys))).difference(solid)
+            around_spaces = spaces | {each + 1 for each in spaces}
+            ends = sorted({solid[end - 1] + 1 for end in ends} | around_spaces - {0})
+        return [tagged(word) for word in words_at(text, keys, ends)]
