@@ -1,5 +1,6 @@
 """Look-up keys for Chinese text. Users always get their own characters back."""
 
+import unicodedata
 from functools import cache
 from typing import Any
 
@@ -24,3 +25,8 @@ _SIMPLIFIED = _SimplifiedCharacters()
 def simplified(text: str) -> str:
     """Convert character by character, so that lengths and positions stay as they are."""
     return text.translate(_SIMPLIFIED)
+
+
+def folded(text: str) -> str:
+    """A key under which script, letter case and character width make no difference."""
+    return simplified(unicodedata.normalize("NFKC", text).casefold())

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from core.i18n import _
 from core.tags import TAGS, tags_of
 from core.terms import Example
 
@@ -22,9 +23,9 @@ class Scores:
     right: int = 0
     in_top5: int = 0
     # confusion[label's tag][predicted tag], over characters, in the order P, S, N.
-    confusion: list[list[int]] = field(default_factory=lambda: [[0] * len(TAGS) for _ in TAGS])
+    confusion: list[list[int]] = field(default_factory=lambda: [[0] * len(TAGS) for _tag in TAGS])
     # For each tenth of confidence: rows, rows right, summed confidence.
-    bins: list[list[float]] = field(default_factory=lambda: [[0, 0, 0.0] for _ in range(BINS)])
+    bins: list[list[float]] = field(default_factory=lambda: [[0, 0, 0.0] for _bin in range(BINS)])
 
     def add(self, example: Example, candidates: Sequence["Candidate"]) -> None:
         best, answers = candidates[0], example.answers
@@ -49,7 +50,7 @@ class Scores:
     def summary(self) -> dict[str, float | None]:
         """Percentages; None where there was nothing to score."""
         skip_for_null = self.confusion[1][2] + self.confusion[2][1]
-        gap = sum(abs(right - confidence) for _, right, confidence in self.bins)
+        gap = sum(abs(right - confidence) for _rows, right, confidence in self.bins)
         return {
             "rows": self.rows,
             "discriminate": percent(self.discriminated, self.rows),
@@ -98,3 +99,12 @@ def tag_confidences(tags: str, candidates: Sequence["Candidate"]) -> list[float]
         sum(candidate.probability for candidate in candidates if candidate.tags[index] == tag) / total
         for index, tag in enumerate(tags)
     ]
+
+
+def metric_titles() -> dict[str, str]:
+    """The headline keys of `Scores.summary`."""
+    return {"discriminate": _("Discriminate"), "all": _("All-Acc"), "char": _("Char-Acc"), "top5": _("Top 5")}
+
+
+def show_percent(value: float | None) -> str:
+    return "–" if value is None else f"{value:.1f}%"

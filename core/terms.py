@@ -41,7 +41,10 @@ class Split(StrEnum):
     TEST = "test"
 
 
-_INVISIBLE = "\x00\xad\u180e\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"  # noqa: E501
+_INVISIBLE = (
+    "\x00\xad\u180e\u200b\u200c\u200d\u200e\u200f"
+    "\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
+)
 _PADDING = _INVISIBLE + "".join(
     character
     for character in map(chr, range(0x3001))
@@ -83,3 +86,13 @@ def fingerprint(text: str) -> int:
 def split_of(text: str) -> Split:
     """Eight terms in ten train, one tunes and one tests."""
     return {0: Split.TEST, 1: Split.DEV}.get(fingerprint(text) % 10, Split.TRAIN)
+
+
+def checked_name(name: str) -> str:
+    """An annotator's name, trimmed."""
+    name = trim(name)
+    if not 0 < len(name) <= MAX_TERM_LENGTH or _UNUSABLE.search(name):
+        raise UserError(
+            _("An annotator needs a name of 1 to {limit} characters.").format(limit=MAX_TERM_LENGTH)
+        )
+    return name

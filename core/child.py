@@ -1,0 +1,71 @@
+"""Running heavy work in a child process. CRFsuite holds the GIL, so a thread would stall the window."""
+
+import multiprocessing
+import os
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from core import i18n
+from core.errors import Cancelled, UserError
+from core.i18n import _
+from core.logs import message_for
+from core.progress import Progress, Reporter
+
+Result = TypeVar("Result")
+_POLL_SECONDS = 0.1
+
+
+def run_in_child(
+    function: Callable[..., Result], *arguments: Any, report: Reporter, cancelled: Callable[[], bool]
+) -> Result:
+    """Call `function(*arguments, report=...)` in a new process, and relay its progress."""
+    context = multiprocessing.get_context("spawn")
+    receiver, sender = context.Pipe(duplex=False)
+    child = context.Process(target=_serve, args=(sender, i18n.language(), function, arguments), daemon=True)
+    child.start()
+    sender.close()
+    try:
+        while not cancelled():
+            if receiver.poll(_POLL_SECONDS):
+                message = receiver.recv()
+                if isinstance(message, Progress):
+                    report(message)
+                elif isinstance(message, UserError):
+                    raise message
+                else:
+                    return message[0]
+        raise Cancelled
+    except (EOFError, ConnectionError) as error:
+        raise UserError(
+            _("The background process stopped unexpectedly; memory may have run out. No label was lost.")
+        ) from error
+    finally:
+        child.kill()
+        child.join()
+        receiver.close()
+
+
+def _serve(sender: Any, language: str, function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
+    # Leave a core, and first claim on the others, to the window.
+    threads = str(max(1, min(4, (os.cpu_count() or 2) - 1)))
+    for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
+        os.environ[variable] = threads
+    import psutil
+
+    with suppress(psutil.Error):
+        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS if sys.platform == "win32" else 10)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    i18n.set_language(language)
+    try:
+        sender.send((function(*arguments, report=sender.send),))
+    except Exception as error:
+        sender.send(UserError(message_for(error)))
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

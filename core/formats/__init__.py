@@ -1,0 +1,1 @@
+"""Reading and writing lists of terms. `table.open_table` reads; `export.write_terms` writes."""

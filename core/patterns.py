@@ -1,0 +1,155 @@
+"""A linguist's questions about how terms are shortened. Every count keeps the terms behind it."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from core.chinese import simplified
+from core.i18n import _
+from core.tags import PRODUCE, answer_of, tags_of
+from core.terms import Answer, Word
+
+
+class Entry(NamedTuple):
+    """One answer of one term, so a term with two answers counts twice, as in the PKU corpus."""
+
+    term_id: int
+    text: str
+    words: Sequence[Word]
+    answer: Answer
+    # None for an irregular answer.
+    tags: str | None
+
+
+@dataclass
+class Bar:
+    """`count` out of `total`, and the terms that were counted."""
+
+    label: str
+    count: int = 0
+    total: int = 0
+    term_ids: set[int] = field(default_factory=set)
+
+
+def entries_of(term_id: int, text: str, words: Sequence[Word], answers: Iterable[Answer]) -> list[Entry]:
+    return [Entry(term_id, text, words, answer, tags_of(text, answer)) for answer in answers]
+
+
+def rates(observations: Iterable[tuple[str, bool, int]]) -> list[Bar]:
+    """For each label, how many of its observations were hits."""
+    bars: dict[str, Bar] = {}
+    for label, hit, term_id in observations:
+        bar = bars.get(label) or bars.setdefault(label, Bar(label))
+        bar.total += 1
+        if hit:
+            bar.count += 1
+            bar.term_ids.add(term_id)
+    return list(bars.values())
+
+
+def shares(observations: Iterable[tuple[str, int]]) -> list[Bar]:
+    """Each label's share of all observations, commonest first."""
+    bars = rates((label, True, term_id) for label, term_id in observations)
+    total = sum(bar.count for bar in bars)
+    for bar in bars:
+        bar.total = total
+    return sorted(bars, key=lambda bar: (-bar.count, bar.label))
+
+
+def commonest(bars: list[Bar]) -> list[Bar]:
+    return sorted(bars, key=lambda bar: (-bar.total, bar.label))
+
+
+def tag_patterns(
+    entries: Iterable[Entry], length: int | None = None, shortened_to: int | None = None
+) -> list[Bar]:
+    return shares(
+        (entry.tags, entry.term_id)
+        for entry in entries
+        if entry.tags
+        and length in (None, len(entry.text))
+        and shortened_to in (None, entry.tags.count(PRODUCE))
+    )
+
+
+def _tagged_words(entries: Iterable[Entry]) -> Iterator[tuple[Word, str, int]]:
+    for entry in entries:
+        if entry.tags and entry.answer is not None:
+            start = 0
+            for word in entry.words:
+                yield word, entry.tags[start : start + len(word.text)], entry.term_id
+                start += len(word.text)
+
+
+def kept_by_position(entries: Iterable[Entry]) -> list[Bar]:
+    only, first, middle, last = places = (_("Whole word"), _("First"), _("Middle"), _("Last"))
+    bars = rates(
+        (place, tag == PRODUCE, term_id)
+        for _word, tags, term_id in _tagged_words(entries)
+        for place, tag in zip(
+            [only] if len(tags) == 1 else [first, *[middle] * (len(tags) - 2), last], tags, strict=True
+        )
+    )
+    return sorted(bars, key=lambda bar: places.index(bar.label))
+
+
+def kept_by_part_of_speech(entries: Iterable[Entry]) -> list[Bar]:
+    words = _tagged_words(entries)
+    return commonest(
+        rates((word.pos or "?", tag == PRODUCE, term_id) for word, tags, term_id in words for tag in tags)
+    )
+
+
+def word_shortenings(entries: Iterable[Entry], word: str) -> list[Bar]:
+    """What is left of a word wherever it occurs in an abbreviated term, however that term is segmented."""
+    key, dropped = simplified(word), _("(dropped)")
+
+    def outcomes() -> Iterator[tuple[str, int]]:
+        for entry in entries:
+            if key and entry.tags and entry.answer is not None:
+                for match in re.finditer(re.escape(key), simplified(entry.text)):
+                    yield answer_of(word, entry.tags[match.start() : match.end()]) or dropped, entry.term_id
+
+    return shares(outcomes())
+
+
+def null_by_length(entries: Iterable[Entry]) -> list[Bar]:
+    bars = rates((str(len(entry.text)), entry.answer is None, entry.term_id) for entry in entries)
+    return sorted(bars, key=lambda bar: int(bar.label))
+
+
+def null_by_last_word(entries: Iterable[Entry]) -> list[Bar]:
+    return commonest(rates((entry.words[-1].text, entry.answer is None, entry.term_id) for entry in entries))
+
+
+def shared_abbreviations(entries: Iterable[Entry]) -> list[Bar]:
+    bars = shares((entry.answer, entry.term_id) for entry in entries if entry.answer is not None)
+    return [bar for bar in bars if bar.count > 1]
+
+
+def corpus_statistics(entries: Sequence[Entry]) -> list[tuple[str, float | None, set[int] | None]]:
+    """The rows of the paper's Table 1: a name, a value, and the terms behind it where it counts entries."""
+    negative = [entry for entry in entries if entry.answer is None]
+    abbreviations = [entry.answer for entry in entries if entry.answer is not None]
+    words = [word.text for entry in entries for word in entry.words]
+    characters = "".join(entry.text for entry in entries)
+
+    def mean(total: int, count: int) -> float | None:
+        return round(total / count, 2) if count else None
+
+    return [
+        (_("Entries"), len(entries), {entry.term_id for entry in entries}),
+        (_("Negative full forms"), len(negative), {entry.term_id for entry in negative}),
+        (_("Words"), len(words), None),
+        (_("Distinct words"), len(set(words)), None),
+        (_("Characters"), len(characters), None),
+        (_("Distinct characters"), len(set(characters)), None),
+        (_("Characters in a word, mean"), mean(len(characters), len(words)), None),
+        (_("Characters in a full form, mean"), mean(len(characters), len(entries)), None),
+        (
+            _("Characters in an abbreviation, mean"),
+            mean(sum(map(len, abbreviations)), len(abbreviations)),
+            None,
+        ),
+    ]

@@ -1,0 +1,72 @@
+"""Settings that belong to the person and the machine, not to a project."""
+
+import getpass
+import json
+import os
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
+
+from core.errors import UserError
+from core.files import replacing
+
+MAX_RECENT = 8
+
+
+def home() -> Path:
+    if chosen := os.environ.get("JIANCHENG_HOME"):
+        return Path(chosen)
+    import platformdirs
+
+    return platformdirs.user_data_path("Jiancheng", appauthor=False)
+
+
+def projects_folder() -> Path:
+    """Where new projects go unless the user chooses: with their documents, which no uninstaller touches."""
+    import platformdirs
+
+    return (
+        home() / "projects"
+        if os.environ.get("JIANCHENG_HOME")
+        else platformdirs.user_documents_path() / "Jiancheng"
+    )
+
+
+def _login_name() -> str:
+    try:
+        return getpass.getuser()
+    except (OSError, KeyError, ImportError):
+        return "annotator"
+
+
+@dataclass
+class Preferences:
+    annotator: str = field(default_factory=_login_name)
+    # Empty means "as the system".
+    language: str = ""
+    theme: str = ""
+    recent: list[str] = field(default_factory=list)
+    folder: str = ""
+    geometry: str = ""
+    page: int = 0
+
+    @classmethod
+    def load(cls) -> "Preferences":
+        preferences = cls()
+        with suppress(OSError, ValueError, AttributeError):
+            stored = json.loads((home() / "preferences.json").read_bytes())
+            for each in fields(cls):
+                if type(stored.get(each.name)) is type(getattr(preferences, each.name)):
+                    setattr(preferences, each.name, stored[each.name])
+        return preferences
+
+    def save(self) -> None:
+        # Failing to remember a window size must not interrupt anyone's work.
+        with suppress(OSError, UserError):
+            home().mkdir(parents=True, exist_ok=True)
+            with replacing(home() / "preferences.json") as temporary:
+                temporary.write_text(json.dumps(asdict(self), indent=1), encoding="utf-8")
+
+    def remember(self, location: str) -> None:
+        self.recent = [location, *(each for each in self.recent if each != location)][:MAX_RECENT]
+        self.save()

@@ -1,0 +1,143 @@
+"""Where a term stands, worked out from its judgements alone.
+
+Nothing here looks at clocks or at the order of arrival, so merged projects always agree.
+"""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import IntEnum, StrEnum
+from typing import Any, NamedTuple
+
+from core.i18n import _
+from core.terms import Answers
+
+
+class Subject(StrEnum):
+    """What a judgement is about, and what its value is."""
+
+    LABEL = "label"  # a list of answers, LATER, or [] for a label taken back
+    RULING = "ruling"  # a list of answers that outranks the labels, or [] for one taken back
+    NOTE = "note"  # text
+    WORDS = "words"  # a list of words, or [] to leave it to the segmenter
+    SPELLING = "spelling"  # the term's corrected text
+
+
+LATER = "later"
+
+
+class Status(IntEnum):
+    UNLABELLED = 0
+    DEFERRED = 1
+    ABBREVIATED = 2
+    NULL = 3
+    CONFLICT = 4
+    # Corrected into another term, or its import was undone.
+    HIDDEN = 9
+
+
+FINISHED = (Status.ABBREVIATED, Status.NULL)
+
+
+def status_title(status: Status) -> str:
+    return {
+        Status.UNLABELLED: _("Unlabelled"),
+        Status.DEFERRED: _("Deferred"),
+        Status.ABBREVIATED: _("Abbreviated"),
+        Status.NULL: _("No abbreviation"),
+        Status.CONFLICT: _("In conflict"),
+        Status.HIDDEN: _("Removed"),
+    }[status]
+
+
+class Judgement(NamedTuple):
+    uid: str
+    annotator: str
+    subject: str
+    value: Any
+    # Earlier judgements on the same subject. A ruling also lists the labels that it weighed.
+    replaces: tuple[str, ...] = ()
+    # Undo and redo each add one, so odd means undone, and the larger count wins a merge.
+    flips: int = 0
+    # Whether the annotator decided with no suggestion on screen.
+    blind: bool = False
+
+    @property
+    def stands(self) -> bool:
+        return self.flips % 2 == 0
+
+    @property
+    def answers(self) -> Answers:
+        return tuple(self.value) if isinstance(self.value, list) else ()
+
+
+@dataclass
+class Standing:
+    status: Status = Status.UNLABELLED
+    answers: Answers = ()
+    # Current labels, deferrals included. One annotator has two only after labelling in two copies.
+    labels: list[Judgement] = field(default_factory=list)
+    rulings: list[Judgement] = field(default_factory=list)
+    # A label that no ruling weighed disagrees with the ruling.
+    dissent: bool = False
+    note: str = ""
+    words: tuple[str, ...] = ()
+
+    @property
+    def votes(self) -> list[Judgement]:
+        return [label for label in self.labels if label.answers]
+
+    @property
+    def decided_by(self) -> str:
+        return "、".join(sorted({each.annotator for each in self.rulings or self.votes or self.labels}))
+
+
+def current(judgements: Iterable[Judgement], subject: Subject) -> list[Judgement]:
+    """Those on a subject that stand and that no standing one replaces, however indirectly."""
+    by_uid = {each.uid: each for each in judgements if each.subject == subject}
+    replaced: set[str] = set()
+    waiting = [uid for each in by_uid.values() if each.stands for uid in each.replaces]
+    while waiting:
+        uid = waiting.pop()
+        if uid in by_uid and uid not in replaced:
+            replaced.add(uid)
+            waiting += by_uid[uid].replaces
+    return sorted(
+        (each for each in by_uid.values() if each.stands and each.uid not in replaced),
+        key=lambda each: (each.annotator, each.uid),
+    )
+
+
+def standing_of(judgements: Collection[Judgement]) -> Standing:
+    standing = Standing()
+    if not judgements:
+        return standing
+    subjects = {each.subject for each in judgements}
+
+    def valued(subject: Subject) -> list[Judgement]:
+        return [each for each in current(judgements, subject) if each.value] if subject in subjects else []
+
+    standing.labels, standing.rulings = valued(Subject.LABEL), valued(Subject.RULING)
+    standing.note = "\n".join(dict.fromkeys(each.value for each in valued(Subject.NOTE)))
+    standing.words = next((tuple(each.value) for each in valued(Subject.WORDS)), ())
+    deciding = standing.rulings or standing.votes
+    if len({frozenset(each.answers) for each in deciding}) > 1:
+        standing.status = Status.CONFLICT
+    elif deciding:
+        standing.answers = deciding[0].answers
+        standing.status = Status.NULL if standing.answers == (None,) else Status.ABBREVIATED
+        weighed = {uid for ruling in standing.rulings for uid in ruling.replaces}
+        standing.dissent = any(
+            vote.uid not in weighed and not set(vote.answers) <= set(standing.answers)
+            for vote in standing.votes
+        )
+    elif standing.labels:
+        standing.status = Status.DEFERRED
+    return standing
+
+
+def final_spelling(text: str, corrections: Mapping[str, str]) -> str:
+    """Follow corrections to the end. People who corrected in a circle all get its first text."""
+    path = [text]
+    while (following := corrections.get(path[-1], path[-1])) not in path:
+        path.append(following)
+    return min(path[path.index(following) :])
