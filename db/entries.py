@@ -1,0 +1,50 @@
+"""A project's labels, or its predictions, as entries for `core.patterns`. Never both at once."""
+
+from collections.abc import Callable, Sequence
+
+from core.i18n import _
+from core.patterns import Entry, entries_of
+from core.progress import Progress, Reporter, silent
+from core.standing import Status
+from core.terms import Word
+from db.models import load_project_segmenter
+from db.project import Project
+from db.schema import suggestions, terms
+from db.settings import read_settings
+from db.terms import TERM_QUERY, Term, finished_terms, scan, term_of
+
+
+def _word_finder(project: Project) -> Callable[[Term], Sequence[Word]]:
+    """A corpus's own words and a user's corrections come before the segmenter's."""
+    from core.segmentation.catalogue import default_segmenter
+
+    chosen = read_settings(project).segmenter
+    segmenter = load_project_segmenter(project, chosen) if chosen else default_segmenter()
+    return lambda term: term.known_words or segmenter.cut(term.text)
+
+
+def label_entries(project: Project, report: Reporter = silent) -> list[Entry]:
+    words_of = _word_finder(project)
+    entries: list[Entry] = []
+    for done, term in enumerate(finished_terms(project)):
+        if done % 2000 == 0:
+            report(Progress(_("Counting patterns")))
+        entries += entries_of(term.id, term.text, words_of(term), term.answers)
+    return entries
+
+
+def prediction_entries(project: Project, report: Reporter = silent) -> list[Entry]:
+    words_of = _word_finder(project)
+    of_active = (suggestions.c.term_id == terms.c.id) & (
+        suggestions.c.model_id == read_settings(project).active_model
+    )
+    query = TERM_QUERY.add_columns(suggestions.c.abbreviation, suggestions.c.pattern).join(
+        suggestions, of_active
+    )
+    entries = []
+    for rows in scan(project, query.where(terms.c.status + 0 != Status.HIDDEN.value)):
+        report(Progress(_("Counting patterns")))
+        for row in rows:
+            term = term_of(row)
+            entries.append(Entry(term.id, term.text, words_of(term), row.abbreviation, row.pattern))
+    return entries

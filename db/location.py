@@ -1,0 +1,26 @@
+"""Where a project is: a file's path or a PostgreSQL URL. Light enough to import before the window shows."""
+
+import re
+from pathlib import Path
+
+EXTENSION = ".jiancheng"
+
+
+def is_server(location: str) -> bool:
+    return bool(re.match(r"\s*postgres(ql)?(\+\w+)?://", location, re.IGNORECASE))
+
+
+def without_password(location: str) -> str:
+    """The only form of a location that may be shown or stored."""
+    location = re.sub(r"(://[^:/]*):.*@", r"\1@", location, flags=re.DOTALL)
+    return re.sub(r"(?i)(?<=[?&])\w*password=[^&]*&?", "", location).rstrip("?&")
+
+
+def shown(location: str) -> str:
+    return without_password(location.strip()) if "://" in location else str(Path(location).resolve())
+
+
+def title_of(location: str) -> str:
+    if is_server(location):
+        return without_password(location).split("?")[0].rpartition("/")[2]
+    return Path(location).stem

@@ -1,0 +1,48 @@
+"""Labels that a model which never saw them strongly disputes."""
+
+from core.errors import UserError
+from core.i18n import _
+from core.progress import Progress, Reporter, silent
+from core.tags import tags_of
+from core.terms import Answer, Split
+from db.project import Project
+from db.settings import read_settings
+from db.terms import finished_terms
+from db.training import starter_of
+
+FOLDS = 4
+MIN_LABELS = 20
+# The model must be this sure of another answer, and give the label no more than this.
+SURE, UNLIKELY = 0.6, 0.05
+
+
+def likely_mistakes(project: Project, report: Reporter = silent) -> dict[int, tuple[Answer, float]]:
+    """By term, most disputed first: what an out-of-fold CRF would answer, and how surely."""
+    from core.models.base import TrainingJob
+    from core.models.catalogue import train
+
+    # No tagger can give an irregular answer, so it would dispute every one.
+    labelled = [
+        term for term in finished_terms(project) if any(tags_of(term.text, each) for each in term.answers)
+    ]
+    if len(labelled) < MIN_LABELS:
+        raise UserError(
+            _("Label at least {count} terms before looking for mistakes.").format(count=MIN_LABELS)
+        )
+    starter = starter_of(project, read_settings(project).starter)
+    disputes = []
+    for fold in range(FOLDS):
+        report(Progress(_("Looking for likely mistakes"), fold / FOLDS))
+        checked = labelled[fold::FOLDS]
+        others = [
+            term for index, term in enumerate(labelled) if index % FOLDS != fold and term.split == Split.TRAIN
+        ]
+        model = train("crf", TrainingJob([term.example for term in others], starter=starter))
+        for term, candidates in zip(checked, model.predict([term.form for term in checked], 10), strict=True):
+            support = sum(each.probability for each in candidates if each.abbreviation in term.answers)
+            best = candidates[0]
+            if best.probability >= SURE and support <= UNLIKELY:
+                disputes.append(
+                    (support - best.probability, term.id, (best.abbreviation, float(best.probability)))
+                )
+    return {term_id: dispute for _margin, term_id, dispute in sorted(disputes)}

@@ -1,0 +1,209 @@
+"""The tables. Changing them takes a new VERSION and a step in `migrations`."""
+
+from typing import Any
+
+from sqlalchemy import (
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    text,
+)
+
+APPLICATION = "jiancheng"
+VERSION = 1
+# The `flips` of a judgement whose merge was undone: it is as if it had never arrived.
+ABSENT = -1
+
+metadata = MetaData()
+# Code-point order on a server too, so that both kinds of project sort alike.
+_Text = Text().with_variant(Text(collation="C"), "postgresql")
+
+
+def _required(name: str, kind: Any = _Text, **options: Any) -> Column[Any]:
+    return Column(name, kind, nullable=False, **options)
+
+
+def _id() -> Column[Any]:
+    # Writers take turns and number rows themselves, so a project copies without sequences.
+    return Column("id", Integer, primary_key=True, autoincrement=False)
+
+
+def _link(name: str, table: str, nullable: bool = False, **options: Any) -> Column[Any]:
+    return Column(name, Integer, ForeignKey(f"{table}.id"), nullable=nullable, **options)
+
+
+# JSON values by name: the format version, the project's settings, bookmarks.
+meta = Table("meta", metadata, _required("name", primary_key=True), _required("value"))
+
+# One user action, and so one undo step.
+steps = Table(
+    "steps",
+    metadata,
+    _id(),
+    _required("owner"),
+    _required("kind"),
+    _required("detail"),
+    _required("state"),
+    Index("steps_by_owner", "owner", "state", "id"),
+)
+
+# A term's identity is its text; `id` never leaves the project.
+terms = Table(
+    "terms",
+    metadata,
+    _id(),
+    _required("text", unique=True),
+    _required("position", Integer),
+    _required("split"),
+    Column("source_words", _Text),
+    _required("listed", Boolean),
+    _link("step_id", "steps", nullable=True, index=True),
+    # From the text alone.
+    _required("length", Integer),
+    _required("folded"),
+    _required("ending"),
+    _required("pinyin"),
+    _required("pinyin_search"),
+    # From the judgements, by `settling`.
+    Column("corrected_to", Integer),
+    _required("status", Integer),
+    _required("answers"),
+    _required("answer_search"),
+    _required("answer_pinyin"),
+    _required("pattern"),
+    _required("decided_by"),
+    _required("votes", Integer),
+    _required("ruled", Boolean),
+    _required("dissent", Boolean),
+    _required("wanted", Boolean),
+    _required("note"),
+    _required("words"),
+    Index("terms_in_order", "position", "id"),
+    Index("terms_by_status", "status", "position", "id"),
+    Index("terms_wanted", "wanted", "position", "id"),
+    Index("terms_wanted_by_ending", "wanted", "ending"),
+    Index(
+        "terms_corrected",
+        "corrected_to",
+        sqlite_where=text("corrected_to IS NOT NULL"),
+        postgresql_where=text("corrected_to IS NOT NULL"),
+    ),
+)
+
+# Appended, never deleted; only `flips` ever changes. See core.standing.Judgement.
+judgements = Table(
+    "judgements",
+    metadata,
+    _id(),
+    _required("uid", unique=True),
+    _link("term_id", "terms", index=True),
+    _link("step_id", "steps", index=True),
+    _required("annotator"),
+    _required("subject", index=True),
+    _required("value"),
+    _required("replaces"),
+    _required("flips", Integer),
+    _required("blind", Boolean),
+    # The model's first candidate, as JSON, and that model's checksum.
+    Column("suggestion", _Text),
+    Column("model", _Text),
+    Column("seconds", Double),
+    _required("made_at", Double),
+)
+
+merge_changes = Table(
+    "merge_changes",
+    metadata,
+    _link("step_id", "steps", primary_key=True),
+    _link("judgement_id", "judgements", primary_key=True),
+    _required("before", Integer),
+    _required("after", Integer),
+)
+
+# Kept by `settling`, so that no card needs a scan: who has labelled what, answers by text, and totals.
+voters = Table(
+    "voters", metadata, _link("term_id", "terms", primary_key=True), _required("annotator", primary_key=True)
+)
+answers = Table(
+    "answers",
+    metadata,
+    _link("term_id", "terms", index=True),
+    Column("abbreviation", _Text, index=True),
+    _required("folded", index=True),
+    _required("ending", index=True),
+)
+totals = Table(
+    "totals",
+    metadata,
+    _required("status", Integer, primary_key=True, autoincrement=False),
+    _required("terms", Integer),
+)
+
+# Imported files, cell for cell, so that users can have their own sheet back.
+sheets = Table(
+    "sheets",
+    metadata,
+    _id(),
+    _link("step_id", "steps"),
+    _required("name"),
+    _required("digest"),
+    _required("layout"),
+)
+sheet_rows = Table(
+    "sheet_rows",
+    metadata,
+    _link("sheet_id", "sheets", primary_key=True),
+    _required("number", Integer, primary_key=True),
+    _link("term_id", "terms", nullable=True, index=True),
+    _required("cells"),
+)
+
+blobs = Table("blobs", metadata, _required("checksum", primary_key=True), _required("data", LargeBinary))
+models = Table(
+    "models",
+    metadata,
+    _id(),
+    _required("checksum"),
+    _required("kind"),
+    _required("starter"),
+    _required("is_starter", Boolean),
+    _required("segmenter"),
+    _required("made_at", Double),
+    _required("trained_on", Integer),
+    _required("last_judgement", Integer),
+    _required("scores"),
+    _required("losses"),
+)
+segmenters = Table("segmenters", metadata, _id(), _required("checksum"), _required("name"))
+
+# A model's first candidate for each term. Never a label.
+suggestions = Table(
+    "suggestions",
+    metadata,
+    _link("model_id", "models", primary_key=True),
+    _link("term_id", "terms", primary_key=True, index=True),
+    Column("abbreviation", _Text),
+    _required("folded"),
+    _required("pinyin"),
+    _required("pattern"),
+    _required("confidence", Double),
+    _required("wanted", Boolean),
+    Index("suggestions_by_confidence", "model_id", "wanted", "confidence", "term_id"),
+    sqlite_with_rowid=False,
+)
+
+# On a server: who has which term on screen.
+leases = Table(
+    "leases",
+    metadata,
+    _link("term_id", "terms", primary_key=True),
+    _required("annotator", primary_key=True),
+    _required("expires", Double),
+)
