@@ -6,7 +6,7 @@ import time
 
 from core.progress import Progress, Reporter
 
-_encode = json.JSONEncoder(ensure_ascii=False).encode
+_encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 
 def print_json(value: object) -> None:

@@ -1,0 +1,60 @@
+"""Parsing the command line, and turning errors into one plain message."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import NoReturn
+
+from cli import files, predict, projects, queries, reproduce, segmenter, teams
+from cli.output import tell
+from core.i18n import _, set_language
+from core.logs import message_for
+from core.preferences import Preferences
+from core.version import VERSION
+from db.location import without_password
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        # argparse repeats the words that it did not understand, and one may be a server's URL.
+        super().error(" ".join(map(without_password, message.split(" "))))
+
+
+def run(words: list[str], open_window: Callable[[str | None], int]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    set_language(Preferences.load().language)
+    parser = _Parser(
+        prog="jiancheng",
+        usage="jiancheng [PROJECT] | jiancheng COMMAND ...",
+        description=_("A workbench for Chinese abbreviations. With no command, it opens the window."),
+    )
+    parser.add_argument("--version", action="version", version=f"Jiancheng {VERSION}")
+    commands = parser.add_subparsers(title=_("commands"), metavar="COMMAND", prog="jiancheng", required=True)
+    for module in (predict, files, projects, queries, teams, reproduce, segmenter):
+        module.register(commands)
+    try:
+        if not words or (len(words) == 1 and words[0] not in commands.choices and _is_location(words[0])):
+            return open_window(words[0] if words else None)
+        arguments = parser.parse_args(words)
+        status = arguments.run(arguments) or 0
+        if sys.stdout:
+            sys.stdout.flush()
+        return status
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would complain again at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except KeyboardInterrupt:
+        return 130
+    except Exception as error:
+        tell(message_for(error))
+        return 1
+
+
+def _is_location(word: str) -> bool:
+    return not word.startswith("-") and (not word.isalpha() or Path(word).exists())

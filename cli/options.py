@@ -1,0 +1,118 @@
+"""Arguments that several commands share. Heavy imports wait until a command runs."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from cli.output import print_json, tell
+from core.errors import UserError
+from core.i18n import _
+from core.models.kinds import DEFAULT_KIND, DEFAULT_STARTER, KINDS, STARTERS
+
+if TYPE_CHECKING:
+    from core.formats.table import Table
+    from core.models.base import Model
+    from db.project import Project
+
+Commands = argparse._SubParsersAction
+
+
+def add_command(
+    commands: Commands,
+    name: str,
+    summary: str,
+    run: Callable[[argparse.Namespace], int | None],
+    project: bool = True,
+) -> argparse.ArgumentParser:
+    parser = commands.add_parser(name, help=summary, description=summary)
+    if project:
+        parser.add_argument("project", metavar="PROJECT", help=_("a project file or a postgresql:// URL"))
+    parser.add_argument("--json", action="store_true", help=_("print JSON"))
+    parser.set_defaults(run=run)
+    return parser
+
+
+def print_result(arguments: argparse.Namespace, as_json: object, as_text: str) -> None:
+    if arguments.json:
+        print_json(as_json)
+    else:
+        print(as_text)
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(_("give a whole number from 1 up"))
+    return int(text)
+
+
+def opened(arguments: argparse.Namespace) -> "Project":
+    from db.opening import open_project
+
+    return open_project(arguments.project)
+
+
+def opened_for_change(location: str, starter: str | None = None) -> "Project":
+    """Creates a missing project, and backs up an existing one when that is due."""
+    from db.backups import back_up_if_due
+    from db.opening import create_project, exists, open_project
+
+    if not exists(location):
+        project = create_project(location, starter or DEFAULT_STARTER)
+        tell(_("Created the project {name}").format(name=project.shown))
+        return project
+    project = open_project(location)
+    back_up_if_due(project)
+    return project
+
+
+def add_model_options(parser: argparse.ArgumentParser, project: bool = True) -> None:
+    if project:
+        parser.add_argument("--project", help=_("use this project's active model"))
+    parser.add_argument("--model", choices=KINDS, help=_("the kind of model"))
+    parser.add_argument("--starter", choices=STARTERS, help=_("the bundled model to start from"))
+
+
+def chosen_model(arguments: argparse.Namespace) -> "Model":
+    if arguments.project is None:
+        from core.models.starters import load_starter
+
+        return load_starter(arguments.starter or DEFAULT_STARTER, arguments.model or DEFAULT_KIND)
+    if arguments.starter:
+        raise UserError(_("Give --project or --starter, not both."))
+    from db.models import choose_model, load_model, load_working_model
+
+    with opened(arguments) as project:
+        info = choose_model(project, arguments.model)
+        if arguments.model:
+            return load_model(project, info)
+        _info, model, problem = load_working_model(project)
+    if model is None:
+        raise UserError(problem)
+    if problem:
+        tell(problem)
+    return model
+
+
+def add_table_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--sheet", help=_("the sheet of a workbook"))
+    parser.add_argument("--encoding", help=_("the encoding of a text file, such as gb18030 or big5"))
+    parser.add_argument(
+        "--term-column", type=positive, metavar="N", help=_("the column of full forms, from 1")
+    )
+    parser.add_argument(
+        "--answer-column", type=positive, metavar="N", help=_("the column of abbreviations, from 1")
+    )
+
+
+def chosen_table(arguments: argparse.Namespace, path: Path) -> "Table":
+    from core.formats.table import open_table
+
+    table = open_table(path, arguments.sheet, arguments.encoding)
+    if len(table.sheet_names) > 1 and not arguments.sheet:
+        tell(_("Reading the sheet “{name}”. Choose another with --sheet.").format(name=table.sheet))
+    if arguments.term_column or arguments.answer_column:
+        term = arguments.term_column - 1 if arguments.term_column else table.layout.term_column
+        found = tuple(column for column in table.layout.answer_columns if column != term)
+        table = table.with_columns(term, (arguments.answer_column - 1,) if arguments.answer_column else found)
+    return table

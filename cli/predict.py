@@ -1,0 +1,84 @@
+"""`predict` and `evaluate`."""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from cli import options
+from cli.output import print_json, tell
+from core.errors import UserError
+from core.i18n import _
+from core.terms import Form, checked_text
+
+BATCH = 2000
+
+
+def register(commands: options.Commands) -> None:
+    parser = options.add_command(commands, "predict", _("suggest abbreviations"), predict, project=False)
+    parser.add_argument("terms", nargs="*", metavar="TERM")
+    parser.add_argument("--input", type=Path, metavar="FILE", help=_("a list or spreadsheet of terms"))
+    parser.add_argument(
+        "--top", type=options.positive, default=5, metavar="K", help=_("candidates for each term")
+    )
+    options.add_model_options(parser)
+    options.add_table_options(parser)
+
+    parser = options.add_command(
+        commands, "evaluate", _("score a model on a labelled file"), evaluate, project=False
+    )
+    parser.add_argument("file", type=Path, metavar="FILE")
+    options.add_model_options(parser)
+    options.add_table_options(parser)
+
+
+def predict(arguments: argparse.Namespace) -> int:
+    from core.formats.answers import NULL_TEXT
+    from core.formats.table import describe_problem
+
+    if not arguments.terms and arguments.input is None:
+        raise UserError(_("Give some terms, or a file with --input."))
+    typed = [checked_text(term) for term in arguments.terms]
+    rows = options.chosen_table(arguments, arguments.input).terms_only().rows() if arguments.input else ()
+    model = options.chosen_model(arguments)
+    rejected = 0
+
+    def texts() -> Iterator[str]:
+        nonlocal rejected
+        yield from typed
+        for row in rows:
+            if row.problem:
+                rejected += 1
+                tell(describe_problem(row.number, row.problem))
+            else:
+                yield row.term
+
+    remaining = texts()
+    while batch := list(islice(remaining, BATCH)):
+        for text, candidates in zip(
+            batch, model.predict([Form(text) for text in batch], arguments.top), strict=True
+        ):
+            if arguments.json:
+                listed = [{"abbreviation": a, "tags": tags, "probability": p} for a, tags, p in candidates]
+                print_json({"full_form": text, "candidates": listed})
+            else:
+                cells = "".join(f"\t{answer or NULL_TEXT} {p:.2f}" for answer, _tags, p in candidates)
+                sys.stdout.write(f"{text}{cells}\n")
+    return int(rejected > 0)
+
+
+def evaluate(arguments: argparse.Namespace) -> None:
+    from core import scoring
+    from core.formats.table import example_of
+
+    rows = options.chosen_table(arguments, arguments.file).good_rows()
+    examples = [example_of(row) for row in rows if row.answers]
+    if not examples:
+        raise UserError(_("{name} holds no answers to score against.").format(name=arguments.file.name))
+    summary = scoring.evaluate(options.chosen_model(arguments), examples).summary()
+    lines = [_("Rows: {count:,}").format(count=len(examples))]
+    lines += [
+        f"{title}: {scoring.show_percent(summary[key])}" for key, title in scoring.metric_titles().items()
+    ]
+    options.print_result(arguments, summary, "\n".join(lines))

@@ -1,0 +1,83 @@
+"""`train`, `check`, `backup`, `restore` and `copy`."""
+
+import argparse
+from pathlib import Path
+
+from cli import options
+from cli.output import progress_printer, tell
+from core.i18n import _
+
+
+def register(commands: options.Commands) -> None:
+    parser = options.add_command(commands, "train", _("train a model on the project's labels"), train)
+    options.add_model_options(parser, project=False)
+    parser.add_argument(
+        "--activate", action="store_true", help=_("use the new model even if it is worse on dev")
+    )
+    options.add_command(commands, "check", _("verify a project"), check)
+    options.add_command(commands, "backup", _("back a project up now"), backup)
+    parser = options.add_command(commands, "restore", _("list the backups, or go back to one"), restore)
+    parser.add_argument("backup", type=Path, nargs="?", metavar="BACKUP")
+    parser = options.add_command(commands, "copy", _("copy a whole project, to or from a server"), copy)
+    parser.add_argument("target", metavar="TARGET", help=_("a new file, or the URL of an empty database"))
+
+
+def train(arguments: argparse.Namespace) -> None:
+    from db.models import activate_model
+    from db.training import retrain
+
+    with options.opened(arguments) as project:
+        outcome = retrain(project, arguments.model, arguments.starter, progress_printer())
+        if arguments.activate:
+            activate_model(project, outcome.model)
+            outcome = outcome._replace(activated=True)
+    info = outcome.model
+    described = {"id": info.id, "model": info.kind, "starter": info.starter, "trained_on": info.trained_on}
+    scores = {split: counts.summary() for split, counts in info.scores.items()}
+    options.print_result(arguments, described | scores | {"active": outcome.activated}, outcome.summary())
+
+
+def check(arguments: argparse.Namespace) -> int:
+    from db.checking import check_project
+
+    with options.opened(arguments) as project:
+        problems = check_project(project, progress_printer())
+    text = "\n".join(problems) or _("The project is sound.")
+    options.print_result(arguments, {"ok": not problems, "problems": problems}, text)
+    return int(bool(problems))
+
+
+def backup(arguments: argparse.Namespace) -> None:
+    from db.backups import back_up
+
+    with options.opened(arguments) as project:
+        path = back_up(project, report=progress_printer())
+    options.print_result(arguments, {"backup": str(path)}, str(path))
+
+
+def restore(arguments: argparse.Namespace) -> None:
+    from db import restoring
+    from db.backups import list_backups
+
+    if arguments.backup is None:
+        backups = list_backups(arguments.project)
+        for each in backups:
+            options.print_result(arguments, {"backup": str(each.path), "reason": each.reason}, str(each.path))
+        tell(
+            _("To restore one, give its path after the project.")
+            if backups
+            else _("There are no backups yet.")
+        )
+        return
+    saved = restoring.restore(arguments.project, arguments.backup)
+    options.print_result(arguments, {"saved": saved and str(saved)}, restoring.describe(saved))
+
+
+def copy(arguments: argparse.Namespace) -> None:
+    from db.copying import copy_project
+    from db.location import shown
+
+    with options.opened(arguments) as project:
+        copy_project(project, arguments.target, progress_printer())
+    target = shown(arguments.target)
+    options.print_result(arguments, {"copy": target}, _("Copied to {name}").format(name=target))
