@@ -9,7 +9,7 @@ from core.chinese import simplified
 def _word_syllables(word: str) -> tuple[str, ...]:
     from pypinyin import lazy_pinyin
 
-    return tuple(syllable.casefold() for syllable in lazy_pinyin(word, errors=list))
+    return tuple(syllable.casefold() for syllable in lazy_pinyin(word, errors=list))  # type: ignore[arg-type]
 
 
 def syllables(text: str) -> list[str]:

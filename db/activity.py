@@ -36,6 +36,7 @@ class Tally:
 @dataclass
 class Period:
     start: datetime.datetime
+    decisions_so_far: int
     assisted: Tally
     median_seconds: float | None
 
@@ -61,7 +62,7 @@ def read_activity(project: Project) -> Activity:
         )
         replaced = {uid for uids in replacing for uid in json.loads(uids)}
     rows = [row for row in rows if row.uid not in replaced]
-    activity = Activity()
+    activity, so_far = Activity(), 0
     for run in chunks(rows, max(10, len(rows) // 30)):
         tally = Tally()
         for row in run:
@@ -71,7 +72,8 @@ def read_activity(project: Project) -> Activity:
                     counted.add(as_suggested)
         seconds = [row.seconds for row in run if row.seconds is not None]
         start = datetime.datetime.fromtimestamp(run[0].made_at, datetime.UTC).astimezone()
-        activity.periods.append(Period(start, tally, statistics.median(seconds) if seconds else None))
+        so_far += len(run)
+        activity.periods.append(Period(start, so_far, tally, statistics.median(seconds) if seconds else None))
     return activity
 
 

@@ -7,13 +7,16 @@ from sqlalchemy import select
 
 from core.errors import UserError
 from core.i18n import _
-from core.standing import LATER, Judgement, Subject, current, standing_of
+from core.standing import LATER, Judgement, Status, Subject, current, standing_of
 from core.terms import Answer, Answers, checked_text, trim
+from db.models import choose_model
 from db.project import Project
 from db.schema import steps, suggestions, terms
 from db.settling import families, homes_of, insert_terms, own_judgements, text_columns
 from db.sql import chunks, encode, next_id
 from db.steps import Kind, Step, new_step
+from db.suggesting import suggestions_in
+from db.terms import terms_in
 
 MAX_NOTE_LENGTH = 5000
 
@@ -53,6 +56,28 @@ def decide(project: Project, decisions: Sequence[Decision], overrule: bool = Fal
                 )
             else:
                 step.judge(term_id, Subject.LABEL, answers, _own_labels(step, found), **context)
+
+
+def mark_null(project: Project, term_ids: Sequence[int]) -> None:
+    decide(project, [Decision(term_id, (None,)) for term_id in term_ids], overrule=True)
+
+
+def accept_predictions(project: Project, term_ids: Sequence[int]) -> None:
+    """Label with the active model's stored predictions. Terms that anyone has answered are left alone."""
+    info = choose_model(project)
+    with project.read() as connection:
+        waiting = [
+            term.id
+            for term in terms_in(connection, term_ids)
+            if term.status in (Status.UNLABELLED, Status.DEFERRED)
+        ]
+        predicted = suggestions_in(connection, info.id, waiting)
+    if len(predicted) < len(waiting):
+        raise UserError(_("Predictions are still being made. Try again in a moment."))
+    answers = {term_id: suggestion.abbreviation for term_id, suggestion in predicted.items()}
+    decide(
+        project, [Decision(term_id, (each,), Shown(each, info.checksum)) for term_id, each in answers.items()]
+    )
 
 
 def defer(project: Project, term_ids: Sequence[int]) -> None:

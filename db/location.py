@@ -2,6 +2,7 @@
 
 import re
 from pathlib import Path
+from urllib.parse import quote
 
 EXTENSION = ".jiancheng"
 
@@ -14,6 +15,13 @@ def without_password(location: str) -> str:
     """The only form of a location that may be shown or stored."""
     location = re.sub(r"(://[^:/]*):.*@", r"\1@", location, flags=re.DOTALL)
     return re.sub(r"(?i)(?<=[?&])\w*password=[^&]*&?", "", location).rstrip("?&")
+
+
+def with_password(address: str, password: str) -> str:
+    if not password:
+        return address
+    address = without_password(address.strip())
+    return f"{address}{'&' if '?' in address else '?'}password={quote(password, safe='')}"
 
 
 def shown(location: str) -> str:

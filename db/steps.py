@@ -147,6 +147,12 @@ def recently_decided(project: Project, count: int = 50) -> list[int]:
     return list(dict.fromkeys(term_ids[0] for term_ids in found if len(term_ids) == 1))[::-1]
 
 
+def forget_steps(project: Project) -> None:
+    """What is done stays done, and can no longer be undone."""
+    with project.write() as connection:
+        connection.execute(steps.update().values(state=DROPPED))
+
+
 def undo(project: Project) -> Flipped | None:
     return _flip(project, DONE, UNDONE)
 

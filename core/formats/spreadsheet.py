@@ -2,6 +2,7 @@
 
 import csv
 import datetime
+import io
 import math
 import tempfile
 from collections.abc import Iterable, Sequence
@@ -20,6 +21,13 @@ def write_delimited(path: Path, rows: Iterable[Sequence[Cell]], separator: str =
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file, delimiter=separator)
         writer.writerows([guard_formula(cell_text(cell)) for cell in row] for row in rows)
+
+
+def clipboard_text(rows: Iterable[Sequence[str]]) -> str:
+    """As spreadsheets expect pasted cells."""
+    text = io.StringIO()
+    csv.writer(text, delimiter="\t", lineterminator="\n").writerows(map(guard_formula, row) for row in rows)
+    return text.getvalue()
 
 
 def write_xlsx(path: Path, rows: Iterable[Sequence[Cell]], header_index: int, title: str | None) -> None:

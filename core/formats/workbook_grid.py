@@ -45,7 +45,8 @@ class Workbook:
         margin: list[Cell] = [""] * sheet.start[1]
 
         def rows() -> Iterator[GridRow]:
-            for number, cells in enumerate(sheet.iter_rows(preserve_errors=True), 1):
+            found: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
+            for number, cells in enumerate(found, 1):
                 yield GridRow(number, margin + [_as_seen(cell) for cell in cells])
 
         return Grid(rows, sheet.end[0] + 1)

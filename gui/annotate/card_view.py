@@ -1,0 +1,79 @@
+"""Showing a card."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from core.formats.answers import show_answers
+from core.i18n import _
+from core.tags import tags_of
+from gui.annotate.card import Card
+from gui.annotate.keys import CANDIDATE_KEYS, deciding_keys, editing_keys
+from gui.common.keyboard import KeyCatcher, LineEditor
+from gui.common.keycaps import CandidateButton, KeyButton
+from gui.common.layouts import Flow, column, holder, panel, row
+from gui.common.tiles import Tiles
+from gui.common.widgets import Command, label, show_text
+
+
+class CardView(KeyCatcher):
+    def __init__(self, commands: Mapping[str, Command], toggle: Callable[[int], object]) -> None:
+        super().__init__(_("Card"), commands)
+        self.remark = label(role="muted", wrap=True, centred=True)
+        self.tiles = Tiles()
+        self.tiles.clicked.connect(toggle)
+        self.answer = label(role="display", wrap=True, centred=True)
+        self.answer.setAccessibleName(_("Abbreviation"))
+        self.warning = label(role="warning", wrap=True, centred=True)
+        self.note = label(role="notice", wrap=True)
+        self.editor = LineEditor()
+        self.editor.closed.connect(self.setFocus)
+        self.candidates = [CandidateButton(key, partial(self._press, key)) for key in CANDIDATE_KEYS]
+        self._listed = holder(column(*self.candidates, None, spacing=0))
+        self._listed.setFixedHeight(sum(each.sizeHint().height() for each in self.candidates))
+        self._listed.setMaximumWidth(520)
+        keys = [
+            KeyButton(key, caption, partial(self._press, key) if key in commands else None)
+            for key, caption in (deciding_keys() | editing_keys()).items()
+        ]
+        face = panel(
+            self.remark,
+            None,
+            self.tiles,
+            self.answer,
+            self.warning,
+            self.note,
+            self.editor,
+            row(None, (self._listed, 100), None),
+            None,
+            spacing=4,
+        )
+        self.setLayout(column((face, 1), Flow(*keys, spacing=2)))
+
+    def _press(self, key: str) -> None:
+        self.setFocus()
+        self.commands[key]()
+
+    def present(self, card: Card, remark: str, owners: Mapping[str, list[str]]) -> None:
+        self.remark.setText(remark)
+        self.tiles.present(card.words, card.tags, card.confidences, card.cursor)
+        answers = card.answers
+        self.answer.setText(
+            _("NULL: no abbreviation") if answers == (None,) else show_answers(answers) or "…"
+        )
+        self.setAccessibleDescription(f"{card.term.text} → {self.answer.text()}")
+        warnings = [
+            _("{abbreviation} already stands for {terms}").format(abbreviation=answer, terms="、".join(terms))
+            for answer, terms in owners.items()
+            if terms
+        ]
+        if any(tags_of(card.term.text, answer) is None for answer in answers):
+            warnings.append(_("Irregular: kept as a label, but not used for training."))
+        self.warning.setText("\n".join(warnings))
+        show_text(self.note, card.term.note)
+        for index, shown in enumerate(self.candidates):
+            shown.setVisible(index < len(card.candidates))
+            if index < len(card.candidates):
+                candidate = card.candidates[index]
+                shown.present(
+                    show_answers((candidate.abbreviation,)), candidate.probability, index == card.chosen
+                )

@@ -1,0 +1,34 @@
+"""The card's keys, as the screen and the shortcut sheet list them."""
+
+from core.i18n import _
+
+# Not the home row: S would be taken for the tag.
+CANDIDATE_KEYS = "ABCDE"
+
+
+def deciding_keys() -> dict[str, str]:
+    return {"Enter": _("Accept"), "N": _("No abbreviation"), "L": _("Later"), "Backspace": _("Back")}
+
+
+def editing_keys() -> dict[str, str]:
+    return {
+        "1–9, 0": _("Keep or skip"),
+        "← → Space": _("Move and toggle"),
+        "X": _("Clear"),
+        "T": _("Type an answer"),
+        "+": _("One more answer"),
+        "M": _("Note"),
+        "F": _("Fix the term"),
+        "/": _("Word boundaries"),
+        "W": _("Why?"),
+    }
+
+
+def other_keys() -> dict[str, str]:
+    return {
+        "A–E": _("Save a listed candidate"),
+        "Shift+A–E": _("Add a listed candidate as one of several answers"),
+        "↑ ↓": _("Put a listed candidate on the tiles"),
+        "R": _("Review confident suggestions"),
+        "I": _("Add terms"),
+    }

@@ -1,0 +1,223 @@
+"""Labelling, one card at a time."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QStackedWidget
+
+from core.errors import UserError
+from core.formats.answers import format_answers, parse_answers, show_answers
+from core.i18n import _
+from core.logs import message_for
+from core.standing import Status
+from core.terms import Answers
+from db.neighbours import other_owners, similar_terms
+from db.queueing import deferred_terms
+from db.settings import read_settings
+from db.terms import status_counts
+from gui.annotate.card import Card
+from gui.annotate.card_view import CardView
+from gui.annotate.keys import CANDIDATE_KEYS
+from gui.annotate.queue_bar import QueueBar
+from gui.annotate.review import ReviewDialog
+from gui.annotate.sidebar import SIMILAR, Sidebar
+from gui.common.layouts import PAGE_MARGIN, column, row, scrolled
+from gui.common.tiles import DIGIT_KEYS
+from gui.common.widgets import Command, EmptyState, button, label, show_text
+from gui.page import Page
+from gui.transfer import importing
+from gui.workspace import Workspace
+
+
+class AnnotatePage(Page):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.session = workspace.session
+        self.queue_bar = QueueBar(workspace, self.present)
+        self.error = label(role="error", wrap=True)
+        self.error.hide()
+        commands = {key: partial(self._attempt, command) for key, command in self._commands().items()}
+        self.view = CardView(commands, lambda index: self._attempt(lambda: self._card.toggle(index)))
+        self.empty = EmptyState()
+        self._faces = QStackedWidget()
+        self._faces.addWidget(self.view)
+        self._faces.addWidget(self.empty)
+        self.sidebar = Sidebar()
+        self._presented: Card | None = None
+        tools = row(
+            self.queue_bar,
+            None,
+            button(_("Review a page…"), self.review),
+            button(_("Add terms…"), partial(importing.add_terms, self, workspace)),
+        )
+        body = column(tools, self.error, (self._faces, 1), spacing=12)
+        self.setLayout(column(scrolled(row((body, 1), self.sidebar, spacing=12, margin=PAGE_MARGIN))))
+
+    def _commands(self) -> dict[str, Command]:
+        commands: dict[str, Command] = {
+            "Enter": lambda: self._decide(self._card.checked_answers()),
+            "N": lambda: self._decide(self._card.with_added(None)),
+            "L": lambda: self._save_and_advance(self.session.defer),
+            "Backspace": self.session.go_back,
+            "Left": lambda: self._card.move_cursor(-1),
+            "Right": lambda: self._card.move_cursor(1),
+            "Space": lambda: self._card.toggle_at_cursor(),
+            "Up": lambda: self._card.preview(-1),
+            "Down": lambda: self._card.preview(1),
+            "X": lambda: self._card.clear(),
+            "+": lambda: self._card.add(self._card.checked_answers()),
+            "T": self._type_answer,
+            "M": lambda: self._edit(_("A note on this term"), self._card.term.note, self._set_note),
+            "F": lambda: self._edit(_("Correct the term's spelling"), self._card.term.text, self._respell),
+            "/": self._edit_boundaries,
+            "W": lambda: self.sidebar.why.setVisible(self.sidebar.why.isHidden()),
+            "R": self.review,
+            "I": lambda: importing.add_terms(self, self.workspace),
+        }
+        commands["="] = commands["+"]
+        for index, key in enumerate(DIGIT_KEYS):
+            commands[key] = partial(lambda at: self._card.toggle(at), index)
+        for index, key in enumerate(CANDIDATE_KEYS):
+            commands[key] = partial(self._take, index)
+            commands[f"Shift+{key}"] = partial(self._add_candidate, index)
+        return commands
+
+    @property
+    def _card(self) -> Card:
+        assert self.session.card is not None
+        return self.session.card
+
+    def _attempt(self, command: Command) -> None:
+        """A failure shows above the card, and the card stays."""
+        try:
+            self.error.hide()
+            command()
+            self.present()
+        except Exception as error:
+            show_text(self.error, message_for(error))
+
+    def _decide(self, answers: Answers) -> None:
+        self._save_and_advance(lambda: self.session.save(answers))
+
+    def _save_and_advance(self, save: Command) -> None:
+        try:
+            save()
+        except Exception as error:
+            raise UserError(_("Not saved. {reason}").format(reason=message_for(error))) from error
+        self.workspace.announce_change(by=self)
+        self.session.advance()
+
+    def _take(self, index: int) -> None:
+        if index < len(self._card.candidates):
+            self._decide(self._card.with_added(self._card.candidates[index].abbreviation))
+
+    def _add_candidate(self, index: int) -> None:
+        if index < len(self._card.candidates):
+            self._card.add((self._card.candidates[index].abbreviation,))
+
+    def _edit(self, prompt: str, text: str, apply: Callable[[str], object]) -> None:
+        def submit(typed: str) -> None:
+            apply(typed)
+            self.view.editor.dismiss()
+
+        self.view.editor.open(prompt, text, lambda typed: self._attempt(partial(submit, typed)))
+
+    def _type_answer(self) -> None:
+        card = self._card
+        prompt = _("Type the abbreviation. Put 、 or a comma between several.")
+        text = format_answers(card.added or card.label, card.term.text)
+        self._edit(prompt, text, lambda typed: self._decide(parse_answers(typed, card.term.text)))
+
+    def _set_note(self, note: str) -> None:
+        self.session.set_note(note)
+        self.workspace.announce_change(by=self)
+
+    def _respell(self, text: str, words: list[str] | None = None) -> None:
+        if words is not None or text != self._card.term.text:
+            self.session.correct(text, words or ())
+            self.workspace.announce_change(by=self, new_terms=True)
+
+    def _edit_boundaries(self) -> None:
+        text = self._card.term.text
+        mark = next(each for each in " /|\t" if each not in text)
+        prompt = (
+            _("Put a space between words") if mark == " " else _("Put {mark} between words").format(mark=mark)
+        )
+
+        def apply(typed: str) -> None:
+            self._respell(text, typed.split() if mark == " " else list(filter(None, typed.split(mark))))
+
+        self._edit(prompt, mark.join(word.text for word in self._card.words), apply)
+
+    def review(self) -> None:
+        if self.session.model is None:
+            raise UserError(_("This project has no model yet. Label some terms, then train."))
+        ReviewDialog(self, self.workspace).run()
+        self.take_focus()
+
+    def refresh(self) -> None:
+        self.sidebar.show_guidelines(read_settings(self.project).guidelines)
+        if self.session.started:
+            self.session.catch_up()
+        self.present()
+        self.sidebar.show_progress(status_counts(self.project))
+
+    def take_focus(self) -> None:
+        editing = self.session.card and not self.view.editor.isHidden()
+        (self.view.editor.box if editing else self._faces.currentWidget()).setFocus()
+
+    def present(self) -> None:
+        card = self.session.card
+        self.queue_bar.present()
+        if card is not self._presented or card is None:
+            self.view.editor.dismiss()
+            counts = status_counts(self.project)
+            self.sidebar.show_progress(counts)
+            self.sidebar.show_similar(similar_terms(self.project, card.term, SIMILAR) if card else [])
+            self.sidebar.setVisible(any(counts.values()))
+            if card is None:
+                self._show_empty(counts)
+            self._faces.setCurrentWidget(self.view if card else self.empty)
+            self._presented = card
+            self.take_focus()
+        if card:
+            owners = {each: other_owners(self.project, each, card.term.id) for each in card.answers if each}
+            self.view.present(card, self._remark(card), owners)
+            if not self.sidebar.why.isHidden():
+                self.sidebar.show_reasons(card)
+
+    def _remark(self, card: Card) -> str:
+        selection = self.session.selection
+        remarks = [selection.remarks.get(card.term.id, "")] if selection else []
+        if card.label:
+            remarks.insert(0, _("Saved label: {answers}").format(answers=show_answers(card.label)))
+        elif card.blind:
+            remarks.append(_("A blind check: this term is shown with no suggestion."))
+        elif card.candidates:
+            remarks.append(_("Suggested by the model; not saved yet"))
+        else:
+            remarks.append(_("No model yet. Choose the characters to keep."))
+        return "\n".join(filter(None, remarks))
+
+    def _show_empty(self, counts: dict[Status, int]) -> None:
+        workspace, session = self.workspace, self.session
+        steps: dict[str, Command] = {}
+        if not session.started:
+            self.empty.say(_("Loading the model…"))
+            return
+        if not any(counts.values()):
+            text = _("Drop a spreadsheet or a list here, or paste terms with Ctrl+V.")
+            self.empty.say(_("Add the terms to label"), text, importing.first_steps(self, workspace))
+            return
+        if session.selection:
+            title = _("That was the last of these terms")
+            steps[_("Return to the queue")] = self.queue_bar.return_to_queue
+        else:
+            title = _("Nothing is waiting for you")
+            if deferred_terms(self.project):
+                steps[_("Go through deferred terms")] = self.queue_bar.open_deferred
+            steps[_("Export…")] = workspace.export_requested.emit
+            steps[_("Import a file…")] = partial(importing.import_file, self, workspace)
+        if session.behind:
+            steps[_("Back")] = partial(self._attempt, session.go_back)
+        self.empty.say(title, _("Every decision is saved."), steps)

@@ -1,0 +1,79 @@
+"""Choosing what to label: an order of the queue, or a special list of terms."""
+
+from PySide6.QtWidgets import QWidget
+
+from core.formats.answers import show_answers
+from core.i18n import _
+from db.mistakes import likely_mistakes
+from db.queueing import Order, deferred_terms
+from gui.annotate.session import Selection
+from gui.common.dialogs import tell
+from gui.common.layouts import row
+from gui.common.widgets import Choice, Command, label
+from gui.common.workers import wait_for
+from gui.workspace import Workspace
+
+_DEFERRED, _MISTAKES, _SELECTION = "deferred", "mistakes", "selection"
+
+
+class QueueBar(QWidget):
+    def __init__(self, workspace: Workspace, changed: Command) -> None:
+        super().__init__()
+        self.workspace, self.session, self._changed = workspace, workspace.session, changed
+        self.choice = Choice(_("Queue"), {}, command=self._choose)
+        self.choice.setMaximumWidth(260)
+        self._left = label(role="muted")
+        self._offered: object = None
+        self.setLayout(row(self.choice, self._left))
+
+    def present(self) -> None:
+        selection = self.session.selection
+        self.setEnabled(self.session.started)
+        if self._offered != (offered := (self.session.order, selection and selection.title)):
+            self._offered = offered
+            titles: dict[str, str] = {order: order.label for order in Order}
+            titles |= {_DEFERRED: _("Deferred terms"), _MISTAKES: _("Likely mistakes")}
+            if selection and selection.title not in titles.values():
+                titles[_SELECTION] = selection.title
+            named = (key for key, title in titles.items() if selection and title == selection.title)
+            self.choice.offer(titles, next(named, self.session.order))
+        left = len(self.session.ahead) + bool(self.session.card)
+        self._left.setText(_("{count:,} left").format(count=left) if selection else "")
+
+    def _choose(self) -> None:
+        chosen, self._offered = self.choice.value, None
+        try:
+            if isinstance(chosen, Order):
+                self.session.use_queue(chosen)
+            elif chosen == _DEFERRED:
+                self.open_deferred()
+            elif chosen == _MISTAKES:
+                self._open_mistakes()
+        finally:
+            self._changed()
+
+    def return_to_queue(self) -> None:
+        self.session.use_queue(self.session.order)
+        self._changed()
+
+    def open_deferred(self) -> None:
+        selection = Selection(_("Deferred terms"), deferred_terms(self.workspace.project), overrule=False)
+        self._open(selection, _("You have no deferred terms."))
+
+    def _open_mistakes(self) -> None:
+        disputes = wait_for(self, _("Looking for likely mistakes"), self.workspace.in_child(likely_mistakes))
+        remarks = {
+            term_id: _("A model that never saw this label says {answer} ({confidence:.0%})").format(
+                answer=show_answers((answer,)), confidence=confidence
+            )
+            for term_id, (answer, confidence) in disputes.items()
+        }
+        selection = Selection(_("Likely mistakes"), list(disputes), remarks=remarks)
+        self._open(selection, _("No label is strongly disputed."))
+
+    def _open(self, selection: Selection, if_empty: str) -> None:
+        if selection.term_ids:
+            self.session.use_selection(selection)
+            self._changed()
+        else:
+            tell(self, selection.title, if_empty)

@@ -1,0 +1,183 @@
+"""The annotation queue: which card is open, and what each decision does. No Qt here."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from core.errors import UserError
+from core.i18n import _
+from core.standing import Standing
+from core.terms import Answers, fingerprint
+from db import labelling
+from db.project import Project
+from db.queueing import DEFAULT_ORDER, Order, next_terms, read_bookmark, write_bookmark
+from db.settings import read_settings
+from db.steps import recently_decided
+from db.terms import Term, locate
+from gui.annotate.card import Card, own_marks
+
+if TYPE_CHECKING:
+    from core.models.base import Model
+
+_MAX_BOOKMARKED = 5000
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Chosen terms to go through instead of the queue."""
+
+    title: str
+    term_ids: Sequence[int]
+    # The annotator sees everyone's labels here, so their answer settles the term.
+    overrule: bool = True
+    remarks: Mapping[int, str] = field(default_factory=dict)
+
+
+class Session:
+    def __init__(self, project: Project) -> None:
+        self.project = project
+        self.model: Model | None = None
+        self.order = DEFAULT_ORDER
+        self.selection: Selection | None = None
+        self.card: Card | None = None
+        self.started = False
+        self.blind_share = 0
+        # Terms before the open card, and those to come before the queue is asked. The nearest is last.
+        self.behind: list[int] = []
+        self.ahead: list[int] = []
+
+    def start(self) -> None:
+        """Resume where this annotator left off."""
+        self.started = True
+        self.blind_share = read_settings(self.project).blind_share
+        self.behind = recently_decided(self.project)
+        bookmark = read_bookmark(self.project)
+        with suppress(KeyError, ValueError, TypeError):
+            self.order = Order(bookmark["order"])
+            term_id = int(bookmark["term"])
+            found = locate(self.project, term_id)
+            # After a crash the bookmark can be behind; on a server, someone else may have the term by now.
+            if found and own_marks(found[1], self.project.annotator) == bookmark["marks"]:
+                self.ahead = [*map(int, bookmark["ahead"]), term_id]
+                self.behind = [each for each in self.behind if each not in self.ahead]
+                if chosen := bookmark["selection"]:
+                    self.selection, self.behind = (
+                        Selection(str(chosen[0]), self.ahead[::-1], bool(chosen[1])),
+                        [],
+                    )
+                elif self.project.is_server:
+                    self.ahead = []
+        self._open_next()
+
+    def save_bookmark(self) -> None:
+        if not self.started:
+            return
+        bookmark: dict[str, object] = {"order": self.order.value}
+        if self.card:
+            selection = self.selection and [self.selection.title, self.selection.overrule]
+            bookmark |= {"term": self.card.term.id, "marks": self.card.marks, "selection": selection}
+            bookmark["ahead"] = self.ahead[-_MAX_BOOKMARKED:]
+        if bookmark != read_bookmark(self.project):
+            write_bookmark(self.project, bookmark)
+
+    def use_queue(self, order: Order) -> None:
+        if self.selection:
+            self.behind = []
+        self.order, self.selection, self.ahead = order, None, []
+        self._open_next()
+
+    def use_selection(self, selection: Selection) -> None:
+        self.selection, self.behind, self.ahead = selection, [], list(reversed(selection.term_ids))
+        self._open_next()
+
+    def is_blind(self, text: str) -> bool:
+        return fingerprint(f"{text}\n{self.project.annotator}") % 100 < self.blind_share
+
+    def save(self, answers: Answers) -> None:
+        """Commit the open card's decision. The card stays until `advance`."""
+        card = self._open_card
+        if card.term.text in answers:
+            raise UserError(
+                _("That is the whole term. Skip a character, or press N if it has no abbreviation.")
+            )
+        if not card.label or set(answers) != set(card.label):
+            overrule = bool(self.selection and self.selection.overrule)
+            labelling.decide(self.project, [card.decision(answers)], overrule)
+            card.label = answers
+
+    def defer(self) -> None:
+        if not self._open_card.label:
+            labelling.defer(self.project, [self._open_card.term.id])
+
+    def advance(self) -> None:
+        left = self._open_card.term.id
+        self._open_next()
+        self.behind.append(left)
+
+    def go_back(self) -> None:
+        while self.behind:
+            opened = self.visit(self.behind[-1])
+            if opened:
+                return
+            self.behind.pop()
+
+    def visit(self, term_id: int) -> bool:
+        """Open a term out of turn. The open card comes next."""
+        found = locate(self.project, term_id)
+        if found:
+            if (
+                self.card
+                and (front := locate(self.project, self.card.term.id))
+                and front[0].id != found[0].id
+            ):
+                self.ahead.append(self.card.term.id)
+            self.behind = [each for each in self.behind if each not in (term_id, found[0].id)]
+            self.card = self._card(*found)
+        return bool(found)
+
+    def set_note(self, note: str) -> None:
+        if note != self._open_card.term.note:
+            labelling.set_note(self.project, self._open_card.term.id, note)
+            self.catch_up()
+
+    def correct(self, text: str, words: Sequence[str] = ()) -> None:
+        self.visit(labelling.correct_term(self.project, self._open_card.term.id, text, words))
+
+    def catch_up(self) -> None:
+        """Follow changes made elsewhere. A card that they did not touch stays exactly as it is."""
+        found = self.card and locate(self.project, self.card.term.id)
+        if not (self.card and found):
+            self._open_next()
+        elif own_marks(found[1], self.project.annotator) != self.card.marks and found[1].labels:
+            self.advance()
+        elif (found[0].form, own_marks(found[1], self.project.annotator)) != (
+            self.card.term.form,
+            self.card.marks,
+        ):
+            self.card = self._card(*found)
+        else:
+            self.card.term = found[0]
+
+    @property
+    def _open_card(self) -> Card:
+        assert self.card is not None
+        return self.card
+
+    def _open_next(self) -> None:
+        found = None
+        while self.ahead and not found:
+            found = locate(self.project, self.ahead[-1])
+            self.ahead.pop()
+        if not found and not self.selection:
+            found = next((locate(self.project, each) for each in next_terms(self.project, self.order)), None)
+        self.card = self._card(*found) if found else None
+
+    def _card(self, term: Term, standing: Standing) -> Card:
+        me = self.project.annotator
+        marks = own_marks(standing, me)
+        if self.selection and self.selection.overrule:
+            return Card(term, term.answers, marks, self.model)
+        # Other people's votes stay out of sight, or agreement would mean nothing.
+        own = {label.answers for label in standing.votes if label.annotator == me}
+        return Card(term, own.pop() if len(own) == 1 else (), marks, self.model, self.is_blind(term.text))

@@ -1,0 +1,81 @@
+"""Beside the card: progress, reasons, similar terms and the guidelines."""
+
+from collections.abc import Mapping, Sequence
+
+from PySide6.QtWidgets import QWidget
+
+from core.formats.answers import show_answers
+from core.i18n import _
+from core.standing import FINISHED, Status
+from db.terms import Term
+from gui.annotate.card import Card
+from gui.common.layouts import column, panel, row
+from gui.common.reasons import show_reasons
+from gui.common.widgets import Meter, label
+
+SIMILAR = 6
+
+
+class Sidebar(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setFixedWidth(264)
+        self.done = label(role="heading")
+        self._meter = Meter(_("Progress"))
+        self.left = label(role="muted", wrap=True)
+        self._why_title, self.reasons = label(role="heading", wrap=True), label(wrap=True)
+        self.why = panel(self._why_title, self.reasons)
+        self.why.hide()
+        self.similar = [(label(wrap=True), label(role="heading", wrap=True)) for _index in range(SIMILAR)]
+        self._no_similar = label(
+            _("Terms that begin or end alike appear here once labelled."), "muted", wrap=True
+        )
+        self.guidelines = label(wrap=True)
+        self._guidelines_panel = panel(label(_("Guidelines"), "heading"), self.guidelines)
+        self.setLayout(
+            column(
+                panel(self.done, self._meter, self.left),
+                self.why,
+                panel(
+                    label(_("Similar labelled terms"), "heading"),
+                    self._no_similar,
+                    *(row((term, 2), (answer, 1)) for term, answer in self.similar),
+                    spacing=6,
+                ),
+                self._guidelines_panel,
+                None,
+                spacing=12,
+            )
+        )
+
+    def show_progress(self, counts: Mapping[Status, int]) -> None:
+        total, finished = sum(counts.values()), sum(counts[status] for status in FINISHED)
+        self.done.setText(_("{finished:,} of {total:,} labelled").format(finished=finished, total=total))
+        self._meter.show_fraction(finished / max(total, 1))
+        self.left.setText(
+            _("{left:,} to go, {deferred:,} deferred").format(
+                left=counts[Status.UNLABELLED], deferred=counts[Status.DEFERRED]
+            )
+        )
+
+    def show_similar(self, terms: Sequence[Term]) -> None:
+        self._no_similar.setHidden(bool(terms))
+        for index, (text, answer) in enumerate(self.similar):
+            for each in (text, answer):
+                each.setVisible(index < len(terms))
+            if index < len(terms):
+                text.setText(terms[index].text)
+                answer.setText(show_answers(terms[index].answers))
+
+    def show_reasons(self, card: Card) -> None:
+        if explained := card.explain():
+            candidate, evidence = explained
+            self._why_title.setText(_("Why {answer}?").format(answer=show_answers((candidate.abbreviation,))))
+            self.reasons.setText(show_reasons(evidence))
+        else:
+            self._why_title.setText(_("Why?"))
+            self.reasons.setText(_("This card has no suggestion."))
+
+    def show_guidelines(self, text: str) -> None:
+        self.guidelines.setText(text)
+        self._guidelines_panel.setVisible(bool(text))

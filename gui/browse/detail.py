@@ -1,0 +1,96 @@
+"""Everything about one term."""
+
+import datetime
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame
+
+from core.formats.answers import show_answers
+from core.i18n import _
+from core.standing import LATER, Subject, status_title
+from db.project import Project
+from db.terms import HistoryEntry, Term, history
+from gui.annotate.card import Card
+from gui.common.layouts import column, scrolled
+from gui.common.reasons import show_reasons
+from gui.common.tiles import Tiles
+from gui.common.widgets import label
+
+if TYPE_CHECKING:
+    from core.models.base import Model
+
+_MOST_HISTORY = 30
+
+
+def describe(entry: HistoryEntry) -> str:
+    value = entry.value
+    if entry.subject == Subject.NOTE:
+        action = _("wrote the note “{note}”").format(note=value)
+    elif entry.subject == Subject.SPELLING:
+        action = _("corrected the term to {text}").format(text=value)
+    elif entry.subject == Subject.WORDS:
+        action = _("set the words to {words}").format(words=" / ".join(value) or "–")
+    elif value == LATER:
+        action = _("deferred it")
+    elif not value:
+        action = _("cleared the label")
+    else:
+        template = _("ruled {answers}") if entry.subject == Subject.RULING else _("labelled it {answers}")
+        action = template.format(answers=show_answers(tuple(value)))
+    if entry.suggested and entry.suggested != value:
+        action += " " + _("(suggested: {answer})").format(answer=show_answers(tuple(entry.suggested)))
+    if entry.undone:
+        action += " " + _("(undone)")
+    return f"{datetime.datetime.fromtimestamp(entry.made_at):%Y-%m-%d %H:%M}  {entry.annotator} {action}"
+
+
+class Detail(QFrame):
+    def __init__(self, project: Project) -> None:
+        super().__init__()
+        self.project = project
+        self.setProperty("role", "panel")
+        self.setMinimumWidth(250)
+        self.tiles = Tiles(largest=44, smallest=34, numbered=False)
+        self.verdict, self._caption = label(role="heading", wrap=True), label(role="muted", wrap=True)
+        self.candidates, self.reasons, self.history = (label(wrap=True) for _index in range(3))
+        self._content = scrolled(
+            column(
+                self.verdict,
+                self._caption,
+                self.tiles,
+                label(_("The model's candidates"), "heading"),
+                self.candidates,
+                label(_("Why?"), "heading"),
+                self.reasons,
+                label(_("History"), "heading"),
+                self.history,
+                None,
+                spacing=6,
+                margin=12,
+            )
+        )
+        self._content.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._content.setAccessibleName(_("Details"))
+        self.setLayout(column(self._content))
+
+    def present(self, term: Term | None, model: "Model | None") -> None:
+        self._content.setVisible(term is not None)
+        if term is None:
+            return
+        card = Card(term, term.answers, [], model)
+        self.tiles.present(card.words if term.fixed_words else term.known_words or card.words, card.tags)
+        self.verdict.setText(
+            _("Label: {answers}").format(answers=show_answers(term.answers))
+            if term.answers
+            else status_title(term.status)
+        )
+        self._caption.setText(
+            _("The tiles show the label.") if term.answers else _("The tiles show the prediction.")
+        )
+        listed = (
+            f"{show_answers((each.abbreviation,))}\u2003{each.probability:.1%}" for each in card.candidates
+        )
+        self.candidates.setText("\n".join(listed) or "–")
+        self.reasons.setText(show_reasons(model.explain(term.form, card.candidates[0])) if model else "–")
+        self.history.setText("\n".join(map(describe, history(self.project, term.id)[:_MOST_HISTORY])) or "–")

@@ -1,0 +1,134 @@
+"""The rows of Browse. Only ids are held; the rows on screen are fetched a block at a time."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QColor
+
+from core.errors import UserError
+from core.formats.answers import format_answers, show_answers
+from core.i18n import _
+from core.standing import status_title
+from db.browsing import BrowseRow, browse_rows
+from db.project import Project
+from db.suggesting import Suggestion
+from gui.common.theme import colours
+from gui.common.widgets import tooltip
+
+_BLOCK, _MOST_BLOCKS = 64, 50
+_Index = QModelIndex | QPersistentModelIndex
+_NO_INDEX = QModelIndex()
+_Role = Qt.ItemDataRole
+_PREDICTED = ("prediction", "confidence", "compared")
+
+
+class Column(NamedTuple):
+    # One of Filter's sort keys.
+    key: str
+    title: str
+    width: int
+    text: Callable[[BrowseRow], str]
+    editable: Callable[[BrowseRow], str] | None = None
+
+
+def split_titles() -> dict[str, str]:
+    return {"train": _("train"), "dev": _("dev"), "test": _("test")}
+
+
+def _guess(suggestion: Suggestion | None) -> str:
+    return f"≈ {show_answers((suggestion.abbreviation,))}" if suggestion else ""
+
+
+def _columns() -> list[Column]:
+    return [
+        Column("term", _("Full form"), 176, lambda row: row.term.text, lambda row: row.term.text),
+        Column(
+            "label",
+            _("Label"),
+            100,
+            lambda row: show_answers(row.term.answers),
+            lambda row: format_answers(row.term.answers, row.term.text),
+        ),
+        Column(
+            "status",
+            _("Status"),
+            124,
+            lambda row: _("New dissent") if row.term.dissent else status_title(row.term.status),
+        ),
+        Column("decided_by", _("Decided by"), 96, lambda row: row.term.decided_by),
+        Column("prediction", _("Prediction"), 108, lambda row: _guess(row.prediction)),
+        Column(
+            "confidence",
+            _("Confidence"),
+            90,
+            lambda row: f"{row.prediction.confidence:.0%}" if row.prediction else "",
+        ),
+        Column("compared", _("Compared model"), 124, lambda row: _guess(row.compared)),
+        Column("split", _("Split"), 60, lambda row: split_titles()[row.term.split]),
+        Column("note", _("Note"), 80, lambda row: row.term.note, lambda row: row.term.note),
+    ]
+
+
+class TermTable(QAbstractTableModel):
+    # The term, the column's key, and what was typed.
+    edited = Signal(object, str, str)
+    failed = Signal(object)
+
+    def __init__(self, project: Project, parent: QObject) -> None:
+        super().__init__(parent)
+        self.project = project
+        self.columns = _columns()
+        self.term_ids: Sequence[int] = []
+        self._blocks: dict[int, dict[int, BrowseRow]] = {}
+
+    def show_terms(self, term_ids: Sequence[int]) -> None:
+        self._blocks = {}
+        if term_ids != self.term_ids:
+            self.beginResetModel()
+            self.term_ids = term_ids
+            self.endResetModel()
+
+    def row_at(self, index: int) -> BrowseRow | None:
+        start = index - index % _BLOCK
+        if start not in self._blocks:
+            if len(self._blocks) > _MOST_BLOCKS:
+                self._blocks = {}
+            self._blocks[start] = {}
+            try:
+                rows = browse_rows(self.project, self.term_ids[start : start + _BLOCK])
+                self._blocks[start] = {row.term.id: row for row in rows}
+            except UserError as error:
+                self.failed.emit(error)
+        return self._blocks[start].get(self.term_ids[index])
+
+    def rowCount(self, parent: _Index = _NO_INDEX) -> int:
+        return 0 if parent.isValid() else len(self.term_ids)
+
+    def columnCount(self, parent: _Index = _NO_INDEX) -> int:
+        return 0 if parent.isValid() else len(self.columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
+        wanted = orientation == Qt.Orientation.Horizontal and role == _Role.DisplayRole
+        return self.columns[section].title if wanted else None
+
+    def data(self, index: _Index, role: int = _Role.DisplayRole) -> Any:
+        column = self.columns[index.column()]
+        if role in (_Role.DisplayRole, _Role.ToolTipRole, _Role.EditRole) and (
+            row := self.row_at(index.row())
+        ):
+            if role == _Role.EditRole:
+                return column.editable and column.editable(row)
+            return column.text(row) if role == _Role.DisplayRole else tooltip(column.text(row))
+        if column.key in _PREDICTED and role in (_Role.BackgroundRole, _Role.ForegroundRole):
+            return QColor(colours().sunken if role == _Role.BackgroundRole else colours().muted)
+        return None
+
+    def flags(self, index: _Index) -> Qt.ItemFlag:
+        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        return flags | Qt.ItemFlag.ItemIsEditable if self.columns[index.column()].editable else flags
+
+    def setData(self, index: _Index, value: Any, role: int = _Role.EditRole) -> bool:
+        if (row := self.row_at(index.row())) and value != self.data(index, role):
+            self.edited.emit(row.term, self.columns[index.column()].key, value)
+        return False

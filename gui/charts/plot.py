@@ -1,0 +1,71 @@
+"""A line chart."""
+
+import html
+
+import pyqtgraph
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QFrame
+
+from core.charts import LineChart
+from gui.common.theme import colours, font
+
+# Shapes tell the series apart where colours cannot.
+_SYMBOLS = ("o", "s", "t1", "d", "t", "+")
+_MOST_MARKED = 40
+
+
+class Plot(pyqtgraph.PlotWidget):
+    def __init__(self) -> None:
+        super().__init__(background=colours().panel, enableMenu=False)
+        self.setFixedHeight(250)
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        plot = self.getPlotItem()
+        plot.setMouseEnabled(False, False)
+        plot.hideButtons()
+        plot.showGrid(y=True, alpha=0.15)
+        plot.setContentsMargins(0, 6, 14, 0)
+        self._legend = pyqtgraph.LegendItem(colCount=4, labelTextColor=colours().text, horSpacing=6)
+        self._legend.setEnabled(False)
+        plot.layout.addItem(self._legend, 4, 1, Qt.AlignmentFlag.AlignHCenter)
+        for side in ("left", "bottom"):
+            axis = plot.getAxis(side)
+            axis.setPen(colours().faint)
+            axis.setTextPen(colours().muted)
+            axis.setTickFont(font(12))
+            axis.setStyle(maxTickLevel=1, maxTextLevel=1)
+            axis.enableAutoSIPrefix(False)
+
+    def present(self, chart: LineChart) -> None:
+        plot = self.getPlotItem()
+        plot.clear()
+        self._legend.clear()
+        self.setAccessibleName(chart.title)
+        for side, title in (("bottom", chart.x_title), ("left", chart.y_title)):
+            plot.setLabel(side, html.escape(title), color=colours().muted)
+        for index, (name, points) in enumerate(chart.series.items()):
+            colour = colours().series[index % len(colours().series)]
+            style = {"pen": pyqtgraph.mkPen(colour, width=2)}
+            if name in chart.guides:
+                style = {"pen": pyqtgraph.mkPen(colours().faint, width=1.5, style=Qt.PenStyle.DashLine)}
+            elif len(points) <= _MOST_MARKED:
+                symbol = _SYMBOLS[index % len(_SYMBOLS)]
+                style |= {"symbol": symbol, "symbolSize": 8, "symbolBrush": colour, "symbolPen": None}
+            line = plot.plot([x for x, _y in points], [y for _x, y in points], antialias=True, **style)
+            if len(chart.series) > 1:
+                self._legend.addItem(line, html.escape(name))
+        xs = [x for points in chart.series.values() for x, _y in points]
+        margin = max((max(xs) - min(xs)) * 0.04, 0.5 if len(set(xs)) > 1 else 1)
+        plot.setXRange(min(xs) - margin, max(xs) + margin, padding=0)
+        # Counts have no halves.
+        plot.getAxis("bottom").setTickSpacing(*((1, 1) if max(xs) - min(xs) < 12 else (None, None)))
+        if chart.y_range:
+            plot.setYRange(*chart.y_range, padding=0.04)
+        else:
+            plot.setYRange(
+                0, max(y for points in chart.series.values() for _x, y in points) or 1, padding=0.06
+            )
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()

@@ -1,0 +1,114 @@
+"""A table of figures and bars. It is as tall as its rows, so that the page scrolls and not the table."""
+
+from PySide6.QtCore import QLineF, QModelIndex, QPersistentModelIndex, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPen
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem
+
+from core.charts import Figure, TableChart
+from gui.common.theme import colours
+from gui.common.widgets import ENTER_KEYS, ROW_HEIGHT, TextTable
+
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_NUMBER_WIDTH = 56
+
+
+class _Bars(QStyledItemDelegate):
+    def __init__(self, table: "FigureTable") -> None:
+        super().__init__(table)
+        self._table = table
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        super().paint(painter, option, index)
+        figure = self._table.rows[index.row()][index.column()]
+        if not figure.as_bar or not isinstance(figure.value, float):
+            return
+        cell = QRectF(self._table.visualRect(index))
+        track = cell.adjusted(4, 9, -_NUMBER_WIDTH - 6, -9)
+        painter.fillRect(track, QColor(colours().sunken))
+        painter.fillRect(
+            track.adjusted(0, 0, track.width() * (figure.value / 100 - 1), 0), QColor(colours().accent)
+        )
+        if figure.interval:
+            low, high = (track.left() + track.width() * end / 100 for end in figure.interval)
+            painter.save()
+            painter.setPen(QPen(QColor(colours().text), 1.5))
+            painter.drawLine(QLineF(low, cell.center().y(), high, cell.center().y()))
+            for end in (low, high):
+                painter.drawLine(QLineF(end, track.top() - 2, end, track.bottom() + 2))
+            painter.restore()
+
+
+class FigureTable(TextTable):
+    # The row's name, and its terms.
+    opened = Signal(str, object)
+
+    def __init__(self) -> None:
+        super().__init__("")
+        self.rows: list[list[Figure]] = []
+        self.setProperty("role", "flat")
+        self.setItemDelegate(_Bars(self))
+        self.setMouseTracking(True)
+        self.setSelectionBehavior(self.SelectionBehavior.SelectItems)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.horizontalScrollBar().rangeChanged.connect(self._fit_height)
+        self.cellClicked.connect(self._open)
+
+    def present(self, chart: TableChart, most_rows: int) -> None:
+        self.rows = chart.rows[:most_rows]
+        self.setAccessibleName(chart.title)
+        self.fill(chart.header, [[figure.text for figure in row] for row in self.rows])
+        header = self.horizontalHeader()
+        header.setStretchLastSection(False)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        bars = [at for at in range(len(chart.header)) if any(row[at].as_bar for row in self.rows)]
+        self._stretched = bars[0] if bars else 0
+        self._least_width = 150 if bars else self.columnWidth(0)
+        for position in range(len(chart.header)):
+            figures = [row[position] for row in self.rows]
+            numeric = not all(isinstance(figure.value, str) for figure in figures)
+            if numeric and (title := self.horizontalHeaderItem(position)):
+                title.setTextAlignment(_RIGHT)
+            for index, figure in enumerate(figures):
+                if numeric:
+                    self.cell(index, position).setTextAlignment(_RIGHT)
+                if figure.term_ids and not figure.as_bar:
+                    self.cell(index, position).setForeground(QColor(colours().accent))
+        self.setColumnWidth(len(chart.header) - 1, self.columnWidth(len(chart.header) - 1) + 14)
+        self.updateGeometries()
+        self._fit_height()
+
+    def updateGeometries(self) -> None:
+        if getattr(self, "rows", None):
+            others = self.horizontalHeader().length() - self.columnWidth(self._stretched)
+            self.setColumnWidth(self._stretched, max(self._least_width, self.viewport().width() - others))
+        super().updateGeometries()
+
+    def _fit_height(self) -> None:
+        scrollbar = self.horizontalScrollBar()
+        extra = scrollbar.sizeHint().height() if scrollbar.maximum() else 0
+        self.setFixedHeight(
+            self.horizontalHeader().sizeHint().height() + ROW_HEIGHT * len(self.rows) + extra + 2
+        )
+
+    def _open(self, index: int, position: int) -> None:
+        row = self.rows[index]
+        if term_ids := row[position].term_ids or next((each.term_ids for each in row if each.term_ids), ()):
+            self.opened.emit(row[0].text, term_ids)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (*ENTER_KEYS, Qt.Key.Key_Space) and self.currentRow() >= 0:
+            self._open(self.currentRow(), self.currentColumn())
+        else:
+            super().keyPressEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        index = self.indexAt(event.position().toPoint())
+        opens = index.isValid() and any(figure.term_ids for figure in self.rows[index.row()])
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if opens else Qt.CursorShape.ArrowCursor)
+        super().mouseMoveEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.clearSelection()
+        super().focusOutEvent(event)

@@ -1,0 +1,137 @@
+"""Messages, questions and file choosers."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QWidget
+
+from core.errors import Cancelled
+from core.i18n import _
+from core.logs import message_for
+from core.preferences import projects_folder
+from gui.common.layouts import Item, column, row
+from gui.common.widgets import button, label, show_text
+
+_last_folder: Path | None = None
+
+
+class Dialog(QDialog):
+    """A title, a body and buttons. An error in `apply` is shown in place, and keeps what was typed."""
+
+    def __init__(self, parent: QWidget | None, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.error = label(role="error", wrap=True)
+        self.error.hide()
+        self.ok = button("", self.accept, "primary")
+
+    def build(
+        self, *body: Item, ok: str, cancel: str | None = None, width: int = 480, height: int = 0
+    ) -> None:
+        """`cancel` is that button's text, and "" leaves it out."""
+        self.ok.setText(ok)
+        self.ok.setDefault(True)
+        buttons = row(None, self.ok)
+        if cancel != "":
+            buttons.addWidget(button(cancel or _("Cancel"), self.reject))
+        title = label(self.windowTitle(), "title", wrap=True)
+        layout = column(title, *body, self.error, buttons, spacing=12, margin=20)
+        self.setLayout(layout)
+        room = self.screen().availableGeometry()
+        width = min(width, room.width() - 40)
+        self.resize(width, min(height or layout.totalHeightForWidth(width), room.height() - 60))
+
+    def apply(self) -> None:
+        """What accepting does."""
+
+    def accept(self) -> None:
+        try:
+            self.apply()
+        except Cancelled:
+            return
+        except Exception as error:
+            show_text(self.error, message_for(error))
+        else:
+            super().accept()
+
+    def run(self) -> bool:
+        try:
+            return self.exec() == QDialog.DialogCode.Accepted
+        finally:
+            self.deleteLater()
+
+
+class Message(Dialog):
+    def __init__(self, parent: QWidget | None, title: str, text: str, ok: str, cancel: str | None) -> None:
+        super().__init__(parent, title)
+        self.text = label(text, wrap=True)
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.build(self.text, ok=ok, cancel=cancel, width=520)
+
+
+def tell(parent: QWidget | None, title: str, text: str) -> None:
+    Message(parent, title, text, _("OK"), "").run()
+
+
+def ask(parent: QWidget | None, title: str, text: str, yes: str) -> bool:
+    return Message(parent, title, text, yes, None).run()
+
+
+def show_error(error: BaseException) -> None:
+    if isinstance(error, Cancelled):
+        return
+    text = message_for(error)
+    # A fault in painting or in a timer would otherwise pile dialogs up without end.
+    if not isinstance(QApplication.activeModalWidget(), Message):
+        tell(QApplication.activeWindow(), _("That did not work"), text)
+
+
+def _choose(parent: QWidget, title: str, mode: QFileDialog.FileMode, kinds: Mapping[str, str]) -> QFileDialog:
+    start = next(
+        each for each in (_last_folder, projects_folder().parent, Path.home()) if each and each.is_dir()
+    )
+    chooser = QFileDialog(parent, title, str(start))
+    chooser.setFileMode(mode)
+    chooser.setNameFilters([f"{name} ({patterns})" for name, patterns in kinds.items()])
+    return chooser
+
+
+def _chosen(chooser: QFileDialog) -> list[Path]:
+    """Closing the chooser cancels the command that opened it."""
+    global _last_folder
+    paths = [Path(name) for name in chooser.selectedFiles()] if chooser.exec() else []
+    chooser.deleteLater()
+    if not paths:
+        raise Cancelled
+    _last_folder = paths[0].parent
+    return paths
+
+
+def choose_files(parent: QWidget, title: str, kinds: Mapping[str, str], several: bool = False) -> list[Path]:
+    mode = QFileDialog.FileMode.ExistingFiles if several else QFileDialog.FileMode.ExistingFile
+    return _chosen(_choose(parent, title, mode, {**kinds, _("All files"): "*"}))
+
+
+def choose_folder(parent: QWidget, title: str) -> Path:
+    chooser = _choose(parent, title, QFileDialog.FileMode.Directory, {})
+    chooser.setOption(QFileDialog.Option.ShowDirsOnly)
+    return _chosen(chooser)[0]
+
+
+def choose_target(parent: QWidget, title: str, name: str, extensions: Mapping[str, str]) -> Path:
+    """Where to save. The name gets the extension of the chosen kind, unless it has one on offer."""
+    kinds = {kind: f"*{extension}" for kind, extension in extensions.items()}
+    chooser = _choose(parent, title, QFileDialog.FileMode.AnyFile, kinds)
+    chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    by_filter = dict(zip(chooser.nameFilters(), extensions.values(), strict=True))
+    chooser.setDefaultSuffix(next(iter(extensions.values())))
+    chooser.filterSelected.connect(lambda chosen: chooser.setDefaultSuffix(by_filter[chosen]))
+    chooser.selectFile(name.translate(dict.fromkeys(map(ord, '\\/:*?"<>|.'), "_")))
+    [path] = _chosen(chooser)
+    if path.suffix.lower() not in extensions.values():
+        path = path.with_name(f"{path.name}.{chooser.defaultSuffix()}")
+        question = _("{name} already exists.").format(name=path.name)
+        if path.exists() and not ask(parent, title, question, _("Replace")):
+            raise Cancelled
+    return path

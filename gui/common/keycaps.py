@@ -1,0 +1,86 @@
+"""Buttons that show their key. They never take the focus, so the keys keep working after a click."""
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractButton, QSizePolicy
+
+from gui.common.theme import colours, font
+from gui.common.widgets import Command
+
+_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+
+
+class KeyButton(QAbstractButton):
+    def __init__(self, key: str, caption: str, command: Command | None = None) -> None:
+        super().__init__()
+        self.key, self.caption = key, caption
+        self.setAccessibleName(f"{caption} ({key})")
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._cap_width = max(22, QFontMetrics(font(12, bold=True)).horizontalAdvance(key) + 12)
+        if command:
+            self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+            self.setCursor(Qt.CursorShape.PointingHandCursor)
+            self.clicked.connect(lambda: command())
+
+    def sizeHint(self) -> QSize:
+        return QSize(self._cap_width + QFontMetrics(font(13)).horizontalAdvance(self.caption) + 20, 28)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        theme = colours()
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            if self.isChecked() or (self.underMouse() and self.testAttribute(Qt.WidgetAttribute.WA_Hover)):
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(QColor(theme.accent_soft if self.isChecked() else theme.sunken))
+                painter.drawRoundedRect(self.rect(), 6, 6)
+            cap = QRectF(5.5, self.height() // 2 - 10.5, self._cap_width, 21)
+            painter.setPen(QColor(theme.outline))
+            painter.setBrush(QColor(theme.panel))
+            painter.drawRoundedRect(cap, 4, 4)
+            painter.setPen(QColor(theme.text))
+            painter.setFont(font(12, bold=True))
+            painter.drawText(cap, Qt.AlignmentFlag.AlignCenter, self.key)
+            self.paint_caption(painter, QRectF(self.rect()).adjusted(cap.right() + 6, 0, -4, 0))
+
+    def paint_caption(self, painter: QPainter, area: QRectF) -> None:
+        painter.setPen(QColor(colours().muted))
+        painter.setFont(font(13))
+        painter.drawText(area, _LEFT, self.caption)
+
+
+class CandidateButton(KeyButton):
+    """A listed candidate with its probability."""
+
+    def __init__(self, key: str, command: Command) -> None:
+        super().__init__(key, "", command)
+        self.probability = 0.0
+        self.setCheckable(True)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def present(self, caption: str, probability: float, chosen: bool) -> None:
+        self.caption, self.probability = caption, probability
+        self.setAccessibleName(f"{caption} {probability:.0%} ({self.key})")
+        self.setChecked(chosen)
+        self.update()
+
+    def nextCheckState(self) -> None:
+        """The card says which candidate is chosen."""
+
+    def sizeHint(self) -> QSize:
+        return QSize(240, 32)
+
+    def paint_caption(self, painter: QPainter, area: QRectF) -> None:
+        theme = colours()
+        track = QRectF(area.center().x(), area.center().y() - 3, area.width() / 2 - 56, 6)
+        painter.setFont(font(17))
+        caption = painter.fontMetrics().elidedText(
+            self.caption, Qt.TextElideMode.ElideMiddle, int(area.width() / 2) - 12
+        )
+        painter.drawText(area.adjusted(6, 0, 0, 0), _LEFT, caption)
+        painter.setFont(font(13))
+        right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+        painter.drawText(area.adjusted(0, 0, -4, 0), right, f"{self.probability:.1%}")
+        painter.setPen(Qt.PenStyle.NoPen)
+        for colour, share in ((theme.border, 1.0), (theme.accent, self.probability)):
+            painter.setBrush(QColor(colour))
+            painter.drawRoundedRect(QRectF(track.topLeft(), QSize(round(track.width() * share), 6)), 3, 3)

@@ -1,0 +1,118 @@
+"""Colours and fonts. Blue, orange and grey stay apart for colour-blind eyes, and none stands without text."""
+
+from dataclasses import asdict, dataclass
+from string import Template
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QIcon, QPalette
+from PySide6.QtWidgets import QApplication
+
+import resources
+
+ICONS = resources.FOLDER / "icons"
+_FAMILIES = ["Microsoft YaHei UI", "PingFang SC", "Noto Sans CJK SC", "WenQuanYi Micro Hei"]
+
+
+@dataclass(frozen=True)
+class Colours:
+    window: str
+    panel: str
+    sunken: str
+    border: str
+    outline: str
+    text: str
+    muted: str
+    faint: str
+    accent: str
+    accent_soft: str
+    on_accent: str
+    null: str
+    null_soft: str
+    danger: str
+    danger_soft: str
+    series: tuple[str, ...]
+
+
+LIGHT = Colours(
+    window="#f3f5f8",
+    panel="#ffffff",
+    sunken="#edf0f4",
+    border="#dfe3ea",
+    outline="#c2c9d4",
+    text="#1b2430",
+    muted="#5a6575",
+    faint="#8892a0",
+    accent="#1565b8",
+    accent_soft="#e2eefb",
+    on_accent="#ffffff",
+    null="#9a5200",
+    null_soft="#fdecd0",
+    danger="#a5231a",
+    danger_soft="#fde7e4",
+    series=("#0072b2", "#d98a00", "#009e73", "#cc79a7", "#56b4e9", "#5a6575"),
+)
+DARK = Colours(
+    window="#15191f",
+    panel="#1f252d",
+    sunken="#2a313b",
+    border="#323a46",
+    outline="#4a5565",
+    text="#e7ebf0",
+    muted="#a3adbb",
+    faint="#778292",
+    accent="#6db3f8",
+    accent_soft="#213a55",
+    on_accent="#0d1b2a",
+    null="#f3b75f",
+    null_soft="#47351a",
+    danger="#ffa69c",
+    danger_soft="#4a2320",
+    series=("#56b4e9", "#e69f00", "#2fc79b", "#e096bf", "#f0e442", "#a3adbb"),
+)
+_current = LIGHT
+
+
+def colours() -> Colours:
+    return _current
+
+
+def font(pixels: int, bold: bool = False) -> QFont:
+    made = QFont(_FAMILIES)
+    made.setPixelSize(pixels)
+    made.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    return made
+
+
+def app_icon() -> QIcon:
+    return QIcon(str(ICONS / "jiancheng.svg"))
+
+
+def apply_theme(application: QApplication, name: str) -> None:
+    """`name` is "light", "dark", or anything else to follow the system."""
+    global _current
+    system = DARK if application.styleHints().colorScheme() == Qt.ColorScheme.Dark else LIGHT
+    _current = {"light": LIGHT, "dark": DARK}.get(name, system)
+    palette = QPalette(QColor(_current.panel), QColor(_current.window))
+    role = QPalette.ColorRole
+    for roles, colour in (
+        (
+            (role.WindowText, role.Text, role.ButtonText, role.ToolTipText, role.HighlightedText),
+            _current.text,
+        ),
+        ((role.Base, role.ToolTipBase), _current.panel),
+        ((role.AlternateBase,), _current.window),
+        ((role.Highlight,), _current.accent_soft),
+        ((role.Link, role.Accent), _current.accent),
+        ((role.PlaceholderText,), _current.faint),
+    ):
+        for each in roles:
+            palette.setColor(each, QColor(colour))
+    for each in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(_current.faint))
+    template = Template((resources.FOLDER / "style.qss").read_text(encoding="utf-8"))
+    sheet = template.substitute(asdict(_current), icons=ICONS.as_posix())
+    if sheet != application.styleSheet():
+        application.setStyle("Fusion")
+        application.setFont(font(14))
+        application.setPalette(palette)
+        application.setStyleSheet(sheet)

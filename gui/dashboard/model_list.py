@@ -1,0 +1,113 @@
+"""Every kept model with its scores, and training another."""
+
+import datetime
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QFrame
+
+from core.charts import Figure, TableChart
+from core.i18n import _
+from core.models.kinds import KINDS, kind_title
+from core.scoring import Scores, metric_titles
+from db.models import ModelInfo, activate_model
+from db.settings import Settings, change_settings
+from gui.common.layouts import Flow, column
+from gui.common.widgets import ROW_HEIGHT, Choice, TextTable, button, label
+from gui.common.workers import wait_for
+from gui.dashboard.figures import model_name
+from gui.workspace import Workspace
+
+_VISIBLE_ROWS = 6
+
+
+def kept_models(models: Sequence[ModelInfo], settings: Settings) -> TableChart:
+    """Newest first."""
+    states = {settings.compared_model: _("Compared"), settings.active_model: _("Active")}
+    rows = []
+    for info in reversed(models):
+        test, dev = (info.scores.get(split, Scores()).summary() for split in ("test", "dev"))
+        rows.append(
+            [
+                Figure(model_name(info)),
+                Figure(states.get(info.id, "")),
+                Figure(None if info.is_starter else info.trained_on),
+                *(Figure(test[key], is_percent=True) for key in metric_titles()),
+                Figure(test["rows"] or None),
+                Figure(dev["all"], is_percent=True),
+                Figure(f"{datetime.datetime.fromtimestamp(info.made_at):%Y-%m-%d %H:%M}"),
+            ]
+        )
+    header = [
+        _("Model"),
+        _("State"),
+        _("Labels"),
+        *metric_titles().values(),
+        _("Test rows"),
+        _("Dev All-Acc"),
+        _("Made"),
+    ]
+    note = _(
+        "Scores as they were at training. A model that is worse on dev does not become active by itself."
+    )
+    return TableChart(_("All models"), note, header, rows)
+
+
+class ModelList(QFrame):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.setProperty("role", "panel")
+        self.workspace = workspace
+        self._models: list[ModelInfo] = []
+        self.chart = kept_models([], Settings())
+        self.table = TextTable(self.chart.title)
+        self.table.itemSelectionChanged.connect(self._enable_buttons)
+        self.kind = Choice(_("Kind of model"), {kind: kind_title(kind) for kind in KINDS})
+        self.train = button(_("Train"), lambda: workspace.upkeep.retrain(self.kind.value), "primary")
+        self.activate = button(_("Make active"), self._activate)
+        self.compare = button(_("Compare with the active model"), self._compare)
+        workspace.upkeep.updated.connect(self._enable_buttons)
+        self.setLayout(
+            column(
+                label(self.chart.title, "heading"),
+                label(self.chart.note, "muted", wrap=True),
+                self.table,
+                Flow(self.kind, self.train, self.activate, self.compare),
+                margin=14,
+            )
+        )
+
+    def present(self, models: Sequence[ModelInfo], settings: Settings) -> None:
+        chosen = self._chosen
+        if not self._models:
+            self.kind.select(settings.kind)
+        self._models, self._active = list(reversed(models)), settings.active_model
+        self.chart = kept_models(models, settings)
+        self.table.fill(self.chart.header, [[figure.text for figure in row] for row in self.chart.rows])
+        self.table.setFixedHeight(ROW_HEIGHT * (min(len(models), _VISIBLE_ROWS) + 1) + 16)
+        if chosen in self._models:
+            self.table.selectRow(self._models.index(chosen))
+        self._enable_buttons()
+
+    @property
+    def _chosen(self) -> ModelInfo | None:
+        rows = self.table.selectionModel().selectedRows()
+        return self._models[rows[0].row()] if rows else None
+
+    def _enable_buttons(self) -> None:
+        self.train.setEnabled(not self.workspace.upkeep.training)
+        for each in (self.activate, self.compare):
+            each.setEnabled(self._chosen is not None and self._chosen.id != self._active)
+
+    def _activate(self) -> None:
+        if chosen := self._chosen:
+            wait_for(
+                self, _("Loading the model…"), lambda _report: activate_model(self.workspace.project, chosen)
+            )
+            self.workspace.load_model()
+
+    def _compare(self) -> None:
+        if chosen := self._chosen:
+            change_settings(self.workspace.project, compared_model=chosen.id)
+            self.workspace.announce_change(new_terms=True)
+            message = _("Browse now shows {name} beside the active model.").format(name=chosen.title)
+            self.workspace.noticed.emit(message, False)

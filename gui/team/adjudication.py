@@ -1,0 +1,176 @@
+"""Settling conflicts by keyboard, with the votes side by side."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QStackedWidget
+
+from core.errors import UserError
+from core.formats.answers import parse_answers, show_answers
+from core.i18n import _
+from core.logs import message_for
+from core.standing import Standing
+from core.tags import SKIP, tags_of
+from core.terms import Answers, Word
+from db.labelling import Decision, decide
+from db.queueing import disputed_terms
+from db.terms import Term, locate
+from gui.common.keyboard import KeyCatcher, LineEditor
+from gui.common.keycaps import KeyButton
+from gui.common.layouts import Flow, clear, column, holder, panel, row, scrolled
+from gui.common.tiles import Tiles
+from gui.common.widgets import Command, EmptyState, button, label, set_role, show_text
+from gui.workspace import Workspace
+
+
+def adjudication_keys() -> dict[str, str]:
+    return {
+        "1–9": _("Rule for that answer"),
+        "← → Space": _("Tick several"),
+        "Enter": _("Accept"),
+        "T": _("Type an answer"),
+        "N": _("No abbreviation"),
+        "L": _("Later"),
+    }
+
+
+def positions(standing: Standing) -> list[tuple[Answers, list[str]]]:
+    """Each distinct answer and who gave it: rulings first, then by number of votes."""
+    found: dict[frozenset[str | None], tuple[Answers, list[str]]] = {}
+    for judgement in (*standing.rulings, *standing.votes):
+        name = judgement.annotator
+        if judgement in standing.rulings:
+            name = _("Ruling by {name}").format(name=name)
+        found.setdefault(frozenset(judgement.answers), (judgement.answers, []))[1].append(name)
+    listed = list(found.values())
+    return listed if standing.rulings else sorted(listed, key=lambda position: -len(position[1]))
+
+
+class Adjudication(QStackedWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.queue: list[int] = []
+        self._ruled: list[int] = []
+        self.term: Term | None = None
+        self._positions: list[tuple[Answers, list[str]]] = []
+        self._ticked: set[int] = set()
+        self._cursor = 0
+        commands: dict[str, Command] = {
+            "Left": partial(self._move, -1),
+            "Right": partial(self._move, 1),
+            "Space": lambda: self._ticked.symmetric_difference_update({self._cursor}),
+            "Enter": lambda: self._rule_for(*sorted(self._ticked or {self._cursor})),
+            "N": lambda: self._rule((None,)),
+            "T": self._type_answer,
+            "L": self._skip,
+            **{str(index + 1): partial(self._rule_for, index) for index in range(9)},
+        }
+        self.keys = KeyCatcher(
+            _("Conflict"), {key: partial(self._attempt, each) for key, each in commands.items()}
+        )
+        self.remark, self._note = label(role="muted", centred=True), label(role="notice", wrap=True)
+        self.error = label(role="error", wrap=True)
+        self.error.hide()
+        self._tiles = Tiles(largest=64, numbered=False)
+        self._votes = row(spacing=12)
+        self.editor = LineEditor()
+        self.editor.closed.connect(self.keys.setFocus)
+        face = panel(
+            self.remark,
+            None,
+            self._tiles,
+            self._note,
+            row(None, (holder(self._votes), 4), None),
+            self.editor,
+            None,
+        )
+        hints = (
+            KeyButton(key, caption, self.keys.commands.get(key))
+            for key, caption in adjudication_keys().items()
+        )
+        self.keys.setLayout(column(self.error, (face, 1), Flow(*hints, spacing=2)))
+        empty = EmptyState()
+        empty.say(
+            _("No conflicts to settle"), _("Terms on which annotators disagree appear here after a merge.")
+        )
+        self.addWidget(empty)
+        self.addWidget(scrolled(column(self.keys)))
+
+    def refresh(self) -> None:
+        """The open term stays, unless an undo has brought back one that was ruled on here."""
+        disputed = dict.fromkeys(disputed_terms(self.workspace.project))
+        order = dict.fromkeys([*self._ruled[::-1], *self.queue, *disputed])
+        self.queue = [each for each in order if each in disputed]
+        self._ruled = [each for each in self._ruled if each not in disputed]
+        self._open_first()
+        self._present()
+
+    def _open_first(self) -> None:
+        found = locate(self.workspace.project, self.queue[0]) if self.queue else None
+        before = self.term, self._positions
+        self.term, self._positions = (found[0], positions(found[1])) if found else (None, [])
+        if (self.term, self._positions) != before:
+            self._ticked, self._cursor = set(), 0
+            self.editor.dismiss()
+
+    def _attempt(self, command: Command) -> None:
+        try:
+            self.error.hide()
+            command()
+            self._present()
+        except Exception as error:
+            show_text(self.error, message_for(error))
+
+    def _move(self, step: int) -> None:
+        self._cursor = (self._cursor + step) % len(self._positions)
+
+    def _skip(self) -> None:
+        self.queue.append(self.queue.pop(0))
+        self._open_first()
+
+    def _type_answer(self) -> None:
+        text = self.term.text if self.term else ""
+
+        def submit(typed: str) -> None:
+            self._attempt(lambda: self._rule(parse_answers(typed, text)))
+
+        self.editor.open(_("Type the abbreviation. Put 、 or a comma between several."), "", submit)
+
+    def _rule_for(self, *indexes: int) -> None:
+        if max(indexes) < len(self._positions):
+            self._rule(tuple(answer for index in indexes for answer in self._positions[index][0]))
+
+    def _rule(self, answers: Answers) -> None:
+        assert self.term is not None
+        try:
+            decide(self.workspace.project, [Decision(self.term.id, answers)], overrule=True)
+        except UserError as error:
+            raise UserError(_("Not saved. {reason}").format(reason=error)) from error
+        self._ruled.append(self.queue.pop(0))
+        self._open_first()
+        self.workspace.announce_change()
+
+    def _present(self) -> None:
+        self.setCurrentIndex(int(self.term is not None))
+        if self.term is None:
+            return
+        text = self.term.text
+        state = _("A later vote disagrees with the ruling") if self.term.dissent else _("Annotators disagree")
+        self.remark.setText(f"{state} · " + _("{count:,} left").format(count=len(self.queue)))
+        tags = tags_of(text, self._positions[self._cursor][0][0]) or SKIP * len(text)
+        self._tiles.present(self.term.known_words or [Word(text)], tags)
+        show_text(self._note, self.term.note)
+        clear(self._votes)
+        for index, (answers, names) in enumerate(self._positions):
+            pick = button(
+                _("Choose ({key})").format(key=index + 1),
+                partial(self._attempt, partial(self._rule_for, index)),
+            )
+            pick.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            title = label(
+                "✓ " * (index in self._ticked) + show_answers(answers), "title", wrap=True, centred=True
+            )
+            card = panel(title, label("\n".join(names), "muted", wrap=True, centred=True), None, pick)
+            set_role(card, "current" if index == self._cursor else "panel")
+            self._votes.addWidget(card, 1)

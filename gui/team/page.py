@@ -1,0 +1,99 @@
+"""Working as a team: sharing out, merging, agreement and adjudication."""
+
+from core.agreement import agreement, show_coefficient, views
+from core.charts import Figure, TableChart
+from core.i18n import _
+from core.progress import Reporter
+from db.activity import shared_votes
+from gui.charts.panel import ChartPanel
+from gui.common.layouts import PAGE_MARGIN, column, scrolled, tabbed
+from gui.common.workers import Worker
+from gui.page import Page
+from gui.team.adjudication import Adjudication
+from gui.team.sharing import Sharing
+from gui.workspace import Workspace
+
+
+class TeamPage(Page):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.worker = Worker(self)
+        self.sharing = Sharing(workspace)
+        self.overall, self.pairs = ChartPanel(), ChartPanel()
+        self.adjudication = Adjudication(workspace)
+        self.tabs = tabbed(
+            _("Team"),
+            {
+                _("Share and merge"): self.sharing,
+                _("Agreement"): scrolled(column(self.overall, self.pairs, None, spacing=12)),
+                _("Adjudicate"): self.adjudication,
+            },
+        )
+        self.tabs.currentChanged.connect(self._follow_tab)
+        self.setLayout(column(self.tabs, margin=PAGE_MARGIN))
+
+    def take_focus(self) -> None:
+        settling = self.adjudication.isVisible() and self.adjudication.term
+        (self.adjudication.keys if settling else self.tabs).setFocus()
+
+    def _follow_tab(self) -> None:
+        self.take_focus()
+        self._measure_if_shown()
+
+    def refresh(self) -> None:
+        self.adjudication.refresh()
+        count = len(self.adjudication.queue)
+        self.tabs.setTabText(2, _("Adjudicate") + (f" ({count:,})" if count else ""))
+        self._measure_if_shown()
+
+    def _measure_if_shown(self) -> None:
+        if self.tabs.currentIndex() == 1:
+            self.worker.start(self._measure, self._present, self.workspace.report_problem)
+
+    def _measure(self, report: Reporter) -> tuple[TableChart, TableChart]:
+        votes = shared_votes(self.project)
+        found = {title: agreement(votes, view) for title, view in views().items()} if votes else {}
+
+        def figures(terms: int, observed: float | None, coefficient: float | None) -> list[Figure]:
+            return [
+                Figure(observed, is_percent=True, as_bar=True),
+                Figure(show_coefficient(coefficient)),
+                Figure(terms),
+            ]
+
+        overall = [
+            [Figure(title), *figures(each.terms, each.observed, each.alpha)] for title, each in found.items()
+        ]
+        pairs = [
+            [
+                Figure(f"{pair.first} / {pair.second}"),
+                Figure(title),
+                *figures(pair.terms, pair.observed, pair.kappa),
+            ]
+            for title, each in found.items()
+            for pair in each.pairs
+        ]
+        note = _(
+            "On terms that several people answered, before any ruling. α and κ allow for chance: "
+            "1 is full agreement and 0 is chance. They are undefined when every vote is the same."
+        )
+        if not votes:
+            note = _(
+                "No term has been answered by two people yet. Share out work with some overlap, then merge."
+            )
+        observed, shared = _("Observed agreement"), _("Shared terms")
+        return (
+            TableChart(
+                _("Agreement of the whole team"),
+                note,
+                [_("On"), observed, _("Krippendorff's α"), shared],
+                overall,
+            ),
+            TableChart(
+                _("Agreement of each pair"), "", [_("Pair"), _("On"), observed, _("Cohen's κ"), shared], pairs
+            ),
+        )
+
+    def _present(self, charts: tuple[TableChart, TableChart]) -> None:
+        self.overall.present(charts[0])
+        self.pairs.present(charts[1])

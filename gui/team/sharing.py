@@ -1,0 +1,98 @@
+"""Sharing work out and bringing it back, by file or through a server."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from core.i18n import _
+from core.terms import trim
+from db.copying import copy_project
+from db.incoming import read_incoming
+from db.location import EXTENSION, shown
+from db.merging import merge
+from db.packages import make_packages
+from gui.common.dialogs import ask, choose_files, choose_folder, choose_target, tell
+from gui.common.layouts import Item, column, form, panel, row, scrolled
+from gui.common.widgets import TextBox, button, label, number_box
+from gui.common.workers import wait_for
+from gui.welcome.server_dialog import ServerDialog
+from gui.workspace import Workspace
+
+
+def merge_files(parent: QWidget, workspace: Workspace, paths: Sequence[Path] = ()) -> None:
+    paths = paths or choose_files(
+        parent, _("Merge"), {_("Jiancheng projects"): f"*{EXTENSION}"}, several=True
+    )
+    sources = wait_for(parent, _("Reading the file"), lambda _report: [read_incoming(path) for path in paths])
+    preview = wait_for(parent, _("Merging"), partial(merge, workspace.project, sources, True))
+    names = "\n".join(path.name for path in paths)
+    text = f"{names}\n\n{preview.summary()}\n\n" + _("One Undo takes the whole merge back.")
+    if ask(parent, _("Merge these files?"), text, _("Merge")):
+        report = wait_for(parent, _("Merging"), partial(merge, workspace.project, sources, False))
+        workspace.announce_change(new_terms=True)
+        workspace.noticed.emit(report.summary().replace("\n", " · "), False)
+
+
+def _step(title: str, text: str, *controls: Item) -> QWidget:
+    return panel(label(title, "heading"), label(text, "muted", wrap=True), *controls)
+
+
+class Sharing(QWidget):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace = workspace
+        self.names = TextBox(_("Annotators"), hint=_("Their names, with commas between"))
+        self.overlap = number_box(_("Terms that everyone gets"), 0, 100, 10, "%")
+        self.make = button(_("Make work packages…"), self._make_packages, "primary")
+        self.merge = button(_("Choose files to merge…"), partial(merge_files, self, workspace))
+        on_server = workspace.project.is_server
+        copy = (
+            button(_("Copy to a file…"), self._copy_to_file)
+            if on_server
+            else button(_("Copy to a server…"), self._copy_to_server)
+        )
+        sharing = _(
+            "Each annotator gets a project file with their terms, the guidelines and the current model. "
+            "Terms that everyone gets measure their agreement."
+        )
+        merging = _("You see what will change first. The result is the same in any order, and twice over.")
+        serving = _(
+            "On a PostgreSQL server everyone labels at once. "
+            "Settings says how many people each term goes to. The whole project copies there and back."
+        )
+        fields = form((_("Annotators"), self.names), (_("Terms that everyone gets"), row(self.overlap, None)))
+        steps = (
+            _step(_("1. Share out the unlabelled terms"), sharing, fields, row(self.make, None)),
+            _step(_("2. Merge the files that come back"), merging, row(self.merge, None)),
+            _step(_("Or work together on a server"), serving, row(copy, None)),
+        )
+        self.setLayout(column(scrolled(column(*steps, None, spacing=12))))
+
+    def _make_packages(self) -> None:
+        names = list(filter(None, map(trim, re.split("[,，、;；]", self.names.text()))))
+        if not names:
+            self.names.setFocus()
+            tell(self, _("Annotators"), _("Give each annotator a different name."))
+            return
+        folder = choose_folder(self, _("Where to put the work packages"))
+        work = partial(make_packages, self.workspace.project, folder, names, self.overlap.value())
+        made = wait_for(self, _("Making work packages"), work)
+        lines = (
+            _("{name}: {count:,} terms").format(name=path.name, count=count) for path, count in made.items()
+        )
+        tell(self, _("Send each person their file"), "\n".join([str(folder), "", *lines]))
+
+    def _copy_to_file(self) -> None:
+        title = self.workspace.project.title
+        self._copy(str(choose_target(self, _("Copy to a file"), title, {_("Jiancheng projects"): EXTENSION})))
+
+    def _copy_to_server(self) -> None:
+        text = _("The database must exist and be empty.")
+        ServerDialog(self, _("Copy to a server"), text, _("Copy"), self._copy).run()
+
+    def _copy(self, target: str) -> None:
+        wait_for(self, _("Copying the project"), partial(copy_project, self.workspace.project, target))
+        self.workspace.noticed.emit(_("Copied to {name}").format(name=shown(target)), False)

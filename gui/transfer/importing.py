@@ -1,0 +1,138 @@
+"""The ways in which terms get into a project."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from core.errors import UserError
+from core.formats.table import Table, open_table, pasted_table
+from core.i18n import _
+from core.preferences import home
+from core.progress import Reporter
+from db.importing import ImportReport, import_pku_corpus, import_table, pku_tables
+from gui.common.dialogs import Dialog, choose_files, choose_folder
+from gui.common.layouts import row
+from gui.common.widgets import Command, TextTable, button, label
+from gui.common.workers import wait_for
+from gui.transfer.preview import PreviewDialog, Reader
+
+if TYPE_CHECKING:
+    from gui.workspace import Workspace
+
+TABLE_PATTERNS = "*.xlsx *.xls *.ods *.csv *.tsv *.txt *.jsonl *.json"
+_REJECTIONS_SHOWN = 5000
+
+
+def first_steps(parent: QWidget, workspace: "Workspace") -> dict[str, Command]:
+    return {
+        _("Import a file…"): partial(import_file, parent, workspace),
+        _("Add terms…"): partial(add_terms, parent, workspace),
+        _("Load the PKU corpus…"): partial(load_corpus, parent, workspace),
+    }
+
+
+def import_file(parent: QWidget, workspace: "Workspace", path: Path | None = None) -> None:
+    path = path or choose_files(parent, _("Import terms"), {_("Spreadsheets and lists"): TABLE_PATTERNS})[0]
+    _preview_and_import(parent, workspace, partial(open_table, path))
+
+
+def paste_terms(parent: QWidget, workspace: "Workspace", text: str) -> None:
+    _preview_and_import(parent, workspace, lambda _sheet, _encoding: pasted_table(text))
+
+
+def _preview_and_import(parent: QWidget, workspace: "Workspace", read: Reader) -> None:
+    preview = PreviewDialog(
+        parent, wait_for(parent, _("Reading the file"), lambda _report: read(None, None)), read
+    )
+    if preview.run():
+        _import(parent, workspace, preview.table, keep_cells=True)
+
+
+def import_typed(parent: QWidget, workspace: "Workspace", text: str) -> None:
+    table = pasted_table(text)
+    if not table.sample:
+        raise UserError(_("There are no rows to import."))
+    if len(table.header) > 1:
+        paste_terms(parent, workspace, text)
+    else:
+        _import(parent, workspace, table, keep_cells=False)
+
+
+def _import(parent: QWidget, workspace: "Workspace", table: Table, keep_cells: bool) -> None:
+    work = partial(import_table, workspace.project, table, None, keep_cells)
+    _conclude(parent, workspace, wait_for(parent, _("Importing {name}").format(name=table.name), work))
+
+
+def _conclude(parent: QWidget, workspace: "Workspace", report: ImportReport) -> None:
+    workspace.announce_change(new_terms=True)
+    workspace.noticed.emit(report.summary().replace("\n", " "), False)
+    if report.rejected or report.kept:
+        ReportDialog(parent, report).run()
+
+
+class ReportDialog(Dialog):
+    def __init__(self, parent: QWidget, report: ImportReport) -> None:
+        super().__init__(parent, _("Import finished"))
+        self.summary = label(report.summary(), wrap=True)
+        self.rejected_rows = TextTable(_("Rejected rows"))
+        rows = [[str(number), reason] for number, reason in report.rejected[:_REJECTIONS_SHOWN]]
+        self.rejected_rows.fill([_("Row"), _("Why it was rejected")], rows)
+        body = [self.summary, self.rejected_rows] if rows else [self.summary]
+        self.build(*body, ok=_("OK"), cancel="", width=720, height=380 * bool(rows))
+
+
+class AddTermsDialog(Dialog):
+    def __init__(self, parent: QWidget, workspace: "Workspace") -> None:
+        super().__init__(parent, _("Add terms"))
+        self.workspace = workspace
+        self.text = QPlainTextEdit(
+            placeholderText=_("Type or paste terms, one on each line"), tabChangesFocus=True
+        )
+        self.text.setAccessibleName(_("Terms"))
+        for keys in ("Ctrl+Return", "Ctrl+Enter"):
+            QShortcut(QKeySequence(keys), self).activated.connect(self.accept)
+        self.build((self.text, 1), label(_("Ctrl+Enter adds them."), "muted"), ok=_("Add"), height=380)
+        self.text.setFocus()
+
+    def apply(self) -> None:
+        import_typed(self, self.workspace, self.text.toPlainText())
+
+
+def add_terms(parent: QWidget, workspace: "Workspace") -> None:
+    AddTermsDialog(parent, workspace).run()
+
+
+class CorpusDialog(Dialog):
+    def __init__(self, parent: QWidget, workspace: "Workspace") -> None:
+        super().__init__(parent, _("Load the PKU corpus"))
+        self.workspace = workspace
+        self._folder: Path | None = None
+        text = _(
+            "About 10,000 full forms, labelled and published by Yi Zhang and Xu Sun of Peking University. "
+            "They keep the corpus's own train, dev and test splits. "
+            "Downloading them from GitHub uses the internet."
+        )
+        self.from_folder = button(_("I have the files: choose their folder…"), self._choose_folder, "link")
+        self.build(label(text, wrap=True), row(self.from_folder, None), ok=_("Download"), width=520)
+
+    def _choose_folder(self) -> None:
+        self._folder = choose_folder(self, _("The folder with train_set.txt, dev_set.txt and test_set.txt"))
+        self.accept()
+
+    def apply(self) -> None:
+        from core.pku_download import download_corpus
+
+        folder, self._folder = self._folder, None
+
+        def load(report: Reporter) -> ImportReport:
+            tables = pku_tables(folder or download_corpus(home() / "pku", report=report))
+            return import_pku_corpus(self.workspace.project, tables, report)
+
+        _conclude(self, self.workspace, wait_for(self, self.windowTitle(), load))
+
+
+def load_corpus(parent: QWidget, workspace: "Workspace") -> None:
+    CorpusDialog(parent, workspace).run()

@@ -1,0 +1,176 @@
+"""Trying the models on terms without adding them to the project."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QHeaderView, QMenu, QPlainTextEdit, QStackedWidget
+
+from core.errors import UserError
+from core.formats.answers import show_answers
+from core.formats.export import write_sheet
+from core.formats.table import describe_problem, pasted_table
+from core.i18n import _
+from core.logs import message_for
+from core.models.kinds import kind_title
+from core.progress import Progress, Reporter
+from core.terms import Form
+from db.comparing import shortlist
+from db.models import load_model, starter_title
+from gui.common.dialogs import choose_target
+from gui.common.layouts import PAGE_MARGIN, column, row
+from gui.common.widgets import EmptyState, TextTable, button, label, no_mnemonic, show_text
+from gui.common.workers import Worker
+from gui.page import Page
+from gui.transfer import importing
+from gui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from core.models.base import Candidate, Model
+
+MOST_TERMS, TOP, SHOWN_AT_FIRST = 2000, 3, 3
+_EXAMPLES = "北京师范大学\n环境影响评价\n全国人民代表大会\n办公自动化"
+# The terms, each model's candidates for them, and the rows that could not be read.
+_Tried = tuple[list[str], dict[str, list[list["Candidate"]]], list[str]]
+
+
+class TryPage(Page):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.worker = Worker(self)
+        self._loaders: dict[str, Callable[[], Model]] = {}
+        self._loaded: dict[str, Model] = {}
+        self._chosen: dict[str, bool] = {}
+        self._tried: _Tried = ([], {}, [])
+        self.input = QPlainTextEdit(
+            placeholderText=_("Type or paste terms, one on each line"), tabChangesFocus=True
+        )
+        self.input.setAccessibleName(_("Terms to try"))
+        self.input.setFixedWidth(230)
+        self._typing = QTimer(self, singleShot=True, interval=200)
+        self._typing.timeout.connect(self._try)
+        self.input.textChanged.connect(self._typing.start)
+        self.table = TextTable(_("Candidates"))
+        self.table.setShowGrid(True)
+        self.table.verticalHeader().setDefaultSectionSize(74)
+        self.problems = label(role="error", wrap=True)
+        self.problems.hide()
+        empty = EmptyState()
+        text = _("See each model's candidates side by side. Nothing joins the project unless you add it.")
+        empty.say(_("Try any term"), text, {_("Show examples"): partial(self.input.setPlainText, _EXAMPLES)})
+        self._faces = QStackedWidget()
+        self._faces.addWidget(empty)
+        self._faces.addWidget(self.table)
+        self.models = QMenu(self)
+        chooser = button(_("Models") + "  ")
+        chooser.setMenu(self.models)
+        self.add = button(_("Add to the project"), self._add, "primary")
+        self._export = button(_("Export…"), self._choose_and_export)
+        heading = row(label(_("Try"), "title"), None, chooser, self._export, self.add)
+        body = row(self.input, (column(self.problems, (self._faces, 1)), 1), spacing=12)
+        self.setLayout(column(heading, (body, 1), spacing=12, margin=PAGE_MARGIN))
+        self.setFocusProxy(self.input)
+
+    @property
+    def busy(self) -> bool:
+        return self.worker.busy or self._typing.isActive()
+
+    def refresh(self) -> None:
+        from core.models.starters import BUNDLED, load_starter
+
+        self._loaders = {
+            info.title: partial(load_model, self.project, info) for info in shortlist(self.project)
+        }
+        bundled = [(name, kind) for name, kinds in BUNDLED.items() for kind in kinds]
+        own = {(info.starter, info.kind) for info in shortlist(self.project) if info.is_starter}
+        for name, kind in bundled:
+            if (name, kind) not in own:
+                self._loaders[f"{starter_title(name)} · {kind_title(kind)}"] = partial(
+                    load_starter, name, kind
+                )
+        self.models.clear()
+        for position, title in enumerate(self._loaders):
+            action = self.models.addAction(no_mnemonic(title))
+            action.setCheckable(True)
+            action.setChecked(self._chosen.get(title, position < SHOWN_AT_FIRST))
+            action.toggled.connect(partial(self._choose, title))
+        self._try()
+
+    def _choose(self, title: str, chosen: bool) -> None:
+        self._chosen[title] = chosen
+        self._try()
+
+    def _try(self) -> None:
+        offered = zip(self._loaders.items(), self.models.actions(), strict=True)
+        loaders = dict(entry for entry, action in offered if action.isChecked())
+        self.worker.start(
+            partial(self._predict, self.input.toPlainText(), loaders), self._present, self._fail
+        )
+
+    def _predict(self, text: str, loaders: dict[str, Callable[[], "Model"]], report: Reporter) -> _Tried:
+        if text.count("\n") > MOST_TERMS:
+            raise UserError(
+                _("Try at most {limit:,} terms at once. Import a longer list.").format(limit=MOST_TERMS)
+            )
+        rows = list(pasted_table(text).terms_only().rows())
+        terms = list(dict.fromkeys(each.term for each in rows if not each.problem))
+        candidates = {}
+        for title, load in loaders.items() if terms else ():
+            report(Progress(title))
+            self._loaded[title] = self._loaded.get(title) or load()
+            candidates[title] = self._loaded[title].predict([Form(term) for term in terms], TOP)
+        return (
+            terms,
+            candidates,
+            [describe_problem(each.number, each.problem) for each in rows if each.problem],
+        )
+
+    def _fail(self, error: BaseException) -> None:
+        self._present(([], {}, [message_for(error)]))
+
+    def _present(self, tried: _Tried) -> None:
+        self._tried = terms, candidates, problems = tried
+        show_text(self.problems, "\n".join(problems[:3]))
+        cells = [
+            [
+                "\n".join(
+                    f"{show_answers((each.abbreviation,))}\u2003{each.probability:.0%}" for each in listed
+                )
+                for listed in found
+            ]
+            for found in candidates.values()
+        ]
+        self.table.fill([_("Full form"), *candidates], list(zip(terms, *cells, strict=True)))
+        self.table.horizontalHeader().setMinimumSectionSize(170)
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self._faces.setCurrentIndex(int(bool(terms)))
+        for each in (self.add, self._export):
+            each.setEnabled(bool(terms))
+
+    def _add(self) -> None:
+        importing.import_typed(self, self.workspace, self.input.toPlainText())
+
+    def _choose_and_export(self) -> None:
+        kinds = {_("Excel workbook"): ".xlsx", "CSV": ".csv"}
+        self.export(choose_target(self, _("Export"), _("Predictions"), kinds))
+
+    def export(self, path: Path) -> None:
+        terms, candidates, _problems = self._tried
+        header = [
+            _("Full form"),
+            _("Model"),
+            _("Rank"),
+            _("Model prediction (not a label)"),
+            _("Model confidence"),
+        ]
+        rows: list[list[str | float]] = [
+            [term, title, rank, show_answers((each.abbreviation,)), round(each.probability, 4)]
+            for index, term in enumerate(terms)
+            for title, found in candidates.items()
+            for rank, each in enumerate(found[index], 1)
+        ]
+        write_sheet(path, path.suffix.lower()[1:], [header, *rows])
+        self.workspace.noticed.emit(_("Saved {name}").format(name=path.name), False)

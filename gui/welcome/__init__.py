@@ -1,0 +1,1 @@
+"""What shows before a project is open."""

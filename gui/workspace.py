@@ -1,0 +1,140 @@
+"""An open project as the pages share it."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QApplication
+
+from core.errors import Cancelled, UserError
+from core.i18n import _
+from core.logs import message_for
+from core.progress import Reporter
+from core.terms import Form
+from db import steps
+from db.backups import back_up_if_due
+from db.models import ModelInfo, load_working_model
+from db.opening import call_in_project
+from db.project import Project
+from db.queueing import release_terms
+from db.settings import read_settings
+from gui.annotate.session import Session
+from gui.common.workers import Worker, in_child, stop_workers
+from gui.upkeep import Upkeep
+
+if TYPE_CHECKING:
+    from core.models.base import Model
+
+Result = TypeVar("Result")
+_AFTER_CHANGE_MS, _ROUTINE_MS = 700, 30_000
+
+
+class Workspace(QObject):
+    # Carries the page that made the change, if it has already shown it.
+    changed = Signal(object)
+    # Text for the status bar, and whether it is a problem.
+    noticed = Signal(str, bool)
+    browse_requested = Signal(str, object)
+    annotate_requested = Signal(object)
+    export_requested = Signal()
+
+    def __init__(self, project: Project, parent: QObject) -> None:
+        super().__init__(parent)
+        self.project = project
+        self.session = Session(project)
+        self.model_info: ModelInfo | None = None
+        self._active_id: int | None = None
+        self._loader, self._backups = Worker(self), Worker(self)
+        self.upkeep = Upkeep(self)
+        self._after_change = QTimer(self, singleShot=True, interval=_AFTER_CHANGE_MS)
+        self._after_change.timeout.connect(lambda: self._when_idle(self.upkeep.retrain_if_due))
+        self._routine = QTimer(self, interval=_ROUTINE_MS)
+        self._routine.timeout.connect(lambda: self._when_idle(self._do_routine))
+        self._routine.start()
+        self.load_model()
+
+    def in_child(self, function: Callable[..., Result], *arguments: Any) -> Callable[[Reporter], Result]:
+        """Work that calls `function(project, *arguments, report=...)` in another process."""
+        return in_child(call_in_project, self.project.location, self.project.annotator, function, *arguments)
+
+    def announce_change(self, by: object = None, new_terms: bool = False) -> None:
+        if not self._after_change.isActive():
+            self._after_change.start()
+        if new_terms:
+            self.upkeep.predict()
+        self.changed.emit(by)
+
+    def report_problem(self, error: BaseException) -> None:
+        """For background work, which must not put a dialog in the way of labelling."""
+        if not isinstance(error, Cancelled):
+            self.noticed.emit(message_for(error), True)
+
+    def load_model(self) -> None:
+        """The next card uses it; the open one keeps the model that it was made with."""
+        self._loader.start(self._read_model, self._use_model, self._do_without_model)
+
+    def _read_model(self, report: Reporter) -> tuple[int | None, ModelInfo | None, "Model | None", str]:
+        active_id = read_settings(self.project).active_model
+        info, model, problem = load_working_model(self.project)
+        if model:
+            model.predict([Form("简称")])  # Dictionaries load here, not under the annotator's first key.
+        return active_id, info, model, problem
+
+    def _use_model(self, loaded: tuple[int | None, ModelInfo | None, "Model | None", str]) -> None:
+        self._active_id, self.model_info, self.session.model, problem = loaded
+        if problem:
+            self.noticed.emit(problem, True)
+        if not self.session.started:
+            self.session.start()
+            self._back_up()
+        self.announce_change(new_terms=not problem)
+
+    def _do_without_model(self, error: BaseException) -> None:
+        self._use_model((self._active_id, self.model_info, self.session.model, message_for(error)))
+
+    def undo(self) -> None:
+        flipped = steps.undo(self.project)
+        if flipped and flipped.term_id and self.session.started:
+            self.session.visit(flipped.term_id)
+        self._flipped(flipped, _("Undone: {step}"), _("There is nothing to undo."))
+
+    def redo(self) -> None:
+        self._flipped(steps.redo(self.project), _("Redone: {step}"), _("There is nothing to redo."))
+
+    def _flipped(self, flipped: steps.Flipped | None, message: str, if_nothing: str) -> None:
+        self.noticed.emit(message.format(step=flipped.step.title) if flipped else if_nothing, False)
+        if flipped:
+            kinds = (steps.Kind.IMPORT, steps.Kind.MERGE, steps.Kind.CORRECT)
+            self.announce_change(new_terms=flipped.step.kind in kinds)
+
+    def _when_idle(self, chore: Callable[[], None]) -> None:
+        # A dialog's own work may hold the project's lock.
+        if QApplication.activeModalWidget():
+            self._after_change.start()
+            return
+        try:
+            chore()
+        except UserError as error:
+            self.report_problem(error)
+
+    def _do_routine(self) -> None:
+        self.session.save_bookmark()
+        self._back_up()
+        # Another window, a command or a teammate may have changed the model.
+        if read_settings(self.project).active_model != self._active_id and not self._loader.busy:
+            self.load_model()
+
+    def _back_up(self) -> None:
+        if not self._backups.busy:
+            self._backups.start(lambda report: back_up_if_due(self.project, report), str, self.report_problem)
+
+    def close(self) -> None:
+        self._after_change.stop()
+        self._routine.stop()
+        stop_workers(self)
+        # Decisions are saved already; a lost bookmark must not keep the window open.
+        with suppress(UserError):
+            self.session.save_bookmark()
+            release_terms(self.project)
+        self.project.close()
