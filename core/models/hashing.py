@@ -1,0 +1,116 @@
+"""Strings and features as numbers, so that whole batches are looked up at once.
+
+Saved models hold these hashes: changing one makes every saved model useless.
+"""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from core.artefact import Artefact, DamagedModel
+from core.models import stored
+
+BASE = np.uint64(0x9E3779B97F4A7C15)
+_SCRAMBLE = np.uint64(0xD6E8FEB86659FD93)
+_HALF = np.uint64(32)
+_LAST_KEY = np.iinfo(np.uint32).max
+
+
+def code_points(texts: Sequence[str]) -> np.ndarray:
+    """One row for each of several equally long texts."""
+    encoded = "".join(texts).encode("utf-32-le", "surrogatepass")
+    return np.frombuffer(encoded, np.uint32).astype(np.uint64).reshape(len(texts), -1)
+
+
+def text_hash(text: str) -> int:
+    """Extending a string by a character multiplies its hash by BASE and adds the code point."""
+    value = 0
+    for character in text:
+        value = (value * int(BASE) + ord(character)) & 0xFFFFFFFFFFFFFFFF
+    return value
+
+
+def combine(first: np.ndarray, *others: np.ndarray | int) -> np.ndarray:
+    """One hash for several values, which broadcast against each other."""
+    value = first.astype(np.uint64, copy=False)
+    for other in others:
+        value = value * _SCRAMBLE + np.asarray(other).astype(np.uint64, copy=False)
+    return value
+
+
+def keys_of(hashes: np.ndarray) -> np.ndarray:
+    return ((hashes * _SCRAMBLE) >> _HALF).astype(np.uint32)
+
+
+class Table:
+    """A row of values for each key. Unknown keys give a row of zeros."""
+
+    def __init__(self, sorted_keys: np.ndarray, values: np.ndarray) -> None:
+        self.keys = sorted_keys
+        self.values = values
+        self._padded_keys = np.append(sorted_keys, np.uint32(_LAST_KEY))
+        self._padded_values = np.concatenate([values, np.zeros((1, *values.shape[1:]), values.dtype)])
+        self._shift = np.uint32(32 - min(len(sorted_keys).bit_length() + 2, 22))
+
+    @cached_property
+    def _bucket_starts(self) -> np.ndarray:
+        sizes = np.bincount(self.keys >> self._shift, minlength=1 << (32 - int(self._shift)))
+        return (np.cumsum(sizes) - sizes).astype(np.int32)
+
+    def rows(self, keys: np.ndarray) -> np.ndarray:
+        """Each key's row; one past the last row for an unknown key."""
+        wanted = keys.ravel()
+        # Most keys are first in their bucket, which spares a binary search.
+        rows = self._bucket_starts.take(wanted >> self._shift)
+        further = np.flatnonzero(self._padded_keys.take(rows) < wanted)
+        rows[further] = np.searchsorted(self.keys, wanted[further])
+        return np.where(self._padded_keys.take(rows) == wanted, rows, len(self.keys)).reshape(keys.shape)
+
+    def __getitem__(self, keys: np.ndarray) -> np.ndarray:
+        return self._padded_values.take(self.rows(keys), axis=0)
+
+    def arrays(self, name: str, dtype: type) -> dict[str, np.ndarray]:
+        # Gaps between keys, byte plane by byte plane, compress to half the size of the keys.
+        gaps = np.diff(self.keys, prepend=np.uint32(0)).astype("<u4")
+        return {
+            f"{name}.gaps": gaps.view(np.uint8).reshape(-1, 4).T,
+            f"{name}.values": self.values.astype(dtype).T,
+        }
+
+    @classmethod
+    def load(cls, artefact: Artefact, name: str, dtype: type, columns: int) -> "Table":
+        planes = stored.array(artefact, f"{name}.gaps", np.uint8, 4, None)
+        values = stored.array(artefact, f"{name}.values", dtype, columns, planes.shape[1])
+        keys = np.cumsum(planes.T.ravel().view("<u4"), dtype=np.uint64)
+        if len(keys) and keys[-1] > _LAST_KEY:
+            raise DamagedModel
+        return cls(keys.astype(np.uint32), np.ascontiguousarray(values.T))
+
+
+class Weights:
+    """A linear model over hashed features. Weights are kept in single bytes, to keep files small."""
+
+    def __init__(self, table: Table, step: float) -> None:
+        self.table = table
+        self.step = step
+
+    @classmethod
+    def rounded(cls, sorted_keys: np.ndarray, weights: np.ndarray, smallest: float = 0.0) -> "Weights":
+        """Features whose weights are all below `smallest` are dropped."""
+        step = max(float(np.abs(weights).max(initial=0)) / 127, 1e-6)
+        levels = np.rint(weights / step).astype(np.int8)
+        kept = np.abs(levels).max(axis=1) * step > smallest
+        return cls(Table(sorted_keys[kept], levels[kept]), step)
+
+    def total(self, keys: np.ndarray) -> np.ndarray:
+        """The weights summed over the first axis of `keys`."""
+        return self.table[keys].sum(axis=0, dtype=np.int16) * self.step
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        return {**self.table.arrays("weights", np.int8), "weights.step": np.array([self.step])}
+
+    @classmethod
+    def load(cls, artefact: Artefact, columns: int) -> "Weights":
+        step = stored.array(artefact, "weights.step", np.float64, 1)
+        return cls(Table.load(artefact, "weights", np.int8, columns), float(step[0]))

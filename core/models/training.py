@@ -1,0 +1,113 @@
+"""From a training job to a model of any kind. Each trainer's libraries load only when it is chosen."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from core.errors import UserError
+from core.i18n import _
+from core.models.base import TrainingJob
+from core.models.batched import BatchedModel, Origin, Tagger
+from core.models.blend import blend
+from core.models.heuristic import Heuristic
+from core.models.kinds import KINDS
+from core.models.labels import Label, Labelled, in_batches, labels_of
+from core.progress import Progress, Reporter
+from core.segmentation.catalogue import default_segmenter
+from core.terms import fingerprint
+
+# The perceptron's scores are far larger than log-probabilities.
+_USUAL_SHARPNESS = {"perceptron": 0.05}
+
+
+def train_model(kind: str, job: TrainingJob, feature_set: str = "words") -> BatchedModel:
+    """`feature_set` is for the CRF, the perceptron and the MEMM."""
+    if kind not in KINDS:
+        raise UserError(
+            _("There is no model called “{name}”. Choose one of: {choices}.").format(
+                name=kind, choices=", ".join(KINDS)
+            )
+        )
+    job.report(Progress(_("Reading the labels"), 0.0))
+    labels = _usable_labels(job)
+    segmenter = job.segmenter or (job.starter.segmenter if job.starter else default_segmenter())
+    starter = job.starter if isinstance(job.starter, BatchedModel) and kind != "heuristic" else None
+    seen = np.unique(np.array([fingerprint(label.form.text) for label in labels], np.int64))
+    origin = Origin(segmenter, seen, starter)
+    model: BatchedModel
+    if kind == "heuristic":
+        model = _train_heuristic(origin, in_batches(labels, segmenter))
+    else:
+        dev = in_batches(_new_to(starter, labels_of(job.dev)), segmenter)
+        tagger = _train_tagger(kind, origin, in_batches(labels, segmenter), dev, feature_set, job.report)
+        tagger.sharpness = _best_sharpness(tagger, dev)
+        model = blend(tagger, starter, dev) if starter else tagger
+    job.report(Progress(_("Training"), 1.0))
+    return model
+
+
+def _usable_labels(job: TrainingJob) -> list[Label]:
+    labels = labels_of(job.train)
+    if not labels:
+        raise UserError(
+            _(
+                "There are no labels to learn from yet. "
+                "Label some terms with abbreviations made of their own characters, then train again."
+            )
+        )
+    if not any(label.mask for label in labels):
+        raise UserError(
+            _(
+                "Every label to learn from is NULL. Label some terms that have an abbreviation, then train again."
+            )
+        )
+    return labels
+
+
+def _new_to(starter: BatchedModel | None, labels: list[Label]) -> list[Label]:
+    """A starter's scores on its own training forms say nothing about how far to trust it."""
+    if starter is None:
+        return labels
+    seen = starter.has_seen([label.form.text for label in labels])
+    return [label for label, known in zip(labels, seen, strict=True) if not known]
+
+
+def _train_heuristic(origin: Origin, data: Sequence[Labelled]) -> Heuristic:
+    rule = Heuristic(origin, 1.0)
+    right = np.concatenate([each.matches(rule.shortlist(each.batch, 1)) for each in data])
+    return Heuristic(origin, float(right.sum() + 1) / (len(right) + 2))
+
+
+def _train_tagger(
+    kind: str,
+    origin: Origin,
+    data: Sequence[Labelled],
+    dev: Sequence[Labelled],
+    feature_set: str,
+    report: Reporter,
+) -> Tagger:
+    if kind == "blstm":
+        from core.models.blstm_training import train_blstm
+
+        return train_blstm(origin, data, dev, report)
+    from core.models.linear_training import train_linear
+
+    tagger = train_linear(
+        "crf" if kind == "ranker" else kind, origin, data, feature_set, report
+    )  # PROVISIONAL
+    tagger.kind = kind
+    return tagger
+
+
+def _best_sharpness(tagger: Tagger, dev: Sequence[Labelled]) -> float:
+    steps = np.linspace(-2, 1, 31)
+    choices = _USUAL_SHARPNESS.get(tagger.kind, 1.0) * np.exp(steps)
+    # The prior keeps a handful of dev labels from pulling it far.
+    likelihood = -4 * steps**2
+    for each in dev:
+        lattice = tagger.lattice(each.batch)
+        for index, sharpness in enumerate(choices):
+            # The floor keeps a label that the tagger rules out from deciding alone.
+            chances = lattice.scaled(sharpness).log_probabilities(each.masks[:, None])
+            likelihood[index] += np.maximum(chances, -15).sum()
+    return float(choices[likelihood.argmax()])
