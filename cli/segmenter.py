@@ -40,6 +40,9 @@ def register(commands: options.Commands) -> None:
     _add_files(parser, "--synonyms", _("groups of Chinese near-synonyms"))
     parser.add_argument("--tie-break", action="store_true", help=_("settle ties by word counts"))
     parser.add_argument("--discover", action="store_true", help=_("add frequent unknown words"))
+    parser.add_argument(
+        "--split-compounds", action="store_true", help=_("write long dictionary words as their parts")
+    )
     parser.add_argument("--no-cedict", action="store_true", help=_("use your own lexicons alone"))
     parser.add_argument(
         "--max-lines",
@@ -87,6 +90,7 @@ def generate(arguments: argparse.Namespace) -> None:
         tie_break=arguments.tie_break,
         discover=arguments.discover,
         use_cedict=not arguments.no_cedict,
+        split_compounds=arguments.split_compounds,
         max_lines=arguments.max_lines,
     )
     result = workflow.generate(recipe, arguments.out, report=progress_printer())

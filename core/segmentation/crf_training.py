@@ -16,16 +16,15 @@ from core.segmentation.crf_features import features, tags_of_word
 from core.segmentation.lexicon import Lexicon, cedict_words
 from core.segmentation.sample import Sentence, training_sample
 from core.segmentation.stored import pack_strings
-from core.segmentation.units import has_chinese
+from core.segmentation.units import has_chinese, symbol_of
 
 MAX_WORDS = 300_000
 ITERATIONS = 60
 L1_PENALTY, L2_PENALTY = 0.1, 0.3
 # Text that people segmented has at least this share of unknown words, and needs none made up.
 ENOUGH_UNKNOWN_SHARE = 0.02
-# The share of sentences that are shown again with unknown words, and how those words are chosen.
+# The share of sentences that are shown again with an unknown name in them.
 REPEATED_SHARE = 0.5
-RARE_COUNT, HIDDEN_SHARE_OF_RARE = 5, 0.5
 _READING_SHARE = 0.25
 
 
@@ -36,14 +35,14 @@ def train_crf(
     sample = training_sample(sentences, MAX_WORDS)
     stage = _("Training the segmenter")
     report(Progress(stage, 0))
-    listed = Lexicon(cedict_words().union(map(simplified, words)))
+    listed = Lexicon([*cedict_words(), *map(simplified, words)])
     counts = Counter("".join(word) for sentence in sample for word in sentence if len(word) > 1)
     # A word met once would be unseen without its own sentence, just as new words will be.
     seen = Lexicon((word for word, count in counts.items() if count > 1), numerals=False)
-    lessons = [(sentence, set[str]()) for sentence in sample]
+    lessons = [(sentence, "") for sentence in sample]
     unknown = sum(count == 1 and word not in listed.words for word, count in counts.items())
     if unknown < ENOUGH_UNKNOWN_SHARE * counts.total():
-        lessons += _with_unknown_words(sample, listed, counts)
+        lessons += _with_unknown_names(sample, listed)
     taggings = [list("".join(tags_of_word(len(word)) for word in sentence)) for sentence, _hidden in lessons]
     units = sum(map(len, taggings))
 
@@ -53,7 +52,7 @@ def train_crf(
                 report(Progress(stage, _READING_SHARE * number / len(lessons)))
             keys = [key for word in sentence for key in word]
             spans = (
-                [(start, end) for start, end in lexicon.find(keys) if "".join(keys[start:end]) not in hidden]
+                [(start, end) for start, end in lexicon.find(keys) if "".join(keys[start:end]) != hidden]
                 for lexicon in (listed, seen)
             )
             yield features(keys, *spans)
@@ -69,18 +68,11 @@ def train_crf(
     return Artefact(CrfSegmenter.KIND, arrays=arrays, parts={"lexicon": lexicon})
 
 
-def _with_unknown_words(
-    sample: list[Sentence], listed: Lexicon, counts: Counter[str]
-) -> Iterator[tuple[Sentence, set[str]]]:
-    """Sentences, each with words to hide from the lexicons.
+def _with_unknown_names(sample: list[Sentence], listed: Lexicon) -> Iterator[tuple[Sentence, str]]:
+    """Sentences in which a name has replaced a word, each with the name, to be hidden from the lexicons.
 
     Generated data holds only lexicon words, so it would teach that unlisted characters never join.
-    Hiding rare words, and putting in names from CC-CEDICT, shows what unknown words look like.
     """
-
-    def has_no_word_inside(keys: list[str]) -> bool:
-        return listed.find(keys) == [(0, len(keys))]
-
     names = sorted(
         {
             entry.simplified
@@ -88,24 +80,15 @@ def _with_unknown_words(
             if entry.pinyin[0].isupper()
             and entry.pinyin[1:].islower()
             and all(map(has_chinese, entry.simplified))
-            and has_no_word_inside(list(entry.simplified))
+            and listed.find(list(entry.simplified)) == [(0, len(entry.simplified))]
         }
     )
     random = Random(0)
     for sentence in random.sample(sample, int(REPEATED_SHARE * len(sample))):
-        hidden = {
-            "".join(word)
-            for word in sentence
-            if counts["".join(word)] <= RARE_COUNT
-            and has_no_word_inside(word)
-            and random.random() < HIDDEN_SHARE_OF_RARE
-        }
         place = random.randrange(len(sentence))
-        if len(sentence[place]) > 1 or sentence[place][0].isascii():
+        if len(sentence[place]) > 1 or symbol_of(sentence[place][0]) == "A":
             name = random.choice(names)
-            yield [*sentence[:place], list(name), *sentence[place + 1 :]], hidden | {name}
-        elif hidden:
-            yield sentence, hidden
+            yield [*sentence[:place], list(name), *sentence[place + 1 :]], name
 
 
 def _weight_arrays(learned: crfsuite.Learned) -> dict[str, np.ndarray]:

@@ -8,7 +8,8 @@ import simplemma
 _WORD = re.compile(r"[^\W\d_]+")
 _ASIDE = re.compile(r"\([^)]*\)|\[[^\]]*\]")
 # These glosses point at another entry, and give no meaning.
-_REFERENCE = re.compile(r"abbr\.|variant of|CL:|\bpr\.|^see |^surname |^also written|^used in ")
+_REFERENCE_STARTS = ("CL:", "see ", "surname ", "also written", "used in ")
+_REFERENCE = re.compile(r"abbr\.|variant of|pr\. ")
 _FILLERS = frozenset({"a", "an", "the", "to", "be", "of", "sb", "sth", "one", "s", "oneself", "etc"})
 FUNCTION_WORDS = _FILLERS | frozenset(
     "and as at by can do for from have he i if in into it no not on or out she that they this up we "  # noqa: SIM905
@@ -28,13 +29,13 @@ def lemmas_of(sentence: str) -> dict[str, str]:
 
 def senses_of(glosses: tuple[str, ...]) -> list[str]:
     """CC-CEDICT's glosses as bare phrases."""
-    phrases = (
-        phrase.strip().removeprefix("to ")
-        for gloss in glosses
-        if not _REFERENCE.search(gloss)
-        for phrase in _ASIDE.sub("", gloss).partition(",")[0].split(";")
-    )
-    return [phrase.lower() for phrase in phrases if phrase]
+    senses = []
+    for gloss in glosses:
+        if not gloss.startswith(_REFERENCE_STARTS) and not _REFERENCE.search(gloss):
+            for phrase in _ASIDE.sub("", gloss).partition(",")[0].lower().split(";"):
+                if sense := phrase.strip().removeprefix("to "):
+                    senses.append(sense)
+    return senses
 
 
 def phrase_lemmas(phrase: str) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ from core.chinese import simplified
 from core.errors import UserError
 from core.i18n import _
 from core.progress import Progress, Reporter, silent
+from core.segmentation.compounds import compound_parts
 from core.segmentation.discovery import WordCounts
 from core.segmentation.lexicon import Lexicon, cedict_words
 from core.segmentation.readers.glossaries import read_glossary
@@ -34,7 +35,7 @@ _MAX_LISTED_PAIR_LENGTH = 5000
 def write_segmented(recipe: Recipe, out: TextIO, report: Reporter = silent) -> GenerationReport:
     result = GenerationReport()
     resolver = build_resolver(recipe, result, report)
-    listed: set[tuple[str | int, ...]] = set()
+    listed: set[object] = set()
     for row in _rows(recipe, _("Segmenting the corpus"), report):
         if isinstance(row, SkippedRow):
             result.skip(row)
@@ -74,7 +75,8 @@ def build_resolver(recipe: Recipe, result: GenerationReport, report: Reporter = 
     synonyms = [group for path in recipe.synonyms for group in read_synonyms(path)]
     professional = frozenset(map(simplified, read_words(recipe.professional_words)))
     general = read_words(recipe.general_words).union(chinese for _english, chinese in glossary)
-    words = professional.union(map(simplified, general), cedict_words() if recipe.use_cedict else ())
+    own = professional.union(map(simplified, general))
+    words = own.union(cedict_words()) if recipe.use_cedict else own
     if not words:
         raise UserError(_("Without CC-CEDICT, give a word list or a glossary of your own."))
     lexicon = Lexicon(words)
@@ -88,7 +90,8 @@ def build_resolver(recipe: Recipe, result: GenerationReport, report: Reporter = 
         lexicon.add(result.discovered)
         counts = counted.words + Counter(result.discovered)
     translations = Translations(glossary, synonyms, recipe.use_cedict) if recipe.data == "a" else None
-    return Resolver(lexicon, translations, professional, counts if recipe.tie_break else None)
+    compounds = compound_parts(own) if recipe.split_compounds else {}
+    return Resolver(lexicon, translations, professional, counts if recipe.tie_break else None, compounds)
 
 
 def _rows(recipe: Recipe, stage: str, report: Reporter) -> Iterator[Pair | SkippedRow]:

@@ -71,8 +71,10 @@ def _table(artefact: Artefact, keys: str, values: str) -> dict[str, float]:
 def train_language_model(
     sentences: Iterable[Sequence[str]], words: Iterable[str] = (), report: Reporter = silent
 ) -> Artefact:
-    """Train on sentences, each a list of words. CC-CEDICT's words and `words` each count once more."""
-    lexicon = [[keys_of(word)] for word in sorted(cedict_words().union(map(simplified, words)))]
+    """Train on sentences, each a list of words. `words` each count once more, as do CC-CEDICT's shortest."""
+    # The dictionary's longer entries would outweigh the text, and teach the model to join too much.
+    short = (word for word in cedict_words() if len(word) <= 2)
+    lexicon = [[keys_of(word)] for word in sorted({*short, *map(simplified, words)})]
     lines = [
         " " + "".join("".join(map(symbol_of, word)) + " " for word in sentence)
         for sentence in training_sample(sentences, MAX_WORDS) + lexicon

@@ -1,7 +1,7 @@
 """A set of words, and where they occur in a sentence."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from functools import cache
 
 from core import cedict
@@ -49,11 +49,16 @@ class Lexicon:
         return spans
 
 
-def spellings(entry: cedict.Entry) -> set[str]:
-    """Conversion by character can leave a traditional headword unlike its simplified one (看著, 看着)."""
-    return {simplified(entry.simplified), simplified(entry.traditional)}
-
-
 @cache
-def cedict_words() -> frozenset[str]:
-    return frozenset(word for entry in cedict.entries() for word in spellings(entry))
+def cedict_glosses() -> dict[str, tuple[str, ...]]:
+    """Each of CC-CEDICT's words, as it is looked up, with the glosses of all its entries."""
+    glosses: dict[str, tuple[str, ...]] = {}
+    for entry in cedict.entries():
+        # Conversion by character can leave a traditional headword unlike its simplified one (看著, 看着).
+        for word in dict.fromkeys(simplified(f"{entry.simplified} {entry.traditional}").split(" ")):
+            glosses[word] = glosses.get(word, ()) + entry.glosses
+    return glosses
+
+
+def cedict_words() -> Set[str]:
+    return cedict_glosses().keys()

@@ -10,6 +10,7 @@ from random import Random
 from typing import NamedTuple
 
 from core.chinese import simplified
+from core.segmentation.compounds import split_compounds
 from core.segmentation.english import lemmas_of
 from core.segmentation.lattice import Lattice, chunks
 from core.segmentation.lexicon import Lexicon
@@ -47,6 +48,7 @@ class Resolver:
     translations: Translations | None = None
     professional: frozenset[str] = frozenset()
     counts: Counter[str] | None = None
+    compounds: dict[str, tuple[int, ...]] = field(default_factory=dict)
     random: Random = field(default_factory=lambda: Random(0))
 
     def __post_init__(self) -> None:
@@ -73,7 +75,8 @@ class Resolver:
             self.random.shuffle(paths)
         for turn in range(min(limit, max(map(len, tied), default=1))):
             ends = sorted(certain_ends + [end for paths in tied for end in paths[turn % len(paths)]])
-            yield [word for word in words_at(text, keys, ends) if not word.isspace()]
+            words = [word for word in words_at(text, keys, ends) if not word.isspace()]
+            yield split_compounds(words, self.compounds) if self.compounds else words
 
     def clues(self, decision: Decision, kept: list[str], rivals: list[list[str]], english: str) -> list[Clue]:
         """The English that speaks for the kept words, leaving out words that every rival has too."""

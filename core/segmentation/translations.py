@@ -10,10 +10,9 @@ from functools import cache, lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
-from core import cedict
 from core.chinese import simplified
 from core.segmentation.english import FUNCTION_WORDS, phrase_lemmas, senses_of
-from core.segmentation.lexicon import spellings
+from core.segmentation.lexicon import cedict_glosses
 
 # The user's glossary knows the field, so it outweighs CC-CEDICT. A listed synonym passes on half a strength.
 USER_GLOSS, GLOSS, PART_OF_GLOSS, DERIVED_SYNONYM = 32, 8, 3, 1
@@ -35,16 +34,12 @@ class Cue(NamedTuple):
 
 
 @cache
-def _cedict_senses() -> tuple[dict[str, list[str]], dict[str, list[str]]]:
-    senses_of_word: dict[str, list[str]] = defaultdict(list)
+def _cedict_words_of_sense() -> dict[str, list[str]]:
     words_of_sense = defaultdict(list)
-    for entry in cedict.entries():
-        senses = senses_of(entry.glosses)
-        for word in spellings(entry):
-            senses_of_word[word] += senses
-        for sense in senses:
-            words_of_sense[sense].append(simplified(entry.simplified))
-    return dict(senses_of_word), dict(words_of_sense)
+    for word, glosses in cedict_glosses().items():
+        for sense in senses_of(glosses):
+            words_of_sense[sense].append(word)
+    return dict(words_of_sense)
 
 
 class Translations:
@@ -55,7 +50,7 @@ class Translations:
         use_cedict: bool = True,
     ) -> None:
         """`glossary` holds (English, Chinese) pairs, and `synonyms` groups of Chinese words."""
-        self._senses, self._words_of_sense = _cedict_senses() if use_cedict else ({}, {})
+        self._cedict = cedict_glosses() if use_cedict else {}
         self._user_senses = defaultdict(list)
         for english, chinese in glossary:
             self._user_senses[simplified(chinese)].append(english)
@@ -97,12 +92,15 @@ class Translations:
                         cue._replace(through=word[start:end]) for cue in self._glosses(word[start:end])
                     )
 
+    def _senses(self, word: str) -> list[str]:
+        return senses_of(self._cedict.get(word, ()))
+
     def _glosses(self, word: str) -> list[Cue]:
         cues = [Cue(USER_GLOSS, phrase_lemmas(sense)) for sense in self._user_senses.get(word, ())]
-        phrases = map(phrase_lemmas, self._senses.get(word, ()))
+        phrases = map(phrase_lemmas, self._senses(word))
         # Nearly every sentence has "in" or "and", so they tell nothing.
         return cues + [Cue(GLOSS, lemmas) for lemmas in phrases if not FUNCTION_WORDS.issuperset(lemmas)]
 
     def _derived_synonyms(self, word: str) -> set[str]:
-        sharing = (self._words_of_sense[sense] for sense in self._senses.get(word, ()))
+        sharing = (_cedict_words_of_sense()[sense] for sense in self._senses(word))
         return {other for words in sharing if len(words) <= MAX_WORDS_OF_SENSE for other in words} - {word}

@@ -25,9 +25,7 @@ class WordScores:
         self.right += len(_spans(gold) & _spans(predicted))
 
     def add_cut(self, gold: Sequence[str], cut: Callable[[str], list[Word]]) -> None:
-        """Segment the gold sentence as it was written: with spaces between foreign words alone."""
-        text = _NEEDLESS_SPACE.sub("", " ".join(gold))
-        self.add(gold, [piece for word in cut(text) for piece in word.text.split()])
+        self.add(gold, [piece for word in cut(as_written(gold)) for piece in word.text.split()])
 
     @property
     def precision(self) -> float | None:
@@ -50,6 +48,11 @@ class WordScores:
             "recall": self.recall,
             "f1": self.f1,
         }
+
+
+def as_written(words: Sequence[str]) -> str:
+    """The sentence before it was segmented: with spaces between foreign words alone."""
+    return _NEEDLESS_SPACE.sub("", " ".join(words))
 
 
 def _spans(words: Sequence[str]) -> set[tuple[int, int]]:

@@ -1,0 +1,154 @@
+"""The paper's table: two segmenters by data A and B, judged by Chinese-English translation of Tatoeba.
+
+Needs the `translation` extra; docs/segmenter.md gives the commands.
+"""
+
+import math
+import re
+import tempfile
+from collections import Counter
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from random import Random
+
+import numpy as np
+from machine.corpora import TextFileTextCorpus
+from machine.translation.thot import ThotSmtModel, ThotSmtModelTrainer, ThotSmtParameters
+from nltk.translate.nist_score import corpus_nist, nist_length_penalty
+from nltk.util import everygrams
+from sacrebleu.metrics import BLEU
+
+from benchmarks.segmenter_data import rows
+from core.chinese import simplified
+from core.segmentation import workflow
+from core.segmentation.base import Segmenter
+from core.segmentation.catalogue import default_segmenter, load_segmenter
+from core.segmentation.recipe import DATA, KINDS, Corpus, Recipe
+
+TEST_PAIRS = 2000
+RESAMPLES = 1000
+NIST_ORDER = 5
+
+Pairs = list[tuple[str, str]]
+
+
+def split_corpus() -> tuple[Pairs, Pairs]:
+    """No stage sees a test sentence: a pair that shares either side with one leaves the training set."""
+
+    def bare(text: str) -> str:
+        return re.sub(r"\W", "", text.lower())
+
+    pairs = [(simplified(row[0]), row[1]) for row in rows("tatoeba_zh_en")]
+    test = Random(0).sample(pairs, TEST_PAIRS)
+    held_out = {bare(side) for pair in test for side in pair}
+    return [pair for pair in pairs if held_out.isdisjoint(map(bare, pair))], test
+
+
+def tokenised(english: str) -> str:
+    return " ".join(re.findall(r"\w+|'\w+|\S", english.lower()))
+
+
+def segmenters(train: Pairs, folder: Path) -> Iterator[tuple[str, Segmenter]]:
+    corpus, segmented = folder / "train.tsv", folder / "segmented.txt"
+    corpus.write_text("".join(f"{chinese}\t{english}\n" for chinese, english in train), encoding="utf-8")
+    for data in DATA:
+        workflow.generate(Recipe([Corpus(corpus)], data), segmented)
+        for kind in KINDS:
+            yield f"{kind} on {data.upper()}", load_segmenter(workflow.train_segmenter(segmented, kind))
+    yield "jieba", default_segmenter()
+
+
+def translate(segmenter: Segmenter, train: Pairs, sentences: list[str], folder: Path) -> list[str]:
+    """Thot tunes its weights on 1,000 of the training pairs."""
+
+    def cut(chinese: str) -> str:
+        return " ".join(word.text for word in segmenter.cut(chinese) if not word.text.isspace())
+
+    source, target = folder / "source.txt", folder / "target.txt"
+    source.write_text("".join(cut(chinese) + "\n" for chinese, _english in train), encoding="utf-8")
+    target.write_text("".join(tokenised(english) + "\n" for _chinese, english in train), encoding="utf-8")
+    corpus = TextFileTextCorpus(source).align_rows(TextFileTextCorpus(target))
+    parameters = ThotSmtParameters(str(folder / "tm" / "model"), str(folder / "lm" / "model"))
+    with ThotSmtModelTrainer("hmm", corpus, parameters) as trainer:
+        trainer.train()
+        trainer.save()
+    with ThotSmtModel("hmm", trainer.parameters) as model:
+        return [result.translation for result in model.translate_batch(list(map(cut, sentences)))]
+
+
+def bleu_counts(outputs: list[str], references: list[str]) -> np.ndarray:
+    metric = BLEU(tokenize="none", effective_order=True)
+    scores = (
+        metric.sentence_score(*pair) for pair in zip(outputs, ([each] for each in references), strict=True)
+    )
+    return np.array([[*score.counts, *score.totals, score.sys_len, score.ref_len] for score in scores])
+
+
+def bleu(sums: np.ndarray) -> float:
+    return BLEU.compute_bleu(list(sums[:4]), list(sums[4:8]), sums[8], sums[9]).score
+
+
+def nist_counts(outputs: list[str], references: list[str]) -> np.ndarray:
+    """For each sentence: information matched and n-grams written, by order, then both lengths.
+
+    nltk's own function would weigh the n-grams afresh on every resample, which biases the interval.
+    """
+
+    def ngrams(sentence: str) -> Counter[tuple[str, ...]]:
+        return Counter(everygrams(sentence.split(), max_len=NIST_ORDER))
+
+    frequency = Counter(ngram for reference in references for ngram in ngrams(reference).elements())
+    frequency[()] = sum(len(reference.split()) for reference in references)
+    counts = np.zeros((len(outputs), 2 * NIST_ORDER + 2))
+    for row, output, reference in zip(counts, outputs, references, strict=True):
+        for ngram, count in (ngrams(output) & ngrams(reference)).items():
+            row[len(ngram) - 1] += count * math.log2(frequency[ngram[:-1]] / frequency[ngram])
+        length = len(output.split())
+        row[NIST_ORDER:] = (
+            *(max(length - order, 0) for order in range(NIST_ORDER)),
+            len(reference.split()),
+            length,
+        )
+    expected = corpus_nist([[each.split()] for each in references], [each.split() for each in outputs])
+    assert math.isclose(nist(counts.sum(axis=0)), expected)
+    return counts
+
+
+def nist(sums: np.ndarray) -> float:
+    return (sums[:NIST_ORDER] / sums[NIST_ORDER:-2]).sum() * nist_length_penalty(*sums[-2:])
+
+
+def resampled(metric: Callable[[np.ndarray], float], counts: np.ndarray) -> np.ndarray:
+    """The score, then its bootstrap resamples. Every system gets the same ones, so differences are paired."""
+    draws = np.random.default_rng(0).integers(len(counts), size=(RESAMPLES, len(counts)))
+    return np.array([metric(counts[draw].sum(axis=0)) for draw in (np.arange(len(counts)), *draws)])
+
+
+def show(name: str, scores: np.ndarray) -> None:
+    low, high = np.percentile(scores[:, 1:], [2.5, 97.5], axis=1)
+    cells = map("{} {:.2f} ({:.2f} to {:.2f})".format, ("BLEU", "NIST"), scores[:, 0], low, high)
+    print(f"{name:16}{'   '.join(cells)}", flush=True)
+
+
+def main() -> None:
+    train, test = split_corpus()
+    references = [tokenised(english) for _chinese, english in test]
+    print(f"{len(train):,} training pairs, {len(test):,} test pairs; 95% intervals")
+    scores = {}
+    with tempfile.TemporaryDirectory() as folder:
+        for name, segmenter in segmenters(train, Path(folder)):
+            with tempfile.TemporaryDirectory() as system:
+                outputs = translate(segmenter, train, [chinese for chinese, _english in test], Path(system))
+            scores[name] = np.array(
+                [
+                    resampled(bleu, bleu_counts(outputs, references)),
+                    resampled(nist, nist_counts(outputs, references)),
+                ]
+            )
+            show(name, scores[name])
+    for kind in KINDS:
+        show(f"{kind}, A minus B", scores[f"{kind} on A"] - scores[f"{kind} on B"])
+
+
+if __name__ == "__main__":
+    main()
