@@ -4,9 +4,9 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
-packages=(python3-venv fonts-noto-cjk libdbus-1-3 libegl1 libfontconfig1 libgl1 libglib2.0-0 libgomp1
-  libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-render-util0 libxcb-shape0
-  libxcb-xkb1 libxkbcommon-x11-0)
+packages=(python3-venv fonts-noto-cjk fonts-noto-core libdbus-1-3 libegl1 libfontconfig1 libgl1
+  libglib2.0-0 libgomp1 libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-render-util0
+  libxcb-shape0 libxcb-xkb1 libxkbcommon-x11-0)
 target=.
 if [ "${1:-}" = dev ]; then
   packages+=(postgresql)

@@ -31,10 +31,7 @@ def set_language(code: str) -> None:
         import polib
 
         catalogue = polib.pofile(str(resources.FOLDER / "translations" / f"{code}.po"), encoding="utf-8")
-        # Chinese has one form for every number.
-        _messages = {
-            entry.msgid: entry.msgstr or entry.msgstr_plural[0] for entry in catalogue.translated_entries()
-        }
+        _messages = {entry.msgid: entry.msgstr for entry in catalogue.translated_entries()}
 
 
 def language() -> str:
@@ -43,7 +40,3 @@ def language() -> str:
 
 def _(message: str) -> str:
     return _messages.get(message, message)
-
-
-def ngettext(singular: str, plural: str, n: int) -> str:
-    return _messages.get(singular, singular if n == 1 else plural)

@@ -132,7 +132,7 @@ class MainWindow(QMainWindow):
     def open_sample(self) -> None:
         from db.sample import create_sample
 
-        path = projects_folder() / f"{_('Sample')}{EXTENSION}"
+        path = projects_folder() / (_("Sample") + EXTENSION)
         if not path.exists():
             wait_for(self, _("Making the project"), lambda _report: create_sample(path))
         self.open_project(path)

@@ -28,9 +28,10 @@ class CardView(KeyCatcher):
         self.editor = LineEditor()
         self.editor.closed.connect(self.setFocus)
         self.candidates = [CandidateButton(key, partial(self._press, key)) for key in CANDIDATE_KEYS]
-        self._listed = holder(column(*self.candidates, None, spacing=0))
-        self._listed.setFixedHeight(sum(each.sizeHint().height() for each in self.candidates))
-        self._listed.setMaximumWidth(520)
+        listed = holder(column(*self.candidates, None, spacing=0))
+        listed.setFixedHeight(sum(each.sizeHint().height() for each in self.candidates))
+        below = holder(column(self.note, self.editor, listed))
+        below.setMaximumWidth(520)
         keys = [
             KeyButton(key, caption, partial(self._press, key) if key in commands else None)
             for key, caption in (deciding_keys() | editing_keys()).items()
@@ -41,9 +42,7 @@ class CardView(KeyCatcher):
             self.tiles,
             self.answer,
             self.warning,
-            self.note,
-            self.editor,
-            row(None, (self._listed, 100), None),
+            row(None, (below, 100), None),
             None,
             spacing=4,
         )

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStackedWidget
 
 from core.errors import UserError
@@ -44,12 +45,12 @@ class AnnotatePage(Page):
         self._faces.addWidget(self.empty)
         self.sidebar = Sidebar()
         self._presented: Card | None = None
-        tools = row(
-            self.queue_bar,
-            None,
-            button(_("Review a page…"), self.review),
-            button(_("Add terms…"), partial(importing.add_terms, self, workspace)),
-        )
+        review = button(_("Review a page…"), self.review)
+        add = button(_("Add terms…"), partial(importing.add_terms, self, workspace))
+        for each in (review, add, self.queue_bar.choice):
+            # A click must leave the keys with the card.
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        tools = row(self.queue_bar, None, review, add)
         body = column(tools, self.error, (self._faces, 1), spacing=12)
         self.setLayout(column(scrolled(row((body, 1), self.sidebar, spacing=12, margin=PAGE_MARGIN))))
 

@@ -10,7 +10,7 @@ from core.standing import FINISHED, Status
 from db.terms import Term
 from gui.annotate.card import Card
 from gui.common.layouts import column, panel, row
-from gui.common.reasons import show_reasons
+from gui.common.reasons import Reasons
 from gui.common.widgets import Meter, label
 
 SIMILAR = 6
@@ -23,7 +23,7 @@ class Sidebar(QWidget):
         self.done = label(role="heading")
         self._meter = Meter(_("Progress"))
         self.left = label(role="muted", wrap=True)
-        self._why_title, self.reasons = label(role="heading", wrap=True), label(wrap=True)
+        self._why_title, self.reasons = label(role="heading", wrap=True), Reasons()
         self.why = panel(self._why_title, self.reasons)
         self.why.hide()
         self.similar = [(label(wrap=True), label(role="heading", wrap=True)) for _index in range(SIMILAR)]
@@ -71,10 +71,10 @@ class Sidebar(QWidget):
         if explained := card.explain():
             candidate, evidence = explained
             self._why_title.setText(_("Why {answer}?").format(answer=show_answers((candidate.abbreviation,))))
-            self.reasons.setText(show_reasons(evidence))
+            self.reasons.present(evidence)
         else:
             self._why_title.setText(_("Why?"))
-            self.reasons.setText(_("This card has no suggestion."))
+            self.reasons.present([])
 
     def show_guidelines(self, text: str) -> None:
         self.guidelines.setText(text)

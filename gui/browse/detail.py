@@ -13,7 +13,7 @@ from db.project import Project
 from db.terms import HistoryEntry, Term, history
 from gui.annotate.card import Card
 from gui.common.layouts import column, scrolled
-from gui.common.reasons import show_reasons
+from gui.common.reasons import Reasons, show_candidates
 from gui.common.tiles import Tiles
 from gui.common.widgets import label
 
@@ -53,7 +53,7 @@ class Detail(QFrame):
         self.setMinimumWidth(250)
         self.tiles = Tiles(largest=44, smallest=34, numbered=False)
         self.verdict, self._caption = label(role="heading", wrap=True), label(role="muted", wrap=True)
-        self.candidates, self.reasons, self.history = (label(wrap=True) for _index in range(3))
+        self.candidates, self.reasons, self.history = label(wrap=True), Reasons(), label(wrap=True)
         self._content = scrolled(
             column(
                 self.verdict,
@@ -88,9 +88,6 @@ class Detail(QFrame):
         self._caption.setText(
             _("The tiles show the label.") if term.answers else _("The tiles show the prediction.")
         )
-        listed = (
-            f"{show_answers((each.abbreviation,))}\u2003{each.probability:.1%}" for each in card.candidates
-        )
-        self.candidates.setText("\n".join(listed) or "–")
-        self.reasons.setText(show_reasons(model.explain(term.form, card.candidates[0])) if model else "–")
+        self.candidates.setText(show_candidates(card.candidates) or "–")
+        self.reasons.present(model.explain(term.form, card.candidates[0]) if model else [])
         self.history.setText("\n".join(map(describe, history(self.project, term.id)[:_MOST_HISTORY])) or "–")

@@ -42,18 +42,18 @@ def _guess(suggestion: Suggestion | None) -> str:
 
 def _columns() -> list[Column]:
     return [
-        Column("term", _("Full form"), 176, lambda row: row.term.text, lambda row: row.term.text),
+        Column("term", _("Full form"), 168, lambda row: row.term.text, lambda row: row.term.text),
         Column(
             "label",
             _("Label"),
-            100,
+            96,
             lambda row: show_answers(row.term.answers),
             lambda row: format_answers(row.term.answers, row.term.text),
         ),
         Column(
             "status",
             _("Status"),
-            124,
+            126,
             lambda row: _("New dissent") if row.term.dissent else status_title(row.term.status),
         ),
         Column("decided_by", _("Decided by"), 96, lambda row: row.term.decided_by),
@@ -66,7 +66,7 @@ def _columns() -> list[Column]:
         ),
         Column("compared", _("Compared model"), 124, lambda row: _guess(row.compared)),
         Column("split", _("Split"), 60, lambda row: split_titles()[row.term.split]),
-        Column("note", _("Note"), 80, lambda row: row.term.note, lambda row: row.term.note),
+        Column("note", _("Note"), 60, lambda row: row.term.note, lambda row: row.term.note),
     ]
 
 

@@ -45,8 +45,9 @@ class FigureTable(TextTable):
     opened = Signal(str, object)
 
     def __init__(self) -> None:
-        super().__init__("")
         self.rows: list[list[Figure]] = []
+        self._stretched = self._least_width = 0
+        super().__init__("")
         self.setProperty("role", "flat")
         self.setItemDelegate(_Bars(self))
         self.setMouseTracking(True)
@@ -80,7 +81,7 @@ class FigureTable(TextTable):
         self._fit_height()
 
     def updateGeometries(self) -> None:
-        if getattr(self, "rows", None):
+        if self.rows:
             others = self.horizontalHeader().length() - self.columnWidth(self._stretched)
             self.setColumnWidth(self._stretched, max(self._least_width, self.viewport().width() - others))
         super().updateGeometries()

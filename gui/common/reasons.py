@@ -1,18 +1,39 @@
-"""A model's evidence as text."""
+"""A model's candidates, and its evidence for and against one."""
 
+import html
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel
+
+from core.formats.answers import show_answers
 from core.i18n import _
+from gui.common.theme import colours
 
 if TYPE_CHECKING:
-    from core.models.base import Evidence
+    from core.models.base import Candidate, Evidence
 
 
-def show_reasons(evidence: Sequence["Evidence"]) -> str:
-    groups = {
-        _("For"): [each.text for each in evidence if each.weight >= 0],
-        _("Against"): [each.text for each in evidence if each.weight < 0],
-    }
-    shown = ["\n• ".join([title, *texts]) for title, texts in groups.items() if texts]
-    return "\n".join(shown) or _("The model gives no reasons.")
+def show_candidates(candidates: Sequence["Candidate"]) -> str:
+    """One on a line. Figure spaces keep the percentages in a column."""
+    return "\n".join(
+        f"{each.probability:\u2007>4.0%}\u2002{show_answers((each.abbreviation,))}" for each in candidates
+    )
+
+
+class Reasons(QLabel):
+    def __init__(self) -> None:
+        super().__init__(wordWrap=True)
+        self.setTextFormat(Qt.TextFormat.RichText)
+        self.setMinimumWidth(1)
+
+    def present(self, evidence: Sequence["Evidence"]) -> None:
+        rows = ""
+        for title, sign, speaks_for in ((_("For"), "+", True), (_("Against"), "−", False)):
+            if texts := [each.text for each in evidence if (each.weight >= 0) == speaks_for]:
+                rows += f'<tr><td colspan="2" style="color: {colours().muted}">{title}</td></tr>'
+                rows += "".join(
+                    f'<tr><td width="14">{sign}</td><td>{html.escape(text)}</td></tr>' for text in texts
+                )
+        self.setText(f'<table cellspacing="2">{rows}</table>' if rows else _("There are no reasons to show."))

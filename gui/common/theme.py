@@ -8,9 +8,12 @@ from PySide6.QtGui import QColor, QFont, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 import resources
+from core.i18n import language
 
 ICONS = resources.FOLDER / "icons"
-_FAMILIES = ["Microsoft YaHei UI", "PingFang SC", "Noto Sans CJK SC", "WenQuanYi Micro Hei"]
+# Chinese fonts set quotation marks full width, which looks wrong in English.
+_LATIN = ["Segoe UI", "Noto Sans"]
+_CHINESE = ["Microsoft YaHei UI", "PingFang SC", "Noto Sans CJK SC", "WenQuanYi Micro Hei"]
 
 
 @dataclass(frozen=True)
@@ -77,7 +80,7 @@ def colours() -> Colours:
 
 
 def font(pixels: int, bold: bool = False) -> QFont:
-    made = QFont(_FAMILIES)
+    made = QFont(_LATIN + _CHINESE if language() == "en" else _CHINESE)
     made.setPixelSize(pixels)
     made.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     return made
@@ -111,7 +114,7 @@ def apply_theme(application: QApplication, name: str) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(_current.faint))
     template = Template((resources.FOLDER / "style.qss").read_text(encoding="utf-8"))
     sheet = template.substitute(asdict(_current), icons=ICONS.as_posix())
-    if sheet != application.styleSheet():
+    if (sheet, font(14).families()) != (application.styleSheet(), application.font().families()):
         application.setStyle("Fusion")
         application.setFont(font(14))
         application.setPalette(palette)

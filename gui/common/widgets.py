@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QInputMethodEvent, QKeyEvent
+from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QComboBox,
@@ -138,6 +138,10 @@ class Choice(QComboBox):
         self.offer(titles, value)
         if command:
             self.activated.connect(lambda _index: command())
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling the page must not change a choice that passes under the pointer."""
+        event.ignore()
 
     def offer(self, titles: Mapping[Any, str], value: Any = None) -> None:
         self._values = list(titles)

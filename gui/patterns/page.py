@@ -60,7 +60,7 @@ class PatternsPage(Page):
         self._entries: list[Entry] = []
         self._counted = ""
         self.source = Choice(
-            _("Count"), {False: _("Labels"), True: _("Model predictions")}, command=self.refresh
+            _("Count over"), {False: _("Labels"), True: _("Model predictions")}, command=self.refresh
         )
         self.length = number_box(_("Characters in the full form"), 2, MAX_TERM_LENGTH, 4)
         self.shortened_to = number_box(_("Characters kept"), 0, MAX_TERM_LENGTH, 0)
@@ -82,7 +82,9 @@ class PatternsPage(Page):
         self._faces.addWidget(self.empty)
         self._faces.addWidget(scrolled(column(ChartGrid(panels), None)))
         hint = label(_("Click a bar or a count to see its terms."), "muted", wrap=True)
-        heading = row(label(_("Patterns"), "title"), (hint, 1), label(_("Count")), self.source, spacing=14)
+        heading = row(
+            label(_("Patterns"), "title"), (hint, 1), label(_("Count over")), self.source, spacing=14
+        )
         self.setLayout(column(heading, (self._faces, 1), spacing=12, margin=PAGE_MARGIN))
         self.setFocusProxy(self.source)
 

@@ -21,6 +21,7 @@ from db.comparing import shortlist
 from db.models import load_model, starter_title
 from gui.common.dialogs import choose_target
 from gui.common.layouts import PAGE_MARGIN, column, row
+from gui.common.reasons import show_candidates
 from gui.common.widgets import EmptyState, TextTable, button, label, no_mnemonic, show_text
 from gui.common.workers import Worker
 from gui.page import Page
@@ -133,15 +134,7 @@ class TryPage(Page):
     def _present(self, tried: _Tried) -> None:
         self._tried = terms, candidates, problems = tried
         show_text(self.problems, "\n".join(problems[:3]))
-        cells = [
-            [
-                "\n".join(
-                    f"{show_answers((each.abbreviation,))}\u2003{each.probability:.0%}" for each in listed
-                )
-                for listed in found
-            ]
-            for found in candidates.values()
-        ]
+        cells = [list(map(show_candidates, found)) for found in candidates.values()]
         self.table.fill([_("Full form"), *candidates], list(zip(terms, *cells, strict=True)))
         self.table.horizontalHeader().setMinimumSectionSize(170)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
