@@ -61,7 +61,7 @@ def register(commands: options.Commands) -> None:
     _add_files(parser, "--lexicon", _("a general word list"))
 
     parser = add("dictionary", _("make a segmenter of jieba and your word lists"), dictionary)
-    parser.add_argument("word_lists", type=Path, nargs="+", metavar="WORDS", help=_("a general word list"))
+    parser.add_argument("word_lists", type=Path, nargs="+", metavar="WORDS", help=_("words to keep whole"))
     parser.add_argument("model", type=Path, metavar="MODEL", help=_("the segmenter file to write"))
 
     parser = add("apply", _("print each line of a file segmented"), apply)

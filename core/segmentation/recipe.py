@@ -29,7 +29,7 @@ class Recipe:
     tie_break: bool = False
     discover: bool = False
     use_cedict: bool = True
-    # Write 北京大学 as 北京 大学. Idioms and the user's own words stay whole.
+    # Write 北京大学 as 北京 大学. The user's own words and those marked as idioms stay whole.
     split_compounds: bool = False
     # A sentence whose segmentations stay tied is written once for each, up to this many times.
     max_lines: int = MAX_LINES

@@ -28,7 +28,7 @@ def generate(recipe: Recipe, out: Path, report: Reporter = silent) -> Generation
     from core.segmentation.generation import write_segmented
 
     _check_choice(recipe.data, DATA)
-    _check_is_no_input(out, recipe.files)
+    _check_output(out, recipe.files)
     with replacing(out) as temporary, temporary.open("w", encoding="utf-8", newline="\n") as stream:
         return write_segmented(recipe, stream, report)
 
@@ -84,7 +84,7 @@ def read_segmenter(path: Path) -> Artefact:
 @contextmanager
 def saving(path: Path, inputs: Iterable[Path]) -> Iterator[Callable[[Artefact], None]]:
     """Yield a function that saves a segmenter. A bad `path` is refused before the work, not after it."""
-    _check_is_no_input(path, inputs)
+    _check_output(path, inputs)
     with replacing(path) as temporary:
         yield lambda artefact: write_artefact(artefact, temporary)
 
@@ -96,6 +96,8 @@ def _check_choice(value: str, choices: Sequence[str]) -> None:
         )
 
 
-def _check_is_no_input(out: Path, inputs: Iterable[Path]) -> None:
-    if out.exists() and any(map(out.samefile, inputs)):
+def _check_output(out: Path, inputs: Iterable[Path]) -> None:
+    if out.exists() and not out.is_file():
+        raise UserError(_("{path} is a folder or a device. Give the name of a file.").format(path=out))
+    if out.exists() and any(path.exists() and out.samefile(path) for path in inputs):
         raise UserError(_("{name} is one of the inputs. Write to another file.").format(name=out.name))

@@ -22,6 +22,10 @@ from core.segmentation.readers.text import OnProgress, text_lines, unwatched
 from core.segmentation.units import HAN, has_chinese
 from core.terms import trim
 
+# In segmented text a comma stands between spaces, so one that touches a word divides cells.
+_CELL_SEPARATORS = {"\t": re.compile("\t")} | {
+    mark: re.compile(rf"[^\s\d]{mark}|{mark}[^\s\d]") for mark in ",;|"
+}
 _CONLLU_WORD = re.compile(r"\d+\t([^\t]+)(?:\t[^\t]*){8}")
 _TAGGED = re.compile(r"\[?(.+)[/_][A-Za-z]+\d?(?:\][a-z]+)?")
 _SPACED = re.compile(rf"[{HAN}]\S*\s+\S*[{HAN}]")
@@ -40,7 +44,7 @@ def read_segmented(path: Path, on_progress: OnProgress = unwatched) -> Iterator[
     lengths = [
         len(_CHINESE_CHARACTER.findall(word)) for words in sample for word in words if has_chinese(word)
     ]
-    is_cut = any(len(words) > 1 and any(map(has_chinese, words)) for words in sample)
+    is_cut = 5 * sum(len(list(filter(has_chinese, words))) > 1 for words in sample) > len(sample)
     if not is_cut or sum(lengths) > _MAX_MEAN_WORD_LENGTH * len(lengths):
         raise UserError(
             _(
@@ -57,8 +61,7 @@ def _sentences(path: Path, on_progress: OnProgress) -> Iterator[list[str]]:
     if _mostly(pku.parse_line, lines):
         parsed = map(pku.parse_line, map(trim, text_lines(path, on_progress)))
         return ([word.text for word in row[1]] for row in parsed if row)
-    # In segmented text a comma stands between spaces, so one that touches a word divides cells.
-    separators = [mark for mark in "\t,;" if _mostly(re.compile(rf"\t|\S{mark}|{mark}\S").search, lines)]
+    separators = [mark for mark, divides in _CELL_SEPARATORS.items() if _mostly(divides.search, lines)]
     if not lines or separators:
         tables = open_tables(path, lambda rows: _spaced_column(rows)[0], separators or "\t")
         if tables or not lines:

@@ -49,10 +49,12 @@ def read_synonyms(path: Path) -> list[list[str]]:
     groups: dict[object, list[str]] = defaultdict(list)
     for table in _tables(path):
         for number, cells in _entries(table):
-            if _SYNSET.fullmatch(cells[0]):
-                if cell_at(cells, 1).lower().endswith("lemma"):
+            if synset := next(filter(_SYNSET.fullmatch, cells), None):
+                if any(cell.lower().endswith("lemma") for cell in cells):
                     # The wordnet marks a particle that may follow, as in 美丽+的.
-                    groups[cells[0].lower()] += chinese_words(cell_at(cells, 2).partition("+")[0])
+                    groups[synset.lower()] += chinese_words(
+                        " ".join(cell.partition("+")[0] for cell in cells)
+                    )
             elif not _CILIN_NON_SYNONYMS.match(cells[0]) and not _is_synonym_header(cells):
                 groups[table.name, number] = chinese_words(" ".join(cells))
     found = [group for group in groups.values() if len(set(group)) > 1]
