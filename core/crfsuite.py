@@ -27,7 +27,7 @@ def fit(
     on_iteration: Callable[[int, float], None],
     **options: Any,
 ) -> Learned:
-    """`on_iteration` gets the iteration's number and its loss. `options` are those of sklearn_crfsuite.CRF."""
+    """`on_iteration` gets the iteration's number and its loss. `options` go to sklearn_crfsuite.CRF."""
 
     class Trainer(pycrfsuite.Trainer):
         def message(self, message: str) -> None:

@@ -1,4 +1,4 @@
-"""The paper's experiment: its five systems and its features, on the corpus's own words and parts of speech."""
+"""The paper's experiment: its five systems and features, on the corpus's own words and parts of speech."""
 
 from pathlib import Path
 

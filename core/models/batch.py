@@ -35,7 +35,7 @@ def same_length_groups(forms: Sequence[Form]) -> Iterator[list[int]]:
     for index, form in enumerate(forms):
         by_length[len(form.text)].append(index)
     for length, indices in sorted(by_length.items()):
-        size = CHARACTERS_PER_BATCH // max(length, 1)
+        size = -(-CHARACTERS_PER_BATCH // max(length, 1))
         for start in range(0, len(indices), size):
             yield indices[start : start + size]
 

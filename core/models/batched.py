@@ -10,13 +10,16 @@ from typing import Any
 import numpy as np
 
 from core.artefact import Artefact
+from core.errors import UserError
+from core.i18n import _
 from core.models.base import Candidate, Evidence, Model
 from core.models.batch import Batch, same_length_groups, words_of
 from core.models.evidence import heaviest, word_evidence
+from core.models.foreign import foreign_steps
 from core.models.lattice import Lattice, Shortlist
 from core.segmentation.base import Segmenter
 from core.tags import NULL, PRODUCE, SKIP
-from core.terms import Form, Word, checked_text, fingerprint, MAX_TERM_LENGTH
+from core.terms import MAX_TERM_LENGTH, Form, Word, fingerprint
 
 # Raised whenever features, hashes or array layouts change.
 FORMAT = 1
@@ -57,7 +60,11 @@ class BatchedModel(Model):
     def _predict_group(self, forms: list[Form], top: int) -> list[list[Candidate]]:
         length = len(forms[0].text)
         if length > MAX_TERM_LENGTH:
-            checked_text(forms[0].text.replace(" ", "·"))
+            raise UserError(
+                _("“{start}…” has {length} characters; the limit is {limit}.").format(
+                    start=forms[0].text[:12], length=length, limit=MAX_TERM_LENGTH
+                )
+            )
         if length < 2:
             return [[Candidate(None, NULL * length, 1.0)] for _form in forms]
         found = self.shortlist(Batch(forms, self.segmenter), max(SHORTLIST, min(top, 1000)))
@@ -100,7 +107,8 @@ class Tagger(BatchedModel):
     def lattice(self, batch: Batch) -> Lattice: ...
 
     def shortlist(self, batch: Batch, count: int) -> Shortlist:
-        return self.lattice(batch).scaled(self.sharpness).shortlist(batch, count)
+        lattice = self.lattice(batch).scaled(self.sharpness)
+        return Lattice(lattice.steps + foreign_steps(batch), lattice.null).shortlist(batch, count)
 
 
 def mask_of(tags: str) -> int:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from core.models.batch import Batch
-from core.models.batched import SHORTLIST, BatchedModel, Tagger
+from core.models.batched import SHORTLIST, BatchedModel
 from core.models.labels import Labelled
 from core.models.lattice import Shortlist, merge_duplicates
 
@@ -17,7 +17,7 @@ _PRIOR_STRENGTH = 3
 
 
 class Blend(BatchedModel):
-    def __init__(self, tagger: Tagger, starter: BatchedModel, share: float) -> None:
+    def __init__(self, tagger: BatchedModel, starter: BatchedModel, share: float) -> None:
         super().__init__(tagger.kind, tagger.origin)
         self.tagger = tagger
         self.starter = starter
@@ -34,7 +34,7 @@ class Blend(BatchedModel):
         return {**meta, "share": self.share}, arrays
 
 
-def blend(tagger: Tagger, starter: BatchedModel, dev: Sequence[Labelled]) -> Blend:
+def blend(tagger: BatchedModel, starter: BatchedModel, dev: Sequence[Labelled]) -> Blend:
     """Choose the tagger's share that makes the dev labels likeliest."""
     shares = np.linspace(0.02, 0.98, 49)
     expected = len(tagger.origin.seen) / (len(tagger.origin.seen) + _EVEN_AT_LABELS)
@@ -48,5 +48,7 @@ def blend(tagger: Tagger, starter: BatchedModel, dev: Sequence[Labelled]) -> Ble
     return Blend(tagger, starter, float(shares[likelihood.argmax()]))
 
 
-def _both(tagger: Tagger, starter: BatchedModel, batch: Batch, count: int) -> tuple[Shortlist, Shortlist]:
+def _both(
+    tagger: BatchedModel, starter: BatchedModel, batch: Batch, count: int
+) -> tuple[Shortlist, Shortlist]:
     return tagger.shortlist(batch, count), starter.shortlist(batch.segmented_by(starter.segmenter), count)

@@ -10,22 +10,33 @@ import numpy as np
 from core.models import lexicon, precedents
 from core.models.features import is_numeral
 from core.models.hashing import Table
-from core.models.lattice import Lattice
+from core.models.lattice import IMPOSSIBLE, log_softmax
 from core.models.pool import Pool
 
 Features = Iterator[np.ndarray]
 
+COUNT = 166
 LOWEST_SCORE = -25.0
 _POS = {name: number for number, name in enumerate(lexicon.PARTS_OF_SPEECH)}
 
 
-def stacked(pool: Pool, features: Features) -> np.ndarray:
-    """By feature, form and slot."""
-    columns = list(features)
-    stack = np.empty((len(columns), *pool.masks.shape), np.float32)
-    for number, column in enumerate(columns):
-        stack[number] = column
-    return stack
+def describe(pool: Pool, table: Table, ignored: str = "") -> np.ndarray:
+    """By form, slot and feature. In the `ignored` group, every abbreviation looks like the average one."""
+    groups = {
+        "opinion": opinion(pool),
+        "shape": shape(pool),
+        "listing": listing(pool),
+        "parts": parts(pool),
+        "usage": usage(pool, table),
+        "analogy": analogy(pool, table),
+    }
+    stack = np.empty((COUNT, *pool.masks.shape), np.float32)
+    columns = ((name, column) for name, group in groups.items() for column in group)
+    for row, (name, column) in zip(stack, columns, strict=True):
+        row[:] = column
+        if name == ignored:
+            row[:, 1:] = row[:, 1:].mean(axis=1, keepdims=True, where=pool.shortlist.used[:, 1:])
+    return stack.transpose(1, 2, 0)
 
 
 def across(values: np.ndarray) -> np.ndarray:
@@ -33,9 +44,9 @@ def across(values: np.ndarray) -> np.ndarray:
     return values.astype(np.float32, copy=False) @ np.ones(values.shape[-1], np.float32)
 
 
-def opinion(pool: Pool, log_probabilities: np.ndarray) -> Features:
-    """What another model thinks of the candidates."""
-    scores = np.where(pool.shortlist.used, np.maximum(log_probabilities, LOWEST_SCORE), LOWEST_SCORE)
+def opinion(pool: Pool) -> Features:
+    """What the generator thinks of the candidates."""
+    scores = np.maximum(pool.shortlist.scores, LOWEST_SCORE)
     best = scores[:, 1:].max(axis=1, keepdims=True)
     yield scores
     yield np.exp(scores)
@@ -104,12 +115,10 @@ def _entry(entries: np.ndarray, parts_of_speech: tuple[str, ...]) -> Features:
     yield from (entries[..., lexicon.POS] == _POS[name] for name in parts_of_speech)
 
 
-def listing(pool: Pool, visible: np.ndarray | bool = True) -> Features:
-    """Whether a candidate is in the word lists. Training hides that for some forms, as for new terms."""
+def listing(pool: Pool) -> Features:
+    """Whether a candidate is in the word lists."""
     joined = across(pool.is_join) > 0
-    # A substring of the form is listed whether or not it is the abbreviation, so it is never hidden.
-    shown = (pool.lengths > 1) & pool.shortlist.used & (visible | ~joined)
-    entries = lexicon.look_up(pool.shortlist.hashes) * shown[..., None]
+    entries = lexicon.look_up(pool.shortlist.hashes) * ((pool.lengths > 1) & pool.shortlist.used)[..., None]
     listed, frequency = lexicon.is_listed(entries), entries[..., lexicon.FREQUENCY]
     yield from _entry(entries, ("n", "v", "j", "nr", "ns", "nt", "nz", "vn"))
     yield entries[..., lexicon.AS_PREFIX]
@@ -119,11 +128,7 @@ def listing(pool: Pool, visible: np.ndarray | bool = True) -> Features:
     yield frequency * joined
     yield (entries[..., lexicon.HEADWORD] > 0) & joined
     yield listed * (frequency.astype(np.float32) - pool.batch.whole_entries[..., lexicon.FREQUENCY])
-    chances = np.exp(
-        pool.shortlist.scores - np.logaddexp.reduce(pool.shortlist.scores[:, 1:], axis=1)[:, None],
-        where=listed,
-        out=np.zeros(listed.shape),
-    )
+    chances = np.exp(log_softmax(np.where(pool.masks > 0, pool.shortlist.scores, IMPOSSIBLE))) * listed
     yield (chances * joined).sum(axis=1, keepdims=True)
     yield (chances * ~joined).sum(axis=1, keepdims=True)
     yield (listed & joined).sum(axis=1, keepdims=True)

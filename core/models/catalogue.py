@@ -12,6 +12,7 @@ from core.models.blstm import Blstm
 from core.models.heuristic import Heuristic
 from core.models.kinds import KINDS
 from core.models.linear import LinearTagger
+from core.models.ranker import Ranker
 from core.segmentation.catalogue import load_segmenter
 
 # A model builds on a starter, which builds on nothing; a little more is allowed.
@@ -45,8 +46,14 @@ def _load(artefact: Artefact, layers_left: int) -> BatchedModel:
 def _assemble(artefact: Artefact, origin: Origin) -> BatchedModel:
     if artefact.kind == "heuristic":
         return Heuristic(origin, stored.number(artefact, "confidence", 1e-9, 1))
-    tagger = (Blstm if artefact.kind == "blstm" else LinearTagger).load(artefact, origin)
-    tagger.sharpness = stored.number(artefact, "sharpness", 1e-4, 10)
+    model: BatchedModel
+    if artefact.kind == "ranker":
+        model = Ranker.load(artefact, origin)
+        if model.starter:
+            return model
+    else:
+        model = (Blstm if artefact.kind == "blstm" else LinearTagger).load(artefact, origin)
+        model.sharpness = stored.number(artefact, "sharpness", 1e-4, 10)
     if origin.starter is None:
-        return tagger
-    return Blend(tagger, origin.starter, stored.number(artefact, "share", 0.001, 0.999))
+        return model
+    return Blend(model, origin.starter, stored.number(artefact, "share", 0.001, 0.999))

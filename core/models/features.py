@@ -92,8 +92,7 @@ def _word_lists(batch: Batch) -> list[Template]:
     frequency = character[..., lexicon.FREQUENCY]
     abbreviating = character[..., lexicon.IN_ABBREVIATIONS]
     # A two-character word usually keeps the character that says more than its partner.
-    partner = np.where(batch.ends_word[..., None], shifted(character, -1), shifted(character, 1))
-    lead = np.clip((character - partner) // 3, -3, 3)
+    lead = np.clip((character - _of_partner(batch, character)) // 3, -3, 3)
     return [
         (np.asarray(starting), shifted(np.asarray(ending), -1)),
         (np.asarray(ending), place),
@@ -111,4 +110,45 @@ def _word_lists(batch: Batch) -> list[Template]:
     ]
 
 
-FEATURE_SETS = {"paper": (_paper,), "words": (_paper, _words), "lists": (_paper, _words, _word_lists)}
+def _likenesses(batch: Batch) -> list[Template]:
+    """What carries over to characters and words that training never met."""
+    place, character, word = _place_in_word(batch), batch.span_entries[0], batch.word_entries
+    coarse, fine = character[..., lexicon.COARSE_CLASS], character[..., lexicon.FINE_CLASS]
+    same = batch.characters[:, :, None] == batch.characters[:, None]
+    repeated = np.triu(same, 1).any(axis=2) + 2 * np.tril(same, -1).any(axis=2)
+    return [
+        (coarse, place),
+        (fine, batch.begins_word, batch.ends_word),
+        (coarse, _of_partner(batch, coarse), batch.begins_word),
+        (coarse, shifted(coarse, 1)),
+        (fine, np.minimum(batch.words_before, 2), batch.words_after > 0),
+        (fine[:, -1:], np.minimum(batch.length - batch.position, 6)),
+        (word[..., lexicon.LEAD_IN_COMPOUNDS], place),
+        (word[..., lexicon.LEAD_IN_CLIPPINGS], place),
+        (repeated, _of_partner(batch, repeated), place),
+    ]
+
+
+def _word_contexts(batch: Batch) -> list[Template]:
+    word, pos, offset = batch.word, batch.pos, batch.offset
+    return [
+        (word, offset, batch.of_next_word(word)),
+        (word, offset, batch.of_previous_word(word)),
+        (word, offset, word[:, -1:]),
+        (word, offset, np.minimum(batch.words_before + batch.words_after, 4)),
+        (pos, _place_in_word(batch), batch.of_next_word(pos), batch.of_previous_word(pos)),
+        (batch.characters, pos),
+    ]
+
+
+def _of_partner(batch: Batch, values: np.ndarray) -> np.ndarray:
+    """The value of the next character or, at the end of a word, of the one before."""
+    ends_word = batch.ends_word.reshape(*values.shape[:2], *[1] * (values.ndim - 2))
+    return np.where(ends_word, shifted(values, -1), shifted(values, 1))
+
+
+FEATURE_SETS = {
+    "paper": (_paper,),
+    "words": (_paper, _words),
+    "ranker": (_paper, _words, _word_lists, _likenesses, _word_contexts),
+}

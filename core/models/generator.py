@@ -3,6 +3,7 @@
 CRFsuite can neither do that nor start from another model's scores, so this one is trained here.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -13,101 +14,93 @@ from core.models.features import feature_keys
 from core.models.hashing import Weights
 from core.models.lattice import Lattice, kept_characters
 
-FEATURE_SET = "lists"
 # What a feature's first three weights add to the steps SS, SP, PS and PP. Its fourth speaks for NULL.
 _STEP_BASIS = np.array([[-1, 1, -1, 1], [-0.5, -0.5, 0.5, 0.5], [0.7, -0.7, -0.7, 0.7]])
 COLUMNS = 4
-NULL_SCALE = 1.0
 
 EPOCHS = 6
 BATCH_SIZE = 32
-LEARNING_RATE = 0.03
+LEARNING_RATE = 0.02
 DROPOUT = 0.4
 DAMPING = 0.5
-SMALLEST_WEIGHT = 0.0
 
 
 class Rows(NamedTuple):
-    """Training rows of one length. `features` is by template, form and character."""
+    """Training rows of one length, with the scores that the weights add to."""
 
-    features: np.ndarray
+    features: np.ndarray  # by form, template and character
     masks: np.ndarray
-    prior: Lattice | None
-
-    def select(self, chosen: np.ndarray) -> "Rows":
-        prior = self.prior and Lattice(self.prior.steps[chosen], self.prior.null[chosen])
-        return Rows(self.features[:, chosen], self.masks[chosen], prior)
+    prior_steps: np.ndarray
+    prior_null: np.ndarray
 
 
 def generator_keys(batch: Batch) -> np.ndarray:
-    return feature_keys(batch, FEATURE_SET)
+    return feature_keys(batch, "ranker")
 
 
-def lattice_of(totals: np.ndarray, prior: Lattice | None) -> Lattice:
-    """From each character's summed weights, on top of the starter's scores if there are any."""
-    steps = (totals[..., :3] @ _STEP_BASIS).reshape(*totals.shape[:2], 2, 2)
-    null = NULL_SCALE * totals[..., 3].sum(axis=1)
-    return Lattice(steps, null) if prior is None else Lattice(steps + prior.steps, null + prior.null)
+def lattice_of(totals: np.ndarray, prior: Lattice) -> Lattice:
+    """From each character's summed weights."""
+    steps = (totals[..., :3] @ _STEP_BASIS).reshape(prior.steps.shape)
+    return Lattice(steps + prior.steps, totals[..., 3].sum(axis=1) + prior.null)
 
 
-def fit(groups: Sequence[Rows], known: np.ndarray, on_step: Callable[[float, float], None]) -> Weights:
-    """Adagrad with feature dropout. `on_step` takes the fraction done and the loss."""
+def fit(rows: Sequence[Rows], known: np.ndarray, on_step: Callable[[float], None]) -> Weights:
+    """Adagrad with feature dropout. Features are indices into `known`; `on_step` takes the fraction done."""
     random = np.random.default_rng(0)
     weights = np.zeros((len(known), COLUMNS), np.float32)
     squares = np.full(weights.shape, DAMPING, np.float32)
+    groups = _joined_by_length(rows)
     for epoch in range(EPOCHS):
         batches = [
             (group, chosen)
             for group in groups
-            if len(group.masks)
             for chosen in np.array_split(
                 random.permutation(len(group.masks)), -(-len(group.masks) // BATCH_SIZE)
             )
         ]
-        loss = count = 0.0
         for step, index in enumerate(random.permutation(len(batches))):
             group, chosen = batches[index]
-            loss += _update(group.select(chosen), weights, squares, random)
-            count += len(chosen)
-            if step % 200 == 199 or step == len(batches) - 1:
-                on_step((epoch + (step + 1) / len(batches)) / EPOCHS, loss / count)
-    return Weights.rounded(known, weights, SMALLEST_WEIGHT)
+            _update(Rows(*(values[chosen] for values in group)), weights, squares, random)
+            if step % 200 == 0:
+                on_step((epoch + step / len(batches)) / EPOCHS)
+    return Weights.rounded(known, weights)
 
 
-def _update(rows: Rows, weights: np.ndarray, squares: np.ndarray, random: np.random.Generator) -> float:
-    features = rows.features.reshape(len(rows.features), -1)
+def _joined_by_length(rows: Sequence[Rows]) -> list[Rows]:
+    by_length = defaultdict(list)
+    for each in rows:
+        by_length[each.features.shape[2]].append(each)
+    return [Rows(*map(np.concatenate, zip(*group, strict=True))) for group in by_length.values()]
+
+
+def _update(rows: Rows, weights: np.ndarray, squares: np.ndarray, random: np.random.Generator) -> None:
+    size, templates, length = rows.features.shape
     # A template is dropped for a whole form at once, as an unknown word would lose it.
-    present = np.repeat(random.random(rows.features.shape[:2]) >= DROPOUT, rows.features.shape[2], axis=1)
-    used, owner = np.unique(features[present], return_inverse=True)
-    characters = np.nonzero(present)[1]
+    forms, present = np.nonzero(random.random((size, templates)) >= DROPOUT)
+    used, owner = np.unique(rows.features[forms, present].ravel(), return_inverse=True)
+    characters = (forms[:, None] * length + np.arange(length)).ravel()
     current = weights.take(used, axis=0)
-    totals = _sum_by(characters, current.take(owner, axis=0), features.shape[1]) / (1 - DROPOUT)
-    loss, slopes = _loss_and_slopes(
-        lattice_of(totals.reshape(len(rows.masks), -1, COLUMNS), rows.prior), rows.masks
-    )
-    gradient = _sum_by(owner, slopes.take(characters, axis=0), len(used))
+    totals = _sum_by(characters, current.take(owner, axis=0), size * length) / (1 - DROPOUT)
+    lattice = lattice_of(totals.reshape(size, length, COLUMNS), Lattice(rows.prior_steps, rows.prior_null))
+    gradient = _sum_by(owner, _slopes(lattice, rows.masks).take(characters, axis=0), len(used))
     squares[used] = summed = squares.take(used, axis=0) + gradient**2
     weights[used] = current - LEARNING_RATE * gradient / np.sqrt(summed)
-    return loss
 
 
 def _sum_by(groups: np.ndarray, values: np.ndarray, count: int) -> np.ndarray:
     return np.stack([np.bincount(groups, column, count) for column in values.T], axis=1)
 
 
-def _loss_and_slopes(lattice: Lattice, masks: np.ndarray) -> tuple[float, np.ndarray]:
-    """The negative log-likelihood, and its slope for each character's summed weights."""
+def _slopes(lattice: Lattice, masks: np.ndarray) -> np.ndarray:
+    """The slope of the negative log-likelihood for each character's summed weights."""
     expected, log_abbreviated = lattice.step_marginals()
-    log_total = np.logaddexp(log_abbreviated, lattice.null)
-    null_chance, is_null = np.exp(lattice.null - log_total), masks == 0
+    null_chance, is_null = np.exp(lattice.null - np.logaddexp(log_abbreviated, lattice.null)), masks == 0
     kept = kept_characters(masks, lattice.length)
     moves = kept.copy()
     moves[:, 1:] += 2 * kept[:, :-1]
     observed = np.eye(4)[moves] * ~is_null[:, None, None]
+    surplus = expected.reshape(observed.shape) * (1 - null_chance)[:, None, None] - observed
     slopes = np.empty((lattice.size, lattice.length, COLUMNS))
-    slopes[..., :3] = (
-        expected.reshape(observed.shape) * (1 - null_chance)[:, None, None] - observed
-    ) @ _STEP_BASIS.T
-    slopes[..., 3] = NULL_SCALE * (null_chance - is_null)[:, None]
-    right = (observed.ravel() @ lattice.steps.ravel()) + lattice.null @ is_null
-    return float(log_total.sum() - right), slopes.reshape(-1, COLUMNS)
+    slopes[..., :3] = surplus @ _STEP_BASIS.T
+    slopes[..., 3] = (null_chance - is_null)[:, None]
+    return slopes.reshape(-1, COLUMNS)

@@ -96,11 +96,14 @@ class Weights:
         self.step = step
 
     @classmethod
-    def rounded(cls, sorted_keys: np.ndarray, weights: np.ndarray, smallest: float = 0.0) -> "Weights":
-        """Features whose weights are all below `smallest` are dropped."""
+    def rounded(cls, sorted_keys: np.ndarray, weights: np.ndarray, most: int = 500_000) -> "Weights":
+        """Only the `most` heaviest features are kept."""
         step = max(float(np.abs(weights).max(initial=0)) / 127, 1e-6)
         levels = np.rint(weights / step).astype(np.int8)
-        kept = np.abs(levels).max(axis=1) * step > smallest
+        kept = levels.any(axis=1)
+        if kept.sum() > most:
+            sizes = np.square(weights).sum(axis=1)
+            kept &= sizes > np.partition(sizes, -most)[-most]
         return cls(Table(sorted_keys[kept], levels[kept]), step)
 
     def total(self, keys: np.ndarray) -> np.ndarray:

@@ -1,21 +1,23 @@
 """What two word lists, jieba's dictionary and CC-CEDICT's headwords, say about a string."""
 
-import math
-from collections import Counter
-from collections.abc import Iterable, Mapping
 from functools import cache
 
 import numpy as np
 
 import resources
-from core.artefact import Artefact, read_artefact
-from core.models.hashing import Table, keys_of, text_hash
+from core.artefact import read_artefact
+from core.models.hashing import Table, keys_of
 
 PATH = resources.FOLDER / "starters" / "lexicon.model"
 
 # The columns of an entry. Counts are kept as round(2 * log2(1 + count)).
 FREQUENCY, POS, HEADWORD, AS_PREFIX, AS_SUFFIX, IN_ABBREVIATIONS = range(6)
-COLUMNS = 6
+# For a character: its group among characters that are used alike, coarsely and finely.
+COARSE_CLASS, FINE_CLASS = 6, 7
+# For a two-character word: how much more often its first character stands in for it than its last.
+LEAD_IN_COMPOUNDS, LEAD_IN_CLIPPINGS = 8, 9
+COLUMNS = 10
+
 COMMON_HEADWORD, PROPER_HEADWORD = 1, 2
 # POS is 0 for a string that jieba lacks; tags not listed here share the last number.
 PARTS_OF_SPEECH = ("", "n", "v", "j", "nr", "ns", "nt", "nz", "vn", "a", "i", "l", "m", "nrt", "b", "other")
@@ -33,28 +35,3 @@ def look_up(hashes: np.ndarray) -> np.ndarray:
 
 def is_listed(entries: np.ndarray) -> np.ndarray:
     return (entries[..., POS] > 0) | (entries[..., HEADWORD] > 0)
-
-
-def compile_lexicon(
-    dictionary: Mapping[str, tuple[int, str]], headwords: Iterable[tuple[str, str]]
-) -> Artefact:
-    """From words with their frequency and part of speech, and headwords with their pinyin."""
-    kinds: dict[str, int] = {}
-    for word, pinyin in headwords:
-        kinds[word] = max(kinds.get(word, 0), PROPER_HEADWORD if pinyin[:1].isupper() else COMMON_HEADWORD)
-    words = sorted(dictionary.keys() | kinds.keys())
-    prefixes = Counter(word[:end] for word in words for end in range(1, len(word)))
-    suffixes = Counter(word[start:] for word in words for start in range(1, len(word)))
-    abbreviating = Counter("".join(word for word, (_count, pos) in dictionary.items() if pos == "j"))
-
-    def entry(word: str) -> list[int]:
-        frequency, pos = dictionary.get(word, (0, ""))
-        counts = (frequency, prefixes[word], suffixes[word], abbreviating[word])
-        levels = [round(2 * math.log2(1 + count)) for count in counts]
-        pos_number = PARTS_OF_SPEECH.index(pos if pos in PARTS_OF_SPEECH else "other")
-        return [levels[0], pos_number, kinds.get(word, 0), *levels[1:]]
-
-    hashes = np.array([text_hash(word) for word in words], np.uint64)
-    keys, first = np.unique(keys_of(hashes), return_index=True)
-    table = Table(keys, np.array([entry(words[index]) for index in first], np.uint8))
-    return Artefact("lexicon", arrays=table.arrays("words", np.uint8))

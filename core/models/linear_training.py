@@ -1,20 +1,14 @@
 """Training of the CRF and the perceptron by CRFsuite, and of the MEMM by scikit-learn."""
 
-import locale
-import sys
-import tempfile
 import warnings
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
 import numpy as np
-import pycrfsuite
-import sklearn_crfsuite
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
-from core.errors import UserError
+from core import crfsuite
 from core.i18n import _
 from core.models.batched import Origin
 from core.models.features import feature_keys
@@ -24,7 +18,7 @@ from core.models.linear import START, LinearTagger
 from core.progress import Progress, Reporter
 from core.tags import TAGS
 
-L2_PENALTY = {"paper": 0.3, "words": 2.0, "lists": 2.0}
+L2_PENALTY = {"paper": 0.3, "words": 2.0}
 CRF_ITERATIONS = 80
 PERCEPTRON_EPOCHS = 15
 MEMM_ROUNDS, MEMM_ITERATIONS_PER_ROUND = 5, 20
@@ -61,13 +55,8 @@ def _fit_crfsuite(
     iterations = CRF_ITERATIONS if kind == "crf" else PERCEPTRON_EPOCHS
     characters = sum(each.size for each in tags)
 
-    class Trainer(pycrfsuite.Trainer):
-        def message(self, message: str) -> None:
-            if self.logparser.feed(message) == "iteration":
-                last = self.logparser.last_iteration
-                report(
-                    Progress(_("Training"), 0.2 + 0.8 * last["num"] / iterations, last["loss"] / characters)
-                )
+    def on_iteration(number: int, loss: float) -> None:
+        report(Progress(_("Training"), 0.2 + 0.8 * number / iterations, loss / characters))
 
     def sequences() -> Iterator[list[list[str]]]:
         names = np.where(wanted, np.arange(len(wanted)).astype(str), "").astype(object)
@@ -76,28 +65,9 @@ def _fit_crfsuite(
             for form in names[rows].tolist():
                 yield [list(filter(None, character)) for character in form]
 
-    if sys.platform == "win32":
-        # Otherwise CRFsuite silently writes nothing under a Chinese user name.
-        locale.setlocale(locale.LC_CTYPE, ".UTF8")
     options = {"algorithm": "lbfgs", "c2": penalty} if kind == "crf" else {"algorithm": "ap"}
     taggings = [[TAGS[tag] for tag in form] for rows in tags for form in rows.tolist()]
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "model.crfsuite"
-        crf = sklearn_crfsuite.CRF(
-            max_iterations=iterations,
-            all_possible_transitions=True,
-            model_filename=str(path),
-            trainer_cls=Trainer,
-            **options,
-        )
-        crf.fit(sequences(), taggings)
-        if not path.is_file() or not path.stat().st_size:
-            raise UserError(
-                _("Training could not write to {path}. Free some space there.").format(path=folder)
-            )
-        learned = crf.tagger_.info()
-        crf.tagger_.close()
-
+    learned = crfsuite.fit(sequences(), taggings, on_iteration, max_iterations=iterations, **options)
     weights, transitions = np.zeros((len(wanted), len(TAGS))), _blank_transitions(tags)
     for (feature, tag), weight in learned.state_features.items():
         weights[int(feature), TAGS.index(tag)] = weight

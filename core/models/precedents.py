@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.models.batch import sequence_hash, shifted
+from core.models.batch import sequence_hash
 from core.models.hashing import Table, combine, keys_of
 from core.models.pool import Pool
 

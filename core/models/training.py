@@ -12,6 +12,8 @@ from core.models.blend import blend
 from core.models.heuristic import Heuristic
 from core.models.kinds import KINDS
 from core.models.labels import Label, Labelled, in_batches, labels_of
+from core.models.ranker import foundation
+from core.models.ranker_training import train_ranker
 from core.progress import Progress, Reporter
 from core.segmentation.catalogue import default_segmenter
 from core.terms import fingerprint
@@ -39,9 +41,13 @@ def train_model(kind: str, job: TrainingJob, feature_set: str = "words") -> Batc
         model = _train_heuristic(origin, in_batches(labels, segmenter))
     else:
         dev = in_batches(_new_to(starter, labels_of(job.dev)), segmenter)
-        tagger = _train_tagger(kind, origin, in_batches(labels, segmenter), dev, feature_set, job.report)
-        tagger.sharpness = _best_sharpness(tagger, dev)
-        model = blend(tagger, starter, dev) if starter else tagger
+        if kind == "ranker":
+            model = train_ranker(origin, labels, dev, job.report)
+        else:
+            model = _train_tagger(kind, origin, in_batches(labels, segmenter), dev, feature_set, job.report)
+            model.sharpness = _best_sharpness(model, dev)
+        if starter and not (kind == "ranker" and foundation(starter)):
+            model = blend(model, starter, dev)
     job.report(Progress(_("Training"), 1.0))
     return model
 
@@ -58,7 +64,8 @@ def _usable_labels(job: TrainingJob) -> list[Label]:
     if not any(label.mask for label in labels):
         raise UserError(
             _(
-                "Every label to learn from is NULL. Label some terms that have an abbreviation, then train again."
+                "Every label to learn from is NULL. "
+                "Label some terms that have an abbreviation, then train again."
             )
         )
     return labels
@@ -92,11 +99,7 @@ def _train_tagger(
         return train_blstm(origin, data, dev, report)
     from core.models.linear_training import train_linear
 
-    tagger = train_linear(
-        "crf" if kind == "ranker" else kind, origin, data, feature_set, report
-    )  # PROVISIONAL
-    tagger.kind = kind
-    return tagger
+    return train_linear(kind, origin, data, feature_set, report)
 
 
 def _best_sharpness(tagger: Tagger, dev: Sequence[Labelled]) -> float:

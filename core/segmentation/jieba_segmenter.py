@@ -38,10 +38,20 @@ def _parts(word: str, pos: str) -> tuple[tuple[int, str], ...]:
     import rjieba
 
     pieces = _likeliest_pieces(word) if len(word) > _LONGEST_WHOLE_WORD and pos not in _UNSPLIT else []
-    # Many lone characters mean a transliteration or a number, not a compound.
-    if not pieces or 2 * sum(len(piece) == 1 for piece in pieces) > len(pieces):
+    if not pieces or not _is_compound(word, pieces):
         return ((len(word), pos),)
     return tuple(part for piece in pieces for part in _parts(piece, rjieba.tag(piece, False)[0][1]))
+
+
+def _is_compound(word: str, pieces: list[str]) -> bool:
+    """Transliterations fall into many lone characters, or into one beside a rare stump (奥林匹, 克)."""
+    import rjieba
+
+    lone = sum(len(piece) == 1 for piece in pieces)
+    rare = any(
+        len(piece) > 1 and 2 * rjieba.suggest_freq(piece) < rjieba.suggest_freq(word) for piece in pieces
+    )
+    return 2 * lone <= len(pieces) and not (lone and rare)
 
 
 def _likeliest_pieces(word: str) -> list[str]:
