@@ -45,7 +45,9 @@ def decide(project: Project, decisions: Sequence[Decision], overrule: bool = Fal
     with new_step(project, Kind.LABEL) as step:
         for decision, term_id, found in _targets(step, decisions):
             standing = standing_of(found)
-            answers = list(dict.fromkeys(answer and checked_text(answer) for answer in decision.answers))
+            answers = list(
+                dict.fromkeys(None if each is None else checked_text(each) for each in decision.answers)
+            )
             context = _context(decision)
             others = any(vote.annotator != step.annotator for vote in standing.votes)
             if overrule and (others or standing.rulings):

@@ -191,7 +191,7 @@ def activate_model(project: Project, info: ModelInfo) -> None:
 def list_segmenters(project: Project) -> dict[int, str]:
     with project.read() as connection:
         query = select(segmenters.c.id, segmenters.c.name).order_by(segmenters.c.id)
-        return dict(connection.execute(query).tuples().all())
+        return dict(connection.execute(query).all())
 
 
 def add_segmenter(project: Project, segmenter: "Segmenter", name: str) -> int:

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, Row, bindparam, select
 from core.chinese import folded
 from core.pinyin import syllables
 from core.standing import Judgement, Standing, Status, Subject, current, final_spelling, standing_of
-from core.tags import tags_of
+from core.tags import PRODUCE, tags_of
 from core.terms import split_of
 from db.schema import ABSENT, answers, judgements, suggestions, terms, totals, voters
 from db.settings import TERM_IS_WANTED, settings_in
@@ -35,9 +35,13 @@ def judgement_of(row: Sequence[Any]) -> Judgement:
     return Judgement(uid, annotator, subject, json.loads(value), tuple(json.loads(replaces)), flips, blind)
 
 
-def pinyin_keys(text: str) -> tuple[str, str]:
+def pinyin_keys(text: str, full_form: str = "") -> tuple[str, str]:
     """A key to sort by, and one to search: the syllables run together, then their initials."""
-    sounds = syllables(text)
+    # An abbreviation reads as its full form does: 厦航 is xiahang, not shahang.
+    if full_form and (tags := tags_of(full_form, text)):
+        sounds = [sound for sound, tag in zip(syllables(full_form), tags, strict=True) if tag == PRODUCE]
+    else:
+        sounds = syllables(text)
     return " ".join(sounds), "".join(sounds) + "\n" + "".join(sound[:1] for sound in sounds)
 
 
@@ -63,7 +67,7 @@ def text_columns(term_id: int, text: str, step_id: int | None, listed: bool = Tr
 
 def standing_columns(text: str, standing: Standing, votes_needed: int) -> dict[str, Any]:
     abbreviations = [answer for answer in standing.answers if answer is not None]
-    keys = [pinyin_keys(abbreviation) for abbreviation in abbreviations]
+    keys = [pinyin_keys(abbreviation, text) for abbreviation in abbreviations]
     votes = len({vote.annotator for vote in standing.votes})
     patterns = sorted({tags_of(text, answer) or "" for answer in standing.answers} - {""})
     return {

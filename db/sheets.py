@@ -96,7 +96,7 @@ def other_columns_of(
     found: dict[int, dict[str, Cell]] = {}
     if columns:
         typos = select(terms.c.id, terms.c.corrected_to).where(terms.c.corrected_to.in_(term_ids))
-        home = {term_id: term_id for term_id in term_ids} | dict(connection.execute(typos).tuples().all())
+        home = {each: each for each in term_ids} | dict(connection.execute(typos).all())
         rows = connection.execute(sheet_rows.select().where(sheet_rows.c.term_id.in_(home)))
         for row in sorted(rows, key=lambda row: (row.sheet_id, -row.number)):
             names = columns.get(row.sheet_id, {})

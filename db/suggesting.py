@@ -61,7 +61,7 @@ def refresh_suggestions(project: Project, report: Reporter = silent) -> None:
                         "term_id": term.id,
                         "abbreviation": best.abbreviation,
                         "folded": folded(best.abbreviation or ""),
-                        "pinyin": pinyin_keys(best.abbreviation or "")[0],
+                        "pinyin": pinyin_keys(best.abbreviation or "", term.text)[0],
                         "pattern": best.tags,
                         "confidence": float(best.probability),
                         "wanted": False,

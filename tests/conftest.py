@@ -4,6 +4,10 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
+from benchmarks import postgres
+from core.i18n import set_language
+from db.opening import create_project
+
 os.environ.update(QT_QPA_PLATFORM="offscreen", LANGUAGE="en", OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -23,3 +27,35 @@ def corpora():
     if not folder:
         pytest.skip("set JIANCHENG_CORPORA to the corpora folder")
     return Path(folder)
+
+
+@pytest.fixture(autouse=True)
+def english():
+    yield
+    set_language("en")
+
+
+@pytest.fixture(scope="session")
+def server():
+    if postgres.programs() is None:
+        pytest.skip("PostgreSQL is not installed")
+    with postgres.running_server() as running:
+        yield running
+
+
+@pytest.fixture
+def file_project(tmp_path):
+    with create_project(tmp_path / "项目 50%?.jiancheng", "none", "lead") as made:
+        yield made
+
+
+@pytest.fixture
+def server_project(server):
+    with create_project(server.new_database(), "none", "lead") as made:
+        yield made
+
+
+@pytest.fixture(params=["file_project", "server_project"])
+def project(request):
+    """An empty project with no starter, once in SQLite and once in PostgreSQL."""
+    return request.getfixturevalue(request.param)

@@ -55,7 +55,9 @@ def _find_separator(lines: list[str], suffix: str) -> str:
     default = "," if suffix == ".csv" else "\t"
     filled = sum(map(bool, map(trim, lines)))
 
-    def merit(separator: str) -> tuple[int, int, bool]:
+    tabbed = _mostly(["\t" in line for line in sample if trim(line)])
+
+    def merit(separator: str) -> tuple[int, bool, int, bool]:
         split = [[trim(cell) for cell in cells] for cells in _records(sample, separator) if len(cells) > 1]
         named = max((_named_cells(cells) for cells in split[:30] if sum(map(bool, cells)) > 1), default=0)
         tried = split[:60]
@@ -66,7 +68,11 @@ def _find_separator(lines: list[str], suffix: str) -> str:
             and (separator in ("\t", default) or 2 * sum(separator in line for line in lines) > filled)
         )
         convincing = expected or named > 1 or 2 * answered > len(tried)
-        return (named, answered, expected) if convincing else (0, 0, False)
+        # Splitting at spaces splits at tabs too, so it would seem to do as well while it cuts terms apart.
+        firm = separator in _PLAIN_SEPARATORS and (
+            named > 1 or (separator == "\t" and tabbed and answered > 0)
+        )
+        return (named, firm, answered, expected) if convincing else (0, False, 0, False)
 
     merits = {separator: merit(separator) for separator in _SEPARATORS}
     best = max(merits, key=merits.__getitem__)

@@ -70,13 +70,13 @@ class BrowsePage(Page):
         )
         selected = button(_("Selected terms") + "  ")
         selected.setMenu(self.menu)
+        self.export = button(
+            _("Export all shown…"), lambda: ExportDialog(self, workspace, self.wanted, True).run()
+        )
         self._tools = [
             selected,
             button(_("Copy all shown"), lambda: self.copy(list(self.terms.term_ids))),
-            button(
-                _("Export all shown…"),
-                lambda: ExportDialog(self, workspace, self.wanted, prefer_filter=True).run(),
-            ),
+            self.export,
         ]
         self.setLayout(
             column(

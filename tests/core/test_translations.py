@@ -1,0 +1,43 @@
+import runpy
+from string import Formatter
+
+import polib
+
+import resources
+from benchmarks.common import ROOT
+from core.i18n import LANGUAGES, _, set_language
+
+CATALOGUE = {
+    entry.msgid: entry.msgstr for entry in polib.pofile(str(resources.FOLDER / "translations" / "zh_CN.po"))
+}
+
+
+def fields(message):
+    return {(name, spec) for _text, name, spec, _conversion in Formatter().parse(message) if name is not None}
+
+
+def test_every_message_is_translated():
+    messages = runpy.run_path(str(ROOT / "build" / "translations.py"))["source_messages"]()
+    assert len(messages) > 500
+    assert [each for each in messages if not CATALOGUE.get(each)] == []
+    assert set(CATALOGUE) - set(messages) == set(), "run build/translations.py"
+
+
+def test_translations_keep_their_fields():
+    assert [source for source, text in CATALOGUE.items() if text and fields(source) != fields(text)] == []
+
+
+def test_the_language_follows_the_system(monkeypatch):
+    monkeypatch.setenv("LANGUAGE", "zh_CN.UTF-8")
+    set_language("")
+    assert _("Undo") == "撤销"
+    set_language("en")
+    assert _("Undo") == "Undo"
+
+
+def test_the_guide_and_its_pictures_exist_in_every_language():
+    for language in LANGUAGES:
+        guide = (resources.FOLDER / "guide" / f"guide.{language}.md").read_text("utf-8")
+        pictures = [line.split("](")[1].rstrip(")") for line in guide.splitlines() if line.startswith("![")]
+        assert pictures
+        assert all((resources.FOLDER / "guide" / name).is_file() for name in pictures)

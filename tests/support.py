@@ -1,0 +1,55 @@
+"""Small model-labelled data, and shorthand for the storage calls."""
+
+from itertools import product
+
+from core.formats.table import pasted_table
+from db.browsing import Filter, find_terms
+from db.importing import import_table
+from db.labelling import Decision, decide
+from db.terms import read_terms
+
+FIVE = [
+    ("北京大学", ("北大",)),
+    ("中国科学院", ("中科院",)),
+    ("办公自动化", (None,)),
+    ("环境影响评价", ("环评",)),
+    ("城市轨道交通", ()),
+]
+FIVE_CSV = "全称,简称\n北京大学,北大\n中国科学院,中科院\n办公自动化,NULL\n环境影响评价,环评\n城市轨道交通,\n"
+_PLACES = "北京 南京 天津 武汉 长沙 兰州 厦门 苏州 西安 成都 昆明 合肥 济南 太原 福州 杭州".split()
+_FIELDS = "师范 工业 农业 交通 医科 财经 林业 体育 科技 海洋 民族 外语".split()
+_THINGS = "氯化 硫酸 硝酸 碳酸 磷酸 氧化 溴化 醋酸".split()
+
+
+def regular_labels():
+    """Terms that follow one rule, which any tagger can learn."""
+    named = {f"{place}{field}大学": f"{place[0]}{field[0]}大" for place, field in product(_PLACES, _FIELDS)}
+    return named | {f"{thing}{metal}溶液": "NULL" for thing, metal in product(_THINGS, "钠钾钙镁铁铜锌银")}
+
+
+def as_tsv(labels):
+    return "全称\t简称\n" + "".join(f"{text}\t{answer}\n" for text, answer in labels.items())
+
+
+def add(project, text, annotator=None):
+    return import_table(project, pasted_table(text), annotator)
+
+
+def terms(project, **wanted):
+    return read_terms(project, find_terms(project, Filter(**wanted)))
+
+
+def texts(project, **wanted):
+    return [term.text for term in terms(project, **wanted)]
+
+
+def term(project, text):
+    return next(each for each in terms(project) if each.text == text)
+
+
+def answers(project):
+    return {each.text: each.answers for each in terms(project)}
+
+
+def label(project, text, *given, overrule=False):
+    decide(project, [Decision(term(project, text).id, given)], overrule)
