@@ -24,7 +24,7 @@ from gui.common.workers import Worker
 from gui.transfer.preview import PreviewDialog
 from gui.window import MainWindow
 
-SHEET = "编号,全称,简称\n1,北京大学,北大\n2,中国科学院,中科院\n3,办公自动化,无\n4,环境影响评价,\n5,城市轨道交通,\n"
+SHEET = "编号,全称,简称\n1,北京大学,北大\n2,中国科学院,中科院\n3,办公自动化,无\n4,环境影响评价,\n"
 
 
 def wait_while(busy: Callable[[], bool]) -> None:

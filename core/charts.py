@@ -73,7 +73,7 @@ def bar_chart(title: str, note: str, what: str, bars: Iterable[Bar]) -> TableCha
             Figure(bar.label),
             share_bar(bar.count, bar.total, bar.term_ids),
             Figure(bar.count, bar.term_ids),
-            Figure(bar.total),
+            Figure(bar.total, bar.total_ids),
         ]
         for bar in bars
     ]

@@ -24,12 +24,13 @@ class Entry(NamedTuple):
 
 @dataclass
 class Bar:
-    """`count` out of `total`, and the terms that were counted."""
+    """`count` out of `total`, and the terms behind each."""
 
     label: str
     count: int = 0
     total: int = 0
     term_ids: set[int] = field(default_factory=set)
+    total_ids: set[int] = field(default_factory=set)
 
 
 def entries_of(term_id: int, text: str, words: Sequence[Word], answers: Iterable[Answer]) -> list[Entry]:
@@ -42,6 +43,7 @@ def rates(observations: Iterable[tuple[str, bool, int]]) -> list[Bar]:
     for label, hit, term_id in observations:
         bar = bars.get(label) or bars.setdefault(label, Bar(label))
         bar.total += 1
+        bar.total_ids.add(term_id)
         if hit:
             bar.count += 1
             bar.term_ids.add(term_id)
@@ -52,8 +54,9 @@ def shares(observations: Iterable[tuple[str, int]]) -> list[Bar]:
     """Each label's share of all observations, commonest first."""
     bars = rates((label, True, term_id) for label, term_id in observations)
     total = sum(bar.count for bar in bars)
+    total_ids = {term_id for bar in bars for term_id in bar.term_ids}
     for bar in bars:
-        bar.total = total
+        bar.total, bar.total_ids = total, total_ids
     return sorted(bars, key=lambda bar: (-bar.count, bar.label))
 
 

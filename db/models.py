@@ -45,6 +45,13 @@ class ModelInfo:
     def title(self) -> str:
         return f"#{self.id} {starter_title(self.starter) if self.is_starter else kind_title(self.kind)}"
 
+    @property
+    def full_title(self) -> str:
+        """With the starter that it builds on, and its segmenter."""
+        builds_on_starter = not self.is_starter and self.starter != NO_STARTER and self.kind != "heuristic"
+        name = f"{self.title} + {starter_title(self.starter)}" if builds_on_starter else self.title
+        return f"{name} · {self.segmenter}" if self.segmenter else name
+
 
 def starter_title(name: str) -> str:
     return {"general": _("General starter"), "names": _("Names starter")}.get(name, _("No starter"))

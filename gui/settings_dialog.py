@@ -11,7 +11,7 @@ from core.terms import checked_name
 from db.models import change_starter
 from db.settings import change_settings, read_settings
 from gui.common.dialogs import Dialog
-from gui.common.layouts import Item, column, form, row, scrolled
+from gui.common.layouts import Field, add_fields, column, form, row, scrolled
 from gui.common.widgets import Choice, TextBox, label, number_box
 from gui.common.workers import wait_for
 from gui.welcome.new_project import starter_descriptions
@@ -27,15 +27,18 @@ class SettingsDialog(Dialog):
         system = {"": _("As the system")}
         self.language = Choice(_("Language"), system | LANGUAGES, preferences.language)
         self.theme = Choice(_("Theme"), system | {"light": _("Light"), "dark": _("Dark")}, preferences.theme)
-        sections: list[Item] = [
-            form((_("Your name"), self.annotator), (_("Language"), self.language), (_("Theme"), self.theme))
-        ]
+        fields = form(
+            (_("Your name"), self.annotator), (_("Language"), self.language), (_("Theme"), self.theme)
+        )
         if workspace:
-            sections += [label(_("This project"), "heading"), self._project_fields(workspace)]
-        body = scrolled(column(*sections, None, spacing=12))
-        self.build((body, 1), ok=_("Save"), width=720, height=650 if workspace else 280)
+            heading = label(_("This project"), "heading")
+            heading.setContentsMargins(0, 10, 0, 0)
+            fields.addRow(heading)
+            add_fields(fields, *self._project_fields(workspace))
+        body = scrolled(column(fields, None))
+        self.build((body, 1), ok=_("Save"), width=720, height=620 if workspace else 280)
 
-    def _project_fields(self, workspace: Workspace) -> Item:
+    def _project_fields(self, workspace: Workspace) -> tuple[Field, ...]:
         self._settings = settings = read_settings(workspace.project)
         self.starter = Choice(_("Start from"), starter_descriptions(), settings.starter)
         self.kind = Choice(_("Kind of model"), {kind: kind_title(kind) for kind in KINDS}, settings.kind)
@@ -49,7 +52,7 @@ class SettingsDialog(Dialog):
         self.guidelines.setPlaceholderText(_("Shown beside the card, and sent with work packages"))
         self.guidelines.setFixedHeight(90)
         numbers = (self.retrain_after, self.votes_needed, self.blind_share)
-        return form(
+        return (
             (_("Start from"), self.starter),
             (_("Kind of model"), self.kind),
             *((each.accessibleName(), row(each, None)) for each in numbers),

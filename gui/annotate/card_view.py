@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
+from PySide6.QtWidgets import QGridLayout
+
 from core.formats.answers import show_answers
 from core.i18n import _
 from core.tags import tags_of
@@ -10,9 +12,9 @@ from gui.annotate.card import Card
 from gui.annotate.keys import CANDIDATE_KEYS, deciding_keys, editing_keys
 from gui.common.keyboard import KeyCatcher, LineEditor
 from gui.common.keycaps import CandidateButton, KeyButton
-from gui.common.layouts import Flow, column, holder, panel, row
-from gui.common.tiles import Tiles
-from gui.common.widgets import Command, label, show_text
+from gui.common.layouts import Flow, column, holder, panel, row, scrolled
+from gui.common.tiles import LARGEST_TILE, Tiles
+from gui.common.widgets import Command, label, set_role, show_text
 
 
 class CardView(KeyCatcher):
@@ -24,29 +26,46 @@ class CardView(KeyCatcher):
         self.answer = label(role="display", wrap=True, centred=True)
         self.answer.setAccessibleName(_("Abbreviation"))
         self.warning = label(role="warning", wrap=True, centred=True)
-        self.note = label(role="notice", wrap=True)
+        self.note = label(role="notice", wrap=True, centred=True)
         self.editor = LineEditor()
         self.editor.closed.connect(self.setFocus)
         self.candidates = [CandidateButton(key, partial(self._press, key)) for key in CANDIDATE_KEYS]
-        listed = holder(column(*self.candidates, None, spacing=0))
-        listed.setFixedHeight(sum(each.sizeHint().height() for each in self.candidates))
-        below = holder(column(self.note, self.editor, listed))
-        below.setMaximumWidth(520)
+        self._grid = QGridLayout()
+        self._grid.setSpacing(0)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._listed = holder(self._grid)
+        # The editor takes the candidates' place, so that nothing else moves.
+        self.editor.toggled.connect(self._listed.setHidden)
+        self._below = holder(column(self.editor, self._listed, None, spacing=0))
+        self._below.setMaximumWidth(520)
         keys = [
             KeyButton(key, caption, partial(self._press, key) if key in commands else None)
             for key, caption in (deciding_keys() | editing_keys()).items()
         ]
-        face = panel(
+        self.key_hints = holder(Flow(*keys, spacing=2))
+        face = column(
             self.remark,
             None,
             self.tiles,
             self.answer,
             self.warning,
-            row(None, (below, 100), None),
+            self.note,
+            row(None, (self._below, 100), None),
             None,
-            spacing=4,
+            spacing=2,
+            margin=4,
         )
-        self.setLayout(column((face, 1), Flow(*keys, spacing=2)))
+        self.setLayout(column(panel(scrolled(face), margin=0)))
+        self.arrange(compact=False)
+
+    def arrange(self, compact: bool) -> None:
+        """On a small screen the tiles shrink, and the candidates stand side by side."""
+        self.tiles.limit_size(50 if compact else LARGEST_TILE)
+        set_role(self.answer, "title" if compact else "display")
+        places = [divmod(index, 3 if compact else 1) for index in range(len(self.candidates))]
+        for candidate, place in zip(self.candidates, places, strict=True):
+            self._grid.addWidget(candidate, *place)
+        self._below.setMinimumHeight((places[-1][0] + 1) * self.candidates[0].sizeHint().height())
 
     def _press(self, key: str) -> None:
         self.setFocus()

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget
 
 from core.errors import UserError
@@ -22,12 +23,14 @@ from gui.annotate.keys import CANDIDATE_KEYS
 from gui.annotate.queue_bar import QueueBar
 from gui.annotate.review import ReviewDialog
 from gui.annotate.sidebar import SIMILAR, Sidebar
-from gui.common.layouts import PAGE_MARGIN, column, row, scrolled
+from gui.common.layouts import PAGE_MARGIN, column, row
 from gui.common.tiles import DIGIT_KEYS
 from gui.common.widgets import Command, EmptyState, button, label, show_text
 from gui.page import Page
 from gui.transfer import importing
 from gui.workspace import Workspace
+
+_ROOMY_WIDTH, _ROOMY_HEIGHT = 900, 560
 
 
 class AnnotatePage(Page):
@@ -51,8 +54,17 @@ class AnnotatePage(Page):
             # A click must leave the keys with the card.
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         tools = row(self.queue_bar, None, review, add)
-        body = column(tools, self.error, (self._faces, 1), spacing=12)
-        self.setLayout(column(scrolled(row((body, 1), self.sidebar, spacing=12, margin=PAGE_MARGIN))))
+        body = column(tools, self.error, (self._faces, 1))
+        top = row((body, 1), self.sidebar, spacing=12)
+        self.setLayout(column((top, 1), self.view.key_hints))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        compact = self.height() < _ROOMY_HEIGHT
+        self.view.arrange(compact)
+        self.sidebar.setFixedWidth(200 if self.width() < _ROOMY_WIDTH else 272)
+        if layout := self.layout():
+            margin = PAGE_MARGIN // 2 if compact else PAGE_MARGIN
+            layout.setContentsMargins(PAGE_MARGIN, margin, PAGE_MARGIN, margin // 2)
 
     def _commands(self) -> dict[str, Command]:
         commands: dict[str, Command] = {
@@ -179,6 +191,7 @@ class AnnotatePage(Page):
             if card is None:
                 self._show_empty(counts)
             self._faces.setCurrentWidget(self.view if card else self.empty)
+            self.view.key_hints.setVisible(card is not None)
             self._presented = card
             self.take_focus()
         if card:

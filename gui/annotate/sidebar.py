@@ -9,7 +9,7 @@ from core.i18n import _
 from core.standing import FINISHED, Status
 from db.terms import Term
 from gui.annotate.card import Card
-from gui.common.layouts import column, panel, row
+from gui.common.layouts import column, panel, row, scrolled
 from gui.common.reasons import Reasons
 from gui.common.widgets import Meter, label
 
@@ -19,8 +19,7 @@ SIMILAR = 6
 class Sidebar(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.setFixedWidth(264)
-        self.done = label(role="heading")
+        self.done = label(role="heading", wrap=True)
         self._meter = Meter(_("Progress"))
         self.left = label(role="muted", wrap=True)
         self._why_title, self.reasons = label(role="heading", wrap=True), Reasons()
@@ -32,21 +31,20 @@ class Sidebar(QWidget):
         )
         self.guidelines = label(wrap=True)
         self._guidelines_panel = panel(label(_("Guidelines"), "heading"), self.guidelines)
-        self.setLayout(
-            column(
-                panel(self.done, self._meter, self.left),
-                self.why,
-                panel(
-                    label(_("Similar labelled terms"), "heading"),
-                    self._no_similar,
-                    *(row((term, 2), (answer, 1)) for term, answer in self.similar),
-                    spacing=6,
-                ),
-                self._guidelines_panel,
-                None,
-                spacing=12,
-            )
+        content = column(
+            panel(self.done, self._meter, self.left),
+            self.why,
+            panel(
+                label(_("Similar labelled terms"), "heading"),
+                self._no_similar,
+                *(row((term, 2), (answer, 1)) for term, answer in self.similar),
+                spacing=6,
+            ),
+            self._guidelines_panel,
+            None,
+            spacing=12,
         )
+        self.setLayout(column(scrolled(content)))
 
     def show_progress(self, counts: Mapping[Status, int]) -> None:
         total, finished = sum(counts.values()), sum(counts[status] for status in FINISHED)

@@ -51,7 +51,7 @@ class Detail(QFrame):
         self.project = project
         self.setProperty("role", "panel")
         self.setMinimumWidth(250)
-        self.tiles = Tiles(largest=44, smallest=34, numbered=False)
+        self.tiles = Tiles(largest=44, smallest=28, numbered=False)
         self.verdict, self._caption = label(role="heading", wrap=True), label(role="muted", wrap=True)
         self.candidates, self.reasons, self.history = label(wrap=True), Reasons(), label(wrap=True)
         self._content = scrolled(

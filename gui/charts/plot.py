@@ -61,7 +61,7 @@ class Plot(pyqtgraph.PlotWidget):
         # Counts have no halves.
         plot.getAxis("bottom").setTickSpacing(*((1, 1) if max(xs) - min(xs) < 12 else (None, None)))
         if chart.y_range:
-            plot.setYRange(*chart.y_range, padding=0.04)
+            plot.setYRange(*chart.y_range, padding=0.07)
         else:
             plot.setYRange(
                 0, max(y for points in chart.series.values() for _x, y in points) or 1, padding=0.06

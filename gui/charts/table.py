@@ -59,16 +59,20 @@ class FigureTable(TextTable):
     def present(self, chart: TableChart, most_rows: int) -> None:
         self.rows = chart.rows[:most_rows]
         self.setAccessibleName(chart.title)
+        self.horizontalHeader().setStretchLastSection(False)
         self.fill(chart.header, [[figure.text for figure in row] for row in self.rows])
-        header = self.horizontalHeader()
-        header.setStretchLastSection(False)
-        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         bars = [at for at in range(len(chart.header)) if any(row[at].as_bar for row in self.rows)]
-        self._stretched = bars[0] if bars else 0
-        self._least_width = 150 if bars else self.columnWidth(0)
+        texts = [
+            at for at, figure in enumerate(self.rows[0] if self.rows else ()) if isinstance(figure.value, str)
+        ]
+        self._stretched = bars[0] if bars else max(texts, default=0)
+        self._least_width = 150 if bars else min(self.columnWidth(self._stretched), 200)
         for position in range(len(chart.header)):
             figures = [row[position] for row in self.rows]
-            numeric = not all(isinstance(figure.value, str) for figure in figures)
+            numeric = bool(bars and position > bars[0]) or not all(
+                isinstance(each.value, str) for each in figures
+            )
             if numeric and (title := self.horizontalHeaderItem(position)):
                 title.setTextAlignment(_RIGHT)
             for index, figure in enumerate(figures):
@@ -76,7 +80,6 @@ class FigureTable(TextTable):
                     self.cell(index, position).setTextAlignment(_RIGHT)
                 if figure.term_ids and not figure.as_bar:
                     self.cell(index, position).setForeground(QColor(colours().accent))
-        self.setColumnWidth(len(chart.header) - 1, self.columnWidth(len(chart.header) - 1) + 14)
         self.updateGeometries()
         self._fit_height()
 
@@ -95,7 +98,8 @@ class FigureTable(TextTable):
 
     def _open(self, index: int, position: int) -> None:
         row = self.rows[index]
-        if term_ids := row[position].term_ids or next((each.term_ids for each in row if each.term_ids), ()):
+        figure = next((each for each in row[position:] if not isinstance(each.value, str)), row[position])
+        if term_ids := figure.term_ids:
             self.opened.emit(row[0].text, term_ids)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -46,6 +46,7 @@ class KeyCatcher(QWidget):
 
 
 class LineEditor(QWidget):
+    toggled = Signal(bool)
     closed = Signal()
 
     def __init__(self) -> None:
@@ -63,12 +64,14 @@ class LineEditor(QWidget):
         self._prompt.setText(prompt)
         self.box.setAccessibleName(prompt)
         self.box.setText(text)
+        self.toggled.emit(True)
         self.show()
         self.box.setFocus()
 
     def dismiss(self) -> None:
         if not self.isHidden():
             self.hide()
+            self.toggled.emit(False)
             self.closed.emit()
 
     def _save(self) -> None:

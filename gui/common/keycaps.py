@@ -67,20 +67,21 @@ class CandidateButton(KeyButton):
         """The card says which candidate is chosen."""
 
     def sizeHint(self) -> QSize:
-        return QSize(240, 32)
+        return QSize(140, 32)
 
     def paint_caption(self, painter: QPainter, area: QRectF) -> None:
         theme = colours()
-        track = QRectF(area.center().x(), area.center().y() - 3, area.width() / 2 - 56, 6)
-        painter.setFont(font(17))
-        caption = painter.fontMetrics().elidedText(
-            self.caption, Qt.TextElideMode.ElideMiddle, int(area.width() / 2) - 12
-        )
-        painter.drawText(area.adjusted(6, 0, 0, 0), _LEFT, caption)
+        has_bar = area.width() > 240
+        painter.setFont(font(17 if has_bar else 15))
+        room = int(area.width() / 2 - 12 if has_bar else area.width() - 36)
+        caption = painter.fontMetrics().elidedText(self.caption, Qt.TextElideMode.ElideMiddle, room)
+        painter.drawText(area.adjusted(6 * has_bar, 0, 0, 0), _LEFT, caption)
         painter.setFont(font(13))
         right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-        painter.drawText(area.adjusted(0, 0, -4, 0), right, f"{self.probability:.1%}")
-        painter.setPen(Qt.PenStyle.NoPen)
-        for colour, share in ((theme.border, 1.0), (theme.accent, self.probability)):
-            painter.setBrush(QColor(colour))
-            painter.drawRoundedRect(QRectF(track.topLeft(), QSize(round(track.width() * share), 6)), 3, 3)
+        painter.drawText(area.adjusted(0, 0, -4, 0), right, f"{self.probability:.{int(has_bar)}%}")
+        if has_bar:
+            painter.setPen(Qt.PenStyle.NoPen)
+            for colour, share in ((theme.border, 1.0), (theme.accent, self.probability)):
+                painter.setBrush(QColor(colour))
+                length = (area.width() / 2 - 56) * share
+                painter.drawRoundedRect(QRectF(area.center().x(), area.center().y() - 3, length, 6), 3, 3)

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 
 # None is a gap that stretches; a pair gives an item its share of the spare room.
 Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
+Field = tuple[str, QWidget | QLayout]
 PAGE_MARGIN = 16
 
 
@@ -43,17 +44,21 @@ def column(*items: Item, spacing: int = 8, margin: int = 0) -> QBoxLayout:
     return _box(QBoxLayout.Direction.TopToBottom, items, spacing, margin)
 
 
-def form(*fields: tuple[str, QWidget | QLayout]) -> QFormLayout:
+def form(*fields: Field) -> QFormLayout:
     layout = QFormLayout()
     layout.setHorizontalSpacing(14)
     layout.setVerticalSpacing(8)
+    add_fields(layout, *fields)
+    return layout
+
+
+def add_fields(layout: QFormLayout, *fields: Field) -> None:
     for title, field in fields:
         if isinstance(field, QWidget) and not field.accessibleName():
             field.setAccessibleName(title)
         caption = QLabel(title)
         caption.setMinimumHeight(32)
         layout.addRow(caption, field)
-    return layout
 
 
 def holder(layout: QLayout) -> QWidget:

@@ -15,12 +15,13 @@ from gui.common.theme import colours, font
 _GAP, _WORD_GAP, _CAPTION, _FOOT = 5, 14, 20, 20
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 DIGIT_KEYS = "1234567890"
+LARGEST_TILE = 88
 
 
 class Tiles(QWidget):
     clicked = Signal(int)
 
-    def __init__(self, largest: int = 88, smallest: int = 52, numbered: bool = True) -> None:
+    def __init__(self, largest: int = LARGEST_TILE, smallest: int = 50, numbered: bool = True) -> None:
         super().__init__()
         self._sizes = smallest, largest
         self._top = _CAPTION if numbered else 0
@@ -39,16 +40,22 @@ class Tiles(QWidget):
         self.updateGeometry()
         self.update()
 
+    def limit_size(self, largest: int) -> None:
+        self._sizes = self._sizes[0], largest
+        self.updateGeometry()
+
     def places(self, width: int) -> list[QRectF]:
         """Each character's tile: as large as fits on a line, or else wrapped."""
         smallest, largest = self._sizes
-        starts = set(accumulate(len(word.text) for word in self.words))
+        lengths = [len(word.text) for word in self.words]
+        starts = dict(zip(accumulate(lengths, initial=0), lengths, strict=False))
         gaps = [_GAP + _WORD_GAP * (index in starts) for index in range(len(self.text))]
-        size = max(smallest, min(largest, (width - sum(gaps) - _GAP) // max(len(gaps), 1)))
+        size = max(smallest, min(largest, (width - sum(gaps)) // max(len(gaps), 1)))
         lines: list[list[QRectF]] = []
-        for gap in gaps:
+        for index, gap in enumerate(gaps):
             left = lines[-1][-1].right() + gap if lines else width
-            if left + size > width - 2 * _GAP:
+            # A word moves to the next line whole.
+            if left + starts.get(index, 1) * (size + _GAP) > width - _GAP:
                 lines.append([])
                 left = 0
             top = self._top + 4 + (len(lines) - 1) * (size + _FOOT + self._top + _CAPTION + 10)

@@ -115,7 +115,7 @@ class TextTable(QTableWidget):
                 item.setToolTip(tooltip(text) if len(text) > 12 else "")
                 self.setItem(index, position, item)
         self.resizeColumnsToContents()
-        for position in range(len(header) - 1):
+        for position in range(len(header) - self.horizontalHeader().stretchLastSection()):
             self.setColumnWidth(position, min(self.columnWidth(position) + 14, 340))
 
     def cell(self, index: int, position: int) -> QTableWidgetItem:

@@ -20,10 +20,6 @@ MIN_TEST_TERMS = 20
 _OTHER_METRICS = ("discriminate", "char", "top5")
 
 
-def model_name(info: ModelInfo) -> str:
-    return f"{info.title} · {info.segmenter}" if info.segmenter else info.title
-
-
 def headline(counts: Mapping[Status, int], activity: Activity) -> list[tuple[str, str]]:
     shown = [
         *FINISHED,
@@ -32,7 +28,7 @@ def headline(counts: Mapping[Status, int], activity: Activity) -> list[tuple[str
         *[Status.CONFLICT] * bool(counts[Status.CONFLICT]),
     ]
     figures = [(status_title(status), f"{counts[status]:,}") for status in shown]
-    accepted = _("Suggestions accepted, of {count:,}").format(count=activity.assisted.decisions)
+    accepted = _("Accepted, of {count:,} suggestions").format(count=activity.assisted.decisions)
     return [*figures, (accepted, Figure(activity.assisted.rate, is_percent=True).text)]
 
 
@@ -58,7 +54,7 @@ def side_by_side(comparison: Comparison, starter: str) -> TableChart:
     if comparison.test_terms < MIN_TEST_TERMS or not comparison.trials:
         return _recorded(comparison, starter)
     rows = [
-        _score_row(model_name(info), analysis.scores_of(trials), analysis.wrong_terms(trials))
+        _score_row(info.full_title, analysis.scores_of(trials), analysis.wrong_terms(trials))
         for info, trials in comparison.trials
     ]
     note = _(
@@ -167,7 +163,7 @@ def diagnostics(comparison: Comparison) -> list[Chart]:
                 Figure(bar.label),
                 share_bar(bar.total - bar.count, bar.total, bar.term_ids),
                 Figure(bar.count, bar.term_ids),
-                Figure(bar.total),
+                Figure(bar.total, bar.total_ids),
             ]
             for bar in bars
         ]
@@ -208,9 +204,7 @@ def working_habits(activity: Activity) -> list[Chart]:
     periods = activity.periods
     note = ""
     if periods:
-        note = _("From {first:%Y-%m-%d} to {last:%Y-%m-%d}.").format(
-            first=periods[0].start, last=periods[-1].start
-        )
+        note = f"{periods[0].start:%Y-%m-%d %H:%M} – {periods[-1].start:%Y-%m-%d %H:%M}"
     rates = [
         (float(each.decisions_so_far), each.assisted.rate)
         for each in periods

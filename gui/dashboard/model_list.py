@@ -14,7 +14,6 @@ from db.settings import Settings, change_settings
 from gui.common.layouts import Flow, column
 from gui.common.widgets import ROW_HEIGHT, Choice, TextTable, button, label
 from gui.common.workers import wait_for
-from gui.dashboard.figures import model_name
 from gui.workspace import Workspace
 
 _VISIBLE_ROWS = 6
@@ -28,7 +27,7 @@ def kept_models(models: Sequence[ModelInfo], settings: Settings) -> TableChart:
         test, dev = (info.scores.get(split, Scores()).summary() for split in ("test", "dev"))
         rows.append(
             [
-                Figure(model_name(info)),
+                Figure(info.full_title),
                 Figure(states.get(info.id, "")),
                 Figure(None if info.is_starter else info.trained_on),
                 *(Figure(test[key], is_percent=True) for key in metric_titles()),

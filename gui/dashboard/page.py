@@ -94,9 +94,10 @@ class DashboardPage(Page):
         self.headline, scores, charts = measured
         clear(self._tiles)
         for title, value in self.headline:
-            self._tiles.addWidget(
-                panel(label(value, "title"), label(title, "muted", wrap=True), None, spacing=0), 1
-            )
+            caption = label(title, "muted", wrap=True)
+            caption.setMinimumWidth(0)
+            self._tiles.addWidget(panel(label(value, "title"), caption, None, spacing=0, margin=12), 2)
+        self._tiles.setStretch(len(self.headline) - 1, 3)
         self.side_by_side.present(scores)
         self.side_by_side.show()
         for each, chart in zip(self.measured, charts, strict=True):

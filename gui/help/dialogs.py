@@ -70,7 +70,9 @@ def show_about(parent: QWidget) -> None:
 
 def show_shortcuts(parent: QWidget, actions: Iterable[QAction]) -> None:
     def group(title: str, keys: Mapping[str, str]) -> list[QWidget]:
-        return [label(title, "heading"), *(KeyButton(key, caption) for key, caption in keys.items())]
+        heading = label(title, "heading")
+        heading.setContentsMargins(4, 6, 0, 2)
+        return [heading, *(KeyButton(key, caption) for key, caption in keys.items())]
 
     native = QKeySequence.SequenceFormat.NativeText
     anywhere = {
@@ -78,11 +80,12 @@ def show_shortcuts(parent: QWidget, actions: Iterable[QAction]) -> None:
         for each in actions
         if not each.shortcut().isEmpty()
     }
+    pages = {key: anywhere.pop(key) for key in list(anywhere) if key[-1].isdigit() and "+" in key}
     browsing = {"F2": _("Edit the cell"), "Ctrl+C": _("Copy"), "Ctrl+A": _("Select all")}
     columns = (
         group(_("Annotate"), deciding_keys() | editing_keys() | other_keys()),
         group(_("Anywhere"), anywhere),
-        group(_("Adjudicate"), adjudication_keys()) + group(_("Browse"), browsing),
+        group(_("Adjudicate"), adjudication_keys()) + group(_("Browse"), browsing) + group(_("Pages"), pages),
     )
     sheet = scrolled(row(*(column(*each, None, spacing=0) for each in columns), spacing=16))
     sheet.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -26,6 +26,15 @@ def _fixed_charts(entries: Sequence[Entry], source: str) -> list[Chart]:
     statistics = [
         [Figure(name), Figure(value, ids or ())] for name, value, ids in patterns.corpus_statistics(entries)
     ]
+    texts = {entry.term_id: entry.text for entry in entries}
+    shared = [
+        [
+            Figure(bar.label),
+            Figure("、".join(sorted(map(texts.__getitem__, bar.term_ids)))),
+            Figure(bar.count, bar.term_ids),
+        ]
+        for bar in patterns.shared_abbreviations(entries)
+    ]
     return [
         bar_chart(
             _("Characters kept, by position in the word"),
@@ -43,11 +52,11 @@ def _fixed_charts(entries: Sequence[Entry], source: str) -> list[Chart]:
         bar_chart(
             _("NULL rate by last word"), every_answer, _("Last word"), patterns.null_by_last_word(entries)
         ),
-        bar_chart(
+        TableChart(
             _("Abbreviations shared by several forms"),
             every_answer,
-            _("Abbreviation"),
-            patterns.shared_abbreviations(entries),
+            [_("Abbreviation"), _("Stands for"), _("Count")],
+            shared,
         ),
         TableChart(_("Corpus statistics"), every_answer, [_("Measure"), _("Value")], statistics),
     ]

@@ -82,7 +82,7 @@ class TryPage(Page):
         from core.models.starters import BUNDLED, load_starter
 
         self._loaders = {
-            info.title: partial(load_model, self.project, info) for info in shortlist(self.project)
+            info.full_title: partial(load_model, self.project, info) for info in shortlist(self.project)
         }
         bundled = [(name, kind) for name, kinds in BUNDLED.items() for kind in kinds]
         own = {(info.starter, info.kind) for info in shortlist(self.project) if info.is_starter}
