@@ -1,27 +1,43 @@
 """Pinyin keys for sorting and searching."""
 
-from functools import lru_cache
+from functools import cache
+from operator import add
 
 from core.chinese import simplified
 
 
-@lru_cache(maxsize=200_000)
-def _word_syllables(word: str) -> tuple[str, ...]:
-    from pypinyin import lazy_pinyin
+class _Readings(dict[str, list[str]]):
+    def __missing__(self, word: str) -> list[str]:
+        from pypinyin import lazy_pinyin
 
-    return tuple(syllable.casefold() for syllable in lazy_pinyin(word, errors=list))  # type: ignore[arg-type]
+        self[word] = [each.casefold() for each in lazy_pinyin(word, errors=list)]  # type: ignore[arg-type]
+        return self[word]
+
+
+_READINGS = _Readings()
+
+
+@cache
+def _phrases() -> dict[str, list[str]]:
+    """Listed phrases by their first two characters, longest first."""
+    from pypinyin.constants import PHRASES_DICT
+
+    found: dict[str, list[str]] = {}
+    for phrase in sorted(PHRASES_DICT, key=len, reverse=True):
+        found.setdefault(phrase[:2], []).append(phrase)
+    return found
 
 
 def syllables(text: str) -> list[str]:
     """One lower-case syllable for each character; other characters stand for themselves."""
-    from pypinyin.constants import PHRASES_DICT
-
     text = simplified(text)
-    found: list[str] = []
-    start = 0
-    while start < len(text):
-        # The longest listed phrase settles characters with several readings: 长沙, 厦门.
-        size = next((n for n in (4, 3, 2) if text[start : start + n] in PHRASES_DICT), 1)
-        found += _word_syllables(text[start : start + size])
-        start += size
+    found = [_READINGS[character][0] for character in text]
+    settled = 0
+    # A listed phrase settles characters with several readings: 长沙, 厦门.
+    for start, phrases in enumerate(map(_phrases().get, map(add, text, text[1:]))):
+        for phrase in phrases if phrases and start >= settled else ():
+            if text.startswith(phrase, start):
+                settled = start + len(phrase)
+                found[start:settled] = _READINGS[phrase]
+                break
     return found

@@ -42,7 +42,7 @@ def pinyin_keys(text: str, full_form: str = "") -> tuple[str, str]:
         sounds = [sound for sound, tag in zip(syllables(full_form), tags, strict=True) if tag == PRODUCE]
     else:
         sounds = syllables(text)
-    return " ".join(sounds), "".join(sounds) + "\n" + "".join(sound[:1] for sound in sounds)
+    return " ".join(sounds), "".join(sounds) + "\n" + "".join([sound[0] for sound in sounds])
 
 
 def text_columns(term_id: int, text: str, step_id: int | None, listed: bool = True) -> dict[str, Any]:
@@ -84,7 +84,7 @@ def standing_columns(text: str, standing: Standing, votes_needed: int) -> dict[s
         "dissent": standing.dissent,
         "wanted": standing.status != Status.HIDDEN and not standing.rulings and votes < votes_needed,
         "note": standing.note,
-        "words": encode(standing.words) if "".join(standing.words) == text else "[]",
+        "words": encode(standing.words) if standing.words and "".join(standing.words) == text else "[]",
     }
 
 
@@ -94,8 +94,10 @@ def insert_terms(
     """`rows` come from `text_columns`. Without `standings`, the terms stay hidden until settled."""
     needed = settings_in(connection).votes_needed
     standings = standings or [_HIDDEN] * len(rows)
+    blank = Standing()
+    unlabelled = standing_columns("", blank, needed)
     for row, standing in zip(rows, standings, strict=True):
-        row.update(standing_columns(row["text"], standing, needed))
+        row.update(unlabelled if standing == blank else standing_columns(row["text"], standing, needed))
     insert_many(connection, terms, rows)
     _index(connection, [(row["id"], row["text"], each) for row, each in zip(rows, standings, strict=True)])
     _add_to_totals(connection, Counter(standing.status for standing in standings))
@@ -186,9 +188,9 @@ def follow_corrections(connection: Connection) -> set[int]:
 def _index(connection: Connection, settled: list[tuple[int, str, Standing]]) -> None:
     voted, answered = [], []
     for term_id, text, standing in settled:
-        voted += [
-            {"term_id": term_id, "annotator": name} for name in {each.annotator for each in standing.labels}
-        ]
+        if standing.labels:
+            names = {each.annotator for each in standing.labels}
+            voted += [{"term_id": term_id, "annotator": name} for name in names]
         if standing.answers:
             key = folded(text)
             answered += [

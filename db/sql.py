@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from operator import itemgetter
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Table, func, select
@@ -33,7 +34,7 @@ def insert_many(connection: Connection, table: Table, rows: Sequence[dict[str, A
         columns = ", ".join(f'"{name}"' for name in names)
         connection.exec_driver_sql(
             f"INSERT INTO {table.name} ({columns}) VALUES ({', '.join([mark] * len(names))})",
-            [tuple(map(row.__getitem__, names)) for row in rows],
+            list(map(itemgetter(*names), rows)),
         )
 
 

@@ -17,7 +17,7 @@ from gui.common.workers import stop_workers, wait_for
 from gui.menus import build_menus
 from gui.welcome.new_project import NewProjectDialog
 from gui.welcome.page import WelcomePage
-from gui.welcome.server_dialog import ServerDialog
+from gui.welcome.server_dialog import ConnectDialog
 
 if TYPE_CHECKING:
     from gui.workbench import Workbench
@@ -138,8 +138,7 @@ class MainWindow(QMainWindow):
         self.open_project(path)
 
     def connect_to_server(self, address: str = "") -> None:
-        text = _("Your team's lead has the address. The password is not stored.")
-        ServerDialog(self, _("Connect to a server"), text, _("Connect"), self.open_project, address).run()
+        ConnectDialog(self, self.preferences, self.open_project, address).run()
 
     def restore_backup(self, location: str, problem: str = "") -> None:
         from db.restoring import describe, restore

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 from core.errors import Cancelled, UserError
 from core.i18n import _
 from core.logs import message_for
+from core.pinyin import syllables
 from core.progress import Reporter
 from core.terms import Form
 from db import steps
@@ -45,12 +46,13 @@ class Workspace(QObject):
         self.session = Session(project)
         self.model_info: ModelInfo | None = None
         self._active_id: int | None = None
+        self._closed = False
         self._loader, self._backups = Worker(self), Worker(self)
         self.upkeep = Upkeep(self)
         self._after_change = QTimer(self, singleShot=True, interval=_AFTER_CHANGE_MS)
-        self._after_change.timeout.connect(lambda: self._when_idle(self.upkeep.retrain_if_due))
+        self._after_change.timeout.connect(lambda: self.when_idle(self.upkeep.retrain_if_due))
         self._routine = QTimer(self, interval=_ROUTINE_MS)
-        self._routine.timeout.connect(lambda: self._when_idle(self._do_routine))
+        self._routine.timeout.connect(lambda: self.when_idle(self._do_routine))
         self._routine.start()
         self.load_model()
 
@@ -77,8 +79,10 @@ class Workspace(QObject):
     def _read_model(self, report: Reporter) -> tuple[int | None, ModelInfo | None, "Model | None", str]:
         active_id = read_settings(self.project).active_model
         info, model, problem = load_working_model(self.project)
+        # Dictionaries load here, not under the annotator's first key.
+        syllables("简称")
         if model:
-            model.predict([Form("简称")])  # Dictionaries load here, not under the annotator's first key.
+            model.predict([Form("简称")])
         return active_id, info, model, problem
 
     def _use_model(self, loaded: tuple[int | None, ModelInfo | None, "Model | None", str]) -> None:
@@ -108,8 +112,10 @@ class Workspace(QObject):
             kinds = (steps.Kind.IMPORT, steps.Kind.MERGE, steps.Kind.CORRECT)
             self.announce_change(new_terms=flipped.step.kind in kinds)
 
-    def _when_idle(self, chore: Callable[[], None]) -> None:
-        # A dialog's own work may hold the project's lock.
+    def when_idle(self, chore: Callable[[], None]) -> None:
+        """For timers. A dialog's own work may hold the project's lock, so the chore is then left out."""
+        if self._closed:
+            return
         if QApplication.activeModalWidget():
             self._after_change.start()
             return
@@ -130,8 +136,7 @@ class Workspace(QObject):
             self._backups.start(lambda report: back_up_if_due(self.project, report), str, self.report_problem)
 
     def close(self) -> None:
-        self._after_change.stop()
-        self._routine.stop()
+        self._closed = True
         stop_workers(self)
         # Decisions are saved already; a lost bookmark must not keep the window open.
         with suppress(UserError):

@@ -60,6 +60,8 @@ def find_layout(sample: dict[int, list[str]]) -> Layout:
     else:
         lookalikes = [c for c in others if c != term and _mostly_answers(rows, c, evidence.get((term, c), 0))]
         ambiguous = bool(lookalikes) and not answers
+    # A lone column headed 简称 is not a list of full forms.
+    ambiguous |= header_row is None and len(names) == 1 and is_answer_name(rows[0][0])
     return Layout(first_row, header_row, term, tuple(answers), ambiguous)
 
 

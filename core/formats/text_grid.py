@@ -21,17 +21,20 @@ _PLAIN_SEPARATORS = "\t,;，；|"
 _SEPARATORS = _PLAIN_SEPARATORS + "：: \u3000、"
 _TYPED_PAIR = re.compile(f"(.+?)\\s*[{_SEPARATORS.replace('、', '')}]+\\s*(.+)")
 _SEPARATOR_HINT = re.compile(r"sep=(.)", re.IGNORECASE)
+# The fences and rules around text that was copied from a chat or a Markdown page.
+_DECORATION = re.compile(r"^(```\w*|[|: ]*[-=]{3}[-=|: ]*)$", re.MULTILINE)
 _MAX_LINES_IN_CELL = 200
 
 
 def text_grid(text: str, suffix: str = "") -> Grid:
     text = text.removeprefix("\ufeff").removesuffix("\x1a").replace("\r\n", "\n").replace("\r", "\n")
     check_size(text.count("\n") - 1)
-    if "\x00" in text:
+    if text.count("\x00") > 2 + len(text) // 1000:  # A stray one spoils only its row.
         raise UserError(_("This is not a text file or a workbook. Save the terms as xlsx or CSV."))
+    text = _DECORATION.sub("", text)
     lines = text.split("\n")
     sample = list(islice(filter(None, map(trim, lines)), SAMPLE_ROWS))
-    if suffix == ".json" and sample and sample[0].startswith("["):
+    if re.match(r"\s*\[\s*\{" if suffix != ".json" else r"\s*\[", text):
         return _json_grid([json.dumps(item) for item in _json_array(text)])
     if suffix in (".jsonl", ".ndjson") or _mostly([re.match(r'\{\s*"', line) for line in sample]):
         return _json_grid(lines)
@@ -127,7 +130,7 @@ def _json_array(text: str) -> list[Any]:
 
 def _json_object(line: str) -> dict[str, Any] | None:
     try:
-        value = json.loads(trim(line))
+        value = json.loads(trim(line).removesuffix(","))
         json.dumps(value, ensure_ascii=False).encode()  # Half a surrogate pair is no text.
     except (ValueError, RecursionError):
         return None

@@ -1,7 +1,7 @@
 """One term on screen, and the answer that is being built for it. No Qt here."""
 
 import time
-from collections.abc import Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from core.errors import UserError
@@ -9,7 +9,7 @@ from core.i18n import _
 from core.scoring import tag_confidences
 from core.standing import Standing
 from core.tags import NULL, PRODUCE, SKIP, answer_of, is_valid, tags_of
-from core.terms import Answer, Answers, Word
+from core.terms import Answer, Answers, Form, Word
 from db.labelling import Decision, Shown
 from db.terms import Term
 
@@ -27,16 +27,21 @@ def own_marks(standing: Standing, annotator: str) -> list[str]:
     return [each.uid for each in (*own, *standing.rulings)]
 
 
+@lru_cache(maxsize=4)
+def opinion(model: "Model", form: Form) -> "tuple[list[Word], list[Candidate]]":
+    """Remembered, so that it can be worked out before the card is due."""
+    return model.words(form), model.predict([form], _WEIGHED)[0]
+
+
 class Card:
     def __init__(
         self, term: Term, label: Answers, marks: list[str], model: "Model | None", blind: bool = False
     ) -> None:
         """`label` is the saved answer that a decision here would replace."""
         self.term, self.label, self.marks, self.model, self.blind = term, label, marks, model, blind
-        self.words: Sequence[Word] = (
-            model.words(term.form) if model else term.known_words or [Word(term.text)]
+        self.words, ranked = (
+            opinion(model, term.form) if model else (term.known_words or [Word(term.text)], [])
         )
-        ranked = model.predict([term.form], _WEIGHED)[0] if model else []
         self._shown = Shown(ranked[0].abbreviation, model.artefact.checksum, blind) if model else None
         self._ranked = [] if blind else ranked
         self.candidates: list[Candidate] = self._ranked[:LISTED]

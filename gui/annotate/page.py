@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QStackedWidget
 
@@ -31,6 +31,7 @@ from gui.transfer import importing
 from gui.workspace import Workspace
 
 _ROOMY_WIDTH, _ROOMY_HEIGHT = 900, 560
+_PREPARE_AFTER_MS = 40
 
 
 class AnnotatePage(Page):
@@ -48,6 +49,8 @@ class AnnotatePage(Page):
         self._faces.addWidget(self.empty)
         self.sidebar = Sidebar()
         self._presented: Card | None = None
+        self._reading = QTimer(self, singleShot=True, interval=_PREPARE_AFTER_MS)
+        self._reading.timeout.connect(lambda: workspace.when_idle(self.session.prepare_next))
         review = button(_("Review a page…"), self.review)
         add = button(_("Add terms…"), partial(importing.add_terms, self, workspace))
         for each in (review, add, self.queue_bar.choice):
@@ -193,6 +196,7 @@ class AnnotatePage(Page):
             self._faces.setCurrentWidget(self.view if card else self.empty)
             self.view.key_hints.setVisible(card is not None)
             self._presented = card
+            self._reading.start()
             self.take_focus()
         if card:
             owners = {each: other_owners(self.project, each, card.term.id) for each in card.answers if each}

@@ -14,8 +14,8 @@ from db.project import Project
 from db.queueing import DEFAULT_ORDER, Order, next_terms, read_bookmark, write_bookmark
 from db.settings import read_settings
 from db.steps import recently_decided
-from db.terms import Term, locate
-from gui.annotate.card import Card, own_marks
+from db.terms import Term, locate, read_terms
+from gui.annotate.card import Card, opinion, own_marks
 
 if TYPE_CHECKING:
     from core.models.base import Model
@@ -114,6 +114,14 @@ class Session:
         left = self._open_card.term.id
         self._open_next()
         self.behind.append(left)
+
+    def prepare_next(self) -> None:
+        """Predict the likely next term while the annotator reads this one."""
+        # On a server, looking ahead would take the term from a teammate.
+        if self.model and self.card and not self.project.is_server:
+            coming = self.ahead[-1:] or next_terms(self.project, self.order, 2)
+            for term in read_terms(self.project, [each for each in coming if each != self.card.term.id][:1]):
+                opinion(self.model, term.form)
 
     def go_back(self) -> None:
         while self.behind:

@@ -24,7 +24,7 @@ from gui.browse.table_model import TermTable
 from gui.browse.table_view import TermView
 from gui.common.layouts import PAGE_MARGIN, column, row
 from gui.common.widgets import EmptyState, button, label
-from gui.common.workers import Worker, wait_for
+from gui.common.workers import wait_for
 from gui.page import Page
 from gui.transfer import importing
 from gui.transfer.export_dialog import ExportDialog
@@ -36,7 +36,6 @@ MOST_COPIED = 50_000
 class BrowsePage(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.worker = Worker(self)
         self.filters = FilterBar()
         self.terms = TermTable(self.project, self)
         self.view = TermView(self.terms)

@@ -93,10 +93,13 @@ class Worker(QObject):
         if self._run:
             self._run.cancelled.set()
 
-    def stop(self) -> None:
-        """Cancel, wait, and deliver nothing."""
+    def abandon(self) -> None:
+        """Cancel, and deliver nothing."""
         self.cancel()
         self._run = None
+
+    def stop(self) -> None:
+        self.abandon()
         for thread in self._threads:
             thread.join()
 

@@ -3,8 +3,6 @@
 import datetime
 from pathlib import Path
 
-from PySide6.QtGui import QHideEvent
-
 from core.charts import Chart, html_report
 from core.files import replacing
 from core.i18n import _
@@ -18,7 +16,6 @@ from gui.charts.panel import ChartGrid, ChartPanel
 from gui.common.dialogs import choose_target
 from gui.common.layouts import PAGE_MARGIN, clear, column, panel, row, scrolled
 from gui.common.widgets import button, label
-from gui.common.workers import Worker
 from gui.dashboard import figures
 from gui.dashboard.model_list import ModelList
 from gui.page import Page
@@ -30,7 +27,6 @@ _Measured = tuple[list[tuple[str, str]], Chart, list[Chart]]
 class DashboardPage(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.worker = Worker(self)
         self.worker.busy_changed.connect(self._show_busy)
         self.headline: list[tuple[str, str]] = []
         self._tiles = row(spacing=12)
@@ -74,12 +70,6 @@ class DashboardPage(Page):
         self._shown_losses = -1
         self._show_live_loss()
         self.worker.start(self._measure, self._present, self.workspace.report_problem)
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        # Scoring competes with the annotator's keys.
-        if self.worker.busy:
-            self.worker.cancel()
-            self.stale = True
 
     def _measure(self, report: Reporter) -> _Measured:
         activity = read_activity(self.project)

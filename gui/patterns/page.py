@@ -15,7 +15,6 @@ from db.entries import label_entries, prediction_entries
 from gui.charts.panel import ChartGrid, ChartPanel
 from gui.common.layouts import PAGE_MARGIN, column, row, scrolled
 from gui.common.widgets import Choice, EmptyState, TextBox, label, number_box
-from gui.common.workers import Worker
 from gui.page import Page
 from gui.workspace import Workspace
 
@@ -65,7 +64,6 @@ def _fixed_charts(entries: Sequence[Entry], source: str) -> list[Chart]:
 class PatternsPage(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.worker = Worker(self)
         self._entries: list[Entry] = []
         self._counted = ""
         self.source = Choice(

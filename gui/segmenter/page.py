@@ -38,9 +38,10 @@ _EXTENSION = ".segmenter"
 class SegmenterPage(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.worker = Worker(self)
-        self.worker.progressed.connect(self._show_progress)
-        self.worker.busy_changed.connect(self._show_busy)
+        # Unlike `worker`, this goes on while another page is shown.
+        self.job = Worker(self)
+        self.job.progressed.connect(self._show_progress)
+        self.job.busy_changed.connect(self._show_busy)
         self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         self._segmented = Path(self._scratch.name) / "segmented.txt"
         self._ids: list[int | None] = []
@@ -73,7 +74,7 @@ class SegmenterPage(Page):
         self.error = label(role="error", wrap=True)
         self.error.hide()
         self._stage, self._meter = label(), Meter(_("Progress"))
-        self.cancel = button(_("Cancel"), self.worker.cancel)
+        self.cancel = button(_("Cancel"), self.job.cancel)
         self._running = holder(row(self._stage, (self._meter, 1), self.cancel, spacing=12))
         self._running.hide()
         self.setLayout(column((self.tabs, 1), self.error, self._running, margin=PAGE_MARGIN))
@@ -102,7 +103,7 @@ class SegmenterPage(Page):
     def _start(self, work: Callable[[Reporter], Any], done: Callable[[Any], None]) -> None:
         self._show_progress(Progress(_("Starting")))
         self.error.hide()
-        self.worker.start(work, done, self._fail)
+        self.job.start(work, done, self._fail)
 
     def _fail(self, error: BaseException) -> None:
         show_text(self.error, "" if isinstance(error, Cancelled) else message_for(error))
@@ -112,9 +113,9 @@ class SegmenterPage(Page):
         self._meter.show_progress(progress)
 
     def _show_busy(self) -> None:
-        self._running.setVisible(self.worker.busy)
+        self._running.setVisible(self.job.busy)
         for each in self._starters:
-            each.setEnabled(not self.worker.busy)
+            each.setEnabled(not self.job.busy)
 
     def _generate(self) -> None:
         recipe = self.form.recipe

@@ -7,7 +7,6 @@ from core.progress import Reporter
 from db.activity import shared_votes
 from gui.charts.panel import ChartPanel
 from gui.common.layouts import PAGE_MARGIN, column, scrolled, tabbed
-from gui.common.workers import Worker
 from gui.page import Page
 from gui.team.adjudication import Adjudication
 from gui.team.sharing import Sharing
@@ -17,7 +16,6 @@ from gui.workspace import Workspace
 class TeamPage(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.worker = Worker(self)
         self.sharing = Sharing(workspace)
         self.overall, self.pairs = ChartPanel(), ChartPanel()
         self.adjudication = Adjudication(workspace)

@@ -23,7 +23,6 @@ from gui.common.dialogs import choose_target
 from gui.common.layouts import PAGE_MARGIN, column, row
 from gui.common.reasons import show_candidates
 from gui.common.widgets import EmptyState, TextTable, button, label, no_mnemonic, show_text
-from gui.common.workers import Worker
 from gui.page import Page
 from gui.transfer import importing
 from gui.workspace import Workspace
@@ -40,7 +39,6 @@ _Tried = tuple[list[str], dict[str, list[list["Candidate"]]], list[str]]
 class TryPage(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self.worker = Worker(self)
         self._loaders: dict[str, Callable[[], Model]] = {}
         self._loaded: dict[str, Model] = {}
         self._chosen: dict[str, bool] = {}

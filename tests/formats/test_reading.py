@@ -85,6 +85,23 @@ def test_spaces_inside_the_cells_of_a_tabbed_file(header):
     ]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"```csv\n{FIVE_CSV}```\n",
+        "\n".join(f"| {text} | {answer} |" for text, answer in [CELLS[0], ("---", ":---"), *CELLS[1:]]),
+        json.dumps([{"full_form": text, "answers": given} for text, given in FIVE], indent=1),
+    ],
+)
+def test_text_copied_from_a_chat(text):
+    assert read(text, "a.txt") == FIVE
+
+
+def test_abbreviations_alone_are_not_taken_for_terms():
+    with pytest.raises(UserError, match="Head them 全称"):
+        read("简称\n北大\n中科院\n")
+
+
 def test_big5_stays_traditional():
     names = ["臺灣大學", "國立圖書館", "經濟部", "環境保護署", "高速鐵路"]
     assert read("\n".join(names).encode("big5"), "a.txt") == [(name, ()) for name in names]

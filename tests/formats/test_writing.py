@@ -21,7 +21,9 @@ MIXED = [
 
 
 def read_back(path):
-    return [(row.term, row.answers) for row in open_table(path).good_rows()]
+    # JSON has no byte-order mark, and a line of random characters is too little to tell an encoding by.
+    table = open_table(path, encoding="utf_8" if path.suffix == ".jsonl" else None)
+    return [(row.term, row.answers) for row in table.good_rows()]
 
 
 @pytest.mark.parametrize("extension", ["csv", "tsv", "xlsx", "jsonl"])

@@ -1,0 +1,65 @@
+"""Replay an annotator over the PKU test set through the real key bindings, and count the keys.
+
+python -m benchmarks.keys
+"""
+
+from pathlib import Path
+
+from benchmarks import datasets
+from benchmarks.driving import open_window, press, scratch_home
+from core.formats.table import pasted_table
+from core.tags import PRODUCE, tags_of
+from core.terms import Answer
+from db.importing import import_table
+from db.opening import create_project
+from db.settings import change_settings
+from db.terms import finished_terms
+from gui.annotate.card import Card
+from gui.annotate.keys import CANDIDATE_KEYS
+from gui.common.tiles import DIGIT_KEYS
+
+
+def toggles(shown: str, wanted: str) -> list[str]:
+    """Digits reach ten characters; the rest are reached from the right, with the arrow key and Space."""
+    differing = [at for at in range(len(wanted)) if (shown[at] == PRODUCE) != (wanted[at] == PRODUCE)]
+    keys, cursor = [DIGIT_KEYS[at] for at in differing if at < len(DIGIT_KEYS)], len(wanted)
+    for at in reversed(differing[len(keys) :]):
+        keys += ["Left"] * (cursor - at) + ["Space"]
+        cursor = at
+    return keys
+
+
+def keys_for(card: Card, answer: Answer) -> list[str]:
+    listed = [candidate.abbreviation for candidate in card.candidates]
+    if answer in listed:
+        return [CANDIDATE_KEYS[listed.index(answer)] if answer != listed[0] else "Return"]
+    if answer is None:
+        return ["N"]
+    wanted = tags_of(card.term.text, answer)
+    return [*min(toggles(card.tags, wanted), ["X", *toggles("S" * len(wanted), wanted)], key=len), "Return"]
+
+
+def replay(path: Path, starter: str) -> None:
+    answers = {each.form.text: each.answers[0] for each in datasets.pku("test")}
+    answers = {text: answer for text, answer in answers.items() if tags_of(text, answer)}
+    with create_project(path, starter) as project:
+        import_table(project, pasted_table("\n".join(["全称", *answers])))
+        change_settings(project, retrain_after=0)
+    pressed = 0
+    with open_window(path) as window:
+        while card := window.workspace.session.card:
+            for key in keys_for(card, answers[card.term.text]):
+                press(key)
+                pressed += 1
+            assert window.workspace.session.card is not card, card.term.text
+        saved = {term.text: term.answers[0] for term in finished_terms(window.workspace.project)}
+    assert saved == answers
+    print(
+        f"Starter {starter}: {pressed:,} keys for {len(answers):,} terms, {pressed / len(answers):.2f} a term"
+    )
+
+
+if __name__ == "__main__":
+    with scratch_home() as home:
+        for name in ("general", "none"):
+            replay(home / name, name)

@@ -1,0 +1,78 @@
+"""Accuracy against labels for each queue order, as an annotator labels and the app retrains.
+
+python -m benchmarks.queue_orders [PICTURE.png]
+"""
+
+import random
+import sys
+from pathlib import Path
+from statistics import mean
+
+from benchmarks import datasets
+from benchmarks.driving import scratch_home
+from core.charts import LineChart
+from core.formats.table import pasted_table
+from core.preferences import Preferences
+from core.scoring import evaluate
+from core.terms import Example
+from db.importing import import_table
+from db.labelling import Decision, decide
+from db.models import load_working_model
+from db.opening import create_project
+from db.queueing import Order, next_terms
+from db.suggesting import refresh_suggestions
+from db.terms import read_terms
+from db.training import retrain
+from gui.app import make_application
+from gui.appearance import apply_appearance
+from gui.charts.panel import ChartPanel
+
+POOL, SCORED, STEP, STEPS, SEEDS = 3000, 3000, 100, 5, 3
+
+
+def curve(path: Path, order: Order, pool: list[Example], dev: list[Example]) -> list[float]:
+    answers = {each.form.text: each.answers for each in pool}
+    scores = []
+    with create_project(path) as project:
+        import_table(project, pasted_table("\n".join(["全称", *answers])))
+        for _step in range(STEPS):
+            if order in (Order.UNCERTAIN, Order.CONFIDENT):
+                refresh_suggestions(project)
+            terms = read_terms(project, next_terms(project, order, STEP))
+            decide(project, [Decision(term.id, answers[term.text]) for term in terms])
+            retrain(project)
+            scores.append(evaluate(load_working_model(project)[1], dev).summary()["all"])
+    return scores
+
+
+def main(folder: Path) -> LineChart:
+    names, dev = datasets.names("train"), random.Random(0).sample(datasets.names("dev"), SCORED)
+    note = f"A new domain, from the general starter. The mean of {SEEDS} pools of {POOL:,} names."
+    chart = LineChart("Accuracy against labels", note, "Labels", "All-Acc on names dev (%)")
+    for order in Order:
+        pools = (random.Random(seed).sample(names, POOL) for seed in range(SEEDS))
+        curves = [curve(folder / f"{order}{seed}", order, pool, dev) for seed, pool in enumerate(pools)]
+        means = list(map(mean, zip(*curves, strict=True)))
+        chart.series[order.label] = [(STEP * step, score) for step, score in enumerate(means, 1)]
+        by_pool = ", ".join(f"{mean(each):.1f}" for each in curves)
+        print(
+            f"{order.label:24}",
+            *(f"{each:5.1f}" for each in means),
+            f" mean {mean(means):.1f} ({by_pool})",
+            flush=True,
+        )
+    return chart
+
+
+if __name__ == "__main__":
+    with scratch_home() as home:
+        measured = main(home)
+    if sys.argv[1:]:
+        application = make_application()
+        apply_appearance(Preferences(language="en", theme="light"))
+        panel = ChartPanel()
+        panel.present(measured)
+        panel.resize(860, 340)
+        panel.show()
+        application.processEvents()
+        panel.save(Path(sys.argv[1]))

@@ -1,0 +1,111 @@
+"""Launch, key to next card, and Browse, with 100,000 terms.
+
+python -m benchmarks.window
+"""
+
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.common import ROOT
+from benchmarks.driving import card_times, open_window, scratch_home, settle, wait_until, write_sheet
+from core.formats.table import open_table
+from core.standing import FINISHED
+from db.browsing import Filter, browse_rows, find_terms
+from db.importing import import_table
+from db.opening import create_project
+from db.project import Project
+from db.queueing import Order
+from db.settings import change_settings
+from db.suggesting import refresh_suggestions
+from gui.browse.page import BrowsePage
+
+TERMS, LABELLED, CARDS = 100_000, 5000, 150
+FILTERS = {
+    "one character": Filter("大"),
+    "pinyin": Filter("daxue"),
+    "reverse look-up": Filter("高法", reverse=True),
+    "finished, by pinyin": Filter(statuses=FINISHED, sort="term"),
+    "annotator": Filter(annotator="annotator"),
+    "confidence": Filter(confidence=(0.5, 1.0)),
+    "model wrong": Filter(model_right=False),
+    "everything": Filter(),
+    "everything, by pinyin": Filter(sort="term"),
+    "everything, by confidence": Filter(sort="confidence"),
+}
+# The real entry point, which reports its first paint and its first card.
+_LAUNCH = """
+import os, sys, main
+from PySide6.QtWidgets import QMainWindow
+def painted(window, event, seen=[]):
+    if not seen:
+        seen.append(print(flush=True))
+    if window.workspace and window.workspace.session.card:
+        print(flush=True)
+        os._exit(0)
+QMainWindow.paintEvent = painted
+main.main()
+"""
+
+
+def launch_seconds(path: Path) -> list[float]:
+    started = time.perf_counter()
+    with subprocess.Popen([sys.executable, "-c", _LAUNCH, path], cwd=ROOT, stdout=subprocess.PIPE) as process:
+        return [time.perf_counter() - started for _line in process.stdout]
+
+
+def filter_milliseconds(project: Project, wanted: Filter) -> float:
+    started = time.perf_counter()
+    browse_rows(project, find_terms(project, wanted)[:64])
+    return 1000 * (time.perf_counter() - started)
+
+
+def show(name: str, times: list[float]) -> float:
+    median, p95 = np.percentile(times, [50, 95])
+    print(
+        f"Key to next card, {name}: median {median:.0f} ms, 95th percentile {p95:.0f} ms ({len(times)} cards)"
+    )
+    return p95
+
+
+def main(folder: Path) -> None:
+    write_sheet(folder / "terms.csv", TERMS, LABELLED)
+    path = folder / "large.jiancheng"
+    with create_project(path, annotator="annotator") as project:
+        import_table(project, open_table(folder / "terms.csv"))
+        change_settings(project, retrain_after=0)
+        refresh_suggestions(project)
+        for name, wanted in FILTERS.items():
+            times = [filter_milliseconds(project, wanted) for _run in range(5)]
+            print(f"Filter, {name}: {np.median(times):.0f} ms")
+    shown, first_card = np.median([launch_seconds(path) for _run in range(5)], axis=0)
+    print(f"Launch: window in {shown:.2f} s, first card in {first_card:.2f} s")
+    with open_window(path) as window:
+        settle(window)
+        workspace = window.workspace
+        default = workspace.session.order
+        for order in sorted(Order, key=lambda each: each == default):
+            workspace.session.use_queue(order)
+            idle = show(f"idle, {order.label.lower()}", card_times(CARDS))
+        workspace.upkeep.retrain()
+        training = show("while training", card_times(10 * CARDS, lambda: workspace.upkeep.training))
+        wait_until(lambda: workspace.upkeep.progress)
+        predicting = show("while predicting the project", card_times(CARDS, lambda: workspace.upkeep.busy))
+        print(f"Against idle: training {training / idle:.2f}, predicting {predicting / idle:.2f}")
+        settle(window)
+        page = window.workbench.show_page(BrowsePage)
+        wait_until(lambda: not page.busy)
+        started = time.perf_counter()
+        page.filters.search.setText("大学")
+        wait_until(lambda: page.terms.rowCount() < TERMS)
+        print(
+            f"Typing 大学 in Browse, to the rows on screen: {1000 * (time.perf_counter() - started):.0f} ms"
+        )
+
+
+if __name__ == "__main__":
+    with scratch_home() as home:
+        main(home)
