@@ -21,7 +21,7 @@ from core.segmentation.base import Segmenter
 from core.tags import NULL, PRODUCE, SKIP
 from core.terms import MAX_TERM_LENGTH, Form, Word, fingerprint
 
-# Raised whenever features, hashes or array layouts change.
+# Raised whenever features, hashes, array layouts or the bundled lexicon change.
 FORMAT = 1
 SHORTLIST = 24
 

@@ -15,8 +15,9 @@ from core.models.pool import Pool
 
 Features = Iterator[np.ndarray]
 
-COUNT = 166
+COUNT = 218
 LOWEST_SCORE = -25.0
+_MAIN_DIMENSIONS = 16
 _POS = {name: number for number, name in enumerate(lexicon.PARTS_OF_SPEECH)}
 
 
@@ -27,6 +28,7 @@ def describe(pool: Pool, table: Table, ignored: str = "") -> np.ndarray:
         "shape": shape(pool),
         "listing": listing(pool),
         "parts": parts(pool),
+        "likeness": likeness(pool),
         "usage": usage(pool, table),
         "analogy": analogy(pool, table),
     }
@@ -101,9 +103,7 @@ def shape(pool: Pool) -> Features:
             (character[..., lexicon.AS_PREFIX] + character[..., lexicon.AS_SUFFIX]) / 20,
         ]
     ).astype(np.float32)
-    means = (pool.kept.astype(np.float32) @ measures) / np.maximum(lengths, 1)[..., None]
-    yield from means.transpose(2, 0, 1)
-    yield from measures.mean(axis=1).T[..., None]
+    yield from _kept_and_overall(pool, measures)
     yield from _entry(batch.whole_entries, ("n", "nr", "ns", "nt", "nz", "i", "l", "nrt"))
 
 
@@ -152,6 +152,37 @@ def parts(pool: Pool) -> Features:
         yield entries[..., lexicon.POS] == _POS["j"]
     yield lexicon.look_up(pool.beginning(2))[..., lexicon.AS_PREFIX]
     yield lexicon.look_up(pool.ending(2))[..., lexicon.AS_SUFFIX]
+
+
+def likeness(pool: Pool) -> Features:
+    """Whether a candidate looks like a word, even if no list has it, and what kinds of character it keeps."""
+    vectors = lexicon.vectors_of(pool.batch.characters)
+    company = vectors[..., lexicon.COMPANY]
+    fits = vectors[..., lexicon.BEGINNING] @ vectors[..., lexicon.ENDING].swapaxes(1, 2)
+    similarities = company @ company.swapaxes(1, 2)
+    forms, firsts, seconds = (
+        np.arange(pool.batch.size)[:, None, None],
+        pool.sources[..., :-1],
+        pool.sources[..., 1:],
+    )
+    joins = np.maximum(across(pool.is_join), 1)
+    # The factors bring each feature's spread near to one.
+    for by_pair in (
+        10 * fits[forms, firsts, seconds],
+        similarities[forms, firsts, seconds],
+        6 * vectors[forms, firsts, lexicon.WORDS_BEGUN],
+        6 * vectors[forms, seconds, lexicon.WORDS_ENDED],
+    ):
+        yield across(by_pair * pool.is_join) / joins
+    kinds = 3 * np.dstack([company[..., :_MAIN_DIMENSIONS], vectors[..., lexicon.WORD_CLASSES]])
+    yield from _kept_and_overall(pool, kinds)
+
+
+def _kept_and_overall(pool: Pool, measures: np.ndarray) -> Features:
+    """The means of measures, given by form and character, over each candidate and over the form."""
+    means = (pool.kept.astype(np.float32) @ measures) / np.maximum(pool.lengths, 1)[..., None]
+    yield from means.transpose(2, 0, 1)
+    yield from measures.mean(axis=1).T[..., None]
 
 
 def usage(pool: Pool, table: Table) -> Features:

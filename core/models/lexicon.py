@@ -23,14 +23,31 @@ COMMON_HEADWORD, PROPER_HEADWORD = 1, 2
 PARTS_OF_SPEECH = ("", "n", "v", "j", "nr", "ns", "nt", "nz", "vn", "a", "i", "l", "m", "nrt", "b", "other")
 
 
+# The parts of a character's vector: the company it keeps, the parts of speech of its words, and the
+# factors and the number of the two-character words that it begins and ends.
+COMPANY, WORD_CLASSES, BEGINNING, ENDING = slice(0, 48), slice(48, 56), slice(56, 88), slice(88, 120)
+WORDS_BEGUN, WORDS_ENDED = 120, 121
+VECTOR_SIZE = 122
+# Vectors run from -1 to 1, and are kept in single bytes.
+VECTOR_SCALE = 127
+
+
 @cache
-def _table() -> Table:
-    return Table.load(read_artefact(PATH), "words", np.uint8, COLUMNS)
+def _tables() -> tuple[Table, Table]:
+    artefact = read_artefact(PATH)
+    return Table.load(artefact, "words", np.uint8, COLUMNS), Table.load(
+        artefact, "vectors", np.int8, VECTOR_SIZE
+    )
 
 
 def look_up(hashes: np.ndarray) -> np.ndarray:
     """The entry of each string, along a new last axis; zeros for a string in neither list."""
-    return _table()[keys_of(hashes)]
+    return _tables()[0][keys_of(hashes)]
+
+
+def vectors_of(characters: np.ndarray) -> np.ndarray:
+    """Along a new last axis; zeros for a rare character."""
+    return _tables()[1][keys_of(characters)] / np.float32(VECTOR_SCALE)
 
 
 def is_listed(entries: np.ndarray) -> np.ndarray:

@@ -2,20 +2,15 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.linalg import svds
-from sklearn.cluster import KMeans
 
 from core.artefact import Artefact
+from core.models.character_vectors import describe_characters
 from core.models.hashing import Table, keys_of, text_hash
-from core.models.lexicon import COMMON_HEADWORD, PARTS_OF_SPEECH, PROPER_HEADWORD
+from core.models.lexicon import COMMON_HEADWORD, PARTS_OF_SPEECH, PROPER_HEADWORD, VECTOR_SCALE
 
-_CLASS_COUNTS = (40, 250)
-_VECTOR_SIZE = 48
-_FEWEST_USES = 4
 _LARGEST_LEAD = 4
 
 
@@ -30,7 +25,8 @@ def compile_lexicon(
     prefixes = Counter(word[:end] for word in listed for end in range(1, len(word)))
     suffixes = Counter(word[start:] for word in listed for start in range(1, len(word)))
     abbreviating = Counter("".join(word for word, (_count, pos) in listed.items() if pos == "j"))
-    classes, leads = _character_classes(listed), _leads(listed)
+    characters, vectors, classes = describe_characters({word: pos for word, (_count, pos) in listed.items()})
+    leads = _leads(listed)
 
     def entry(word: str) -> list[int]:
         frequency, pos = listed.get(word, (0, ""))
@@ -41,41 +37,16 @@ def compile_lexicon(
         return [levels[0], pos_number, kinds.get(word, 0), *levels[1:], *derived]
 
     strings = list(listed | classes)
-    keys, first = np.unique(keys_of(np.array(list(map(text_hash, strings)), np.uint64)), return_index=True)
-    table = Table(keys, np.array([entry(strings[index]) for index in first], np.uint8))
-    return Artefact("lexicon", arrays=table.arrays("words", np.uint8))
-
-
-def _character_classes(listed: Mapping[str, tuple[int, str]]) -> dict[str, tuple[int, ...]]:
-    """Groups, such as those of chemistry or of transliteration, from the company characters keep in words."""
-    uses = Counter("".join(listed))
-    rows = {each: row for row, each in enumerate(each for each in uses if uses[each] >= _FEWEST_USES)}
-    columns: dict[object, int] = {}
-    cells = Counter(
-        (rows[character], columns.setdefault(context, len(columns)))
-        for word, (_frequency, pos) in listed.items()
-        for index, character in enumerate(word)
-        if character in rows
-        for context in (
-            "<" + word[index - 1 : index],
-            ">" + word[index + 1 : index + 2],
-            (pos, min(len(word), 4), index == 0, index == len(word) - 1),
-        )
+    words = _table(strings, np.array(list(map(entry, strings))))
+    by_character = _table(characters, np.rint(vectors * VECTOR_SCALE))
+    return Artefact(
+        "lexicon", arrays=words.arrays("words", np.uint8) | by_character.arrays("vectors", np.int8)
     )
-    counts = sparse.coo_array((np.sqrt(list(cells.values())), tuple(np.array(list(cells)).T)))
-    # Positive mutual information, reduced to a few dimensions.
-    by_row, by_column = counts.sum(axis=1), counts.sum(axis=0) ** 0.75
-    expected = by_row[counts.row] * by_column[counts.col] / by_column.sum()
-    counts.data = np.maximum(np.log(counts.data / expected), 0)
-    vectors, strengths, _contexts = svds(counts.tocsr(), _VECTOR_SIZE, random_state=0)
-    vectors *= np.sqrt(strengths)
-    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9
-    weights = np.sqrt([uses[character] for character in rows])
-    groupings = [
-        KMeans(count, n_init=1, random_state=0).fit_predict(vectors, sample_weight=weights) + 1
-        for count in _CLASS_COUNTS
-    ]
-    return dict(zip(rows, zip(*groupings, strict=True), strict=True))
+
+
+def _table(strings: Sequence[str], values: np.ndarray) -> Table:
+    keys, first = np.unique(keys_of(np.array(list(map(text_hash, strings)), np.uint64)), return_index=True)
+    return Table(keys, values[first])
 
 
 def _leads(listed: Collection[str]) -> dict[str, tuple[int, ...]]:

@@ -8,10 +8,10 @@ import numpy as np
 from core.models.lattice import IMPOSSIBLE, log_softmax
 
 HIDDEN = 128
-EPOCHS = 7
+EPOCHS = 10
 BATCH_SIZE = 64
 LEARNING_RATE = 0.003
-DECAY = 0.1
+DECAY = 0.5
 DROPOUT = 0.25
 
 

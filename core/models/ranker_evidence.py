@@ -28,12 +28,12 @@ def ranker_evidence(
     alike, abbreviated, null = (np.sum(counts, axis=0, dtype=int)[0] for counts in zip(*tallies, strict=True))
 
     whether, *words = reasons
-    head = _("Of {total} labelled terms with “{word}”, {count} have no abbreviation.").format(
+    head = _("Labelled terms with “{word}” that have no abbreviation: {count} of {total}.").format(
         total=abbreviated[-1] + null[-1], word=_last_word(pool), count=null[-1]
     )
     yield _with_sentence(whether, head) if abbreviated[-1] + null[-1] > 1 else whether
     for reason, count, total in zip(words, alike[slot], abbreviated, strict=False):
-        precedent = _("Labelled abbreviations did the same {count} times in {total}.")
+        precedent = _("Labelled abbreviations that do the same: {count} of {total}.")
         yield _with_sentence(reason, precedent.format(count=count, total=total)) if total > 1 else reason
 
     odds = log_odds_without("")
