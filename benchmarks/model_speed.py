@@ -16,8 +16,8 @@ from core.terms import Example, Form
 
 NAMES = 50_000
 LABELS = 1000
-# The memory check predicts the list this many times over, with the quicker model.
-REPEATS = 4
+# The memory check predicts the list this many times over.
+REPEATS = 3
 PLAIN = ("-m", "benchmarks.plain_script")
 
 
@@ -87,7 +87,7 @@ def time_processes(folder: Path) -> None:
     longer = written(
         folder / "longer.txt", (f"{number}{text}" for number in range(REPEATS) for text in texts)
     )
-    show(f"crf: top five of {REPEATS * NAMES:,} names", cost_of(folder, *predict, longer, "--model", "crf"))
+    show(f"ranker: top five of {REPEATS * NAMES:,} names", cost_of(folder, *predict, longer))
 
 
 def time_one_term() -> None:

@@ -36,7 +36,7 @@ class Blstm(Tagger):
     def __init__(self, origin: Origin, embeddings: dict[str, Table], layers: dict[str, np.ndarray]) -> None:
         super().__init__("blstm", origin)
         self.embeddings = embeddings
-        self.layers = {name: layer.astype(np.float32) for name, layer in layers.items()}
+        self.layers = {name: np.ascontiguousarray(layer, np.float32) for name, layer in layers.items()}
 
     def tag_scores(self, batch: Batch) -> np.ndarray:
         embedded = [self.embeddings[name][keys.T] for name, keys in input_keys(batch).items()]

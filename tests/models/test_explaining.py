@@ -1,0 +1,53 @@
+import math
+
+import pytest
+
+from core.models.base import Candidate, TrainingJob
+from core.models.catalogue import train
+from core.models.kinds import KINDS
+from core.models.starters import load_starter
+from core.terms import MAX_TERM_LENGTH, Example, Form
+
+
+def reasons(model, text, answer):
+    candidate = next(each for each in model.predict([Form(text)], 24)[0] if each.abbreviation == answer)
+    return model.explain(Form(text), candidate)
+
+
+def weight_of(found, words):
+    [weight] = [reason.weight for reason in found if words in reason.text]
+    return weight
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("text", ["京", "北京", "北京師範大學", "A1 型", "哈" * MAX_TERM_LENGTH])
+def test_every_candidate_has_reasons_heaviest_first(kind, text):
+    model = load_starter("general", kind)
+    for candidate in model.predict([Form(text)])[0]:
+        weights = [abs(reason.weight) for reason in model.explain(Form(text), candidate)]
+        assert weights
+        assert weights == sorted(weights, reverse=True)
+        assert all(map(math.isfinite, weights))
+
+
+def test_evidence_speaks_for_a_good_choice_and_against_a_bad_one():
+    model = load_starter("general")
+    good, bad = reasons(model, "环境保护", "环保"), reasons(model, "环境保护", "境保")
+    assert weight_of(good, "“环境” gives its first character, “环”") > 0
+    assert weight_of(good, "dictionary") > 0
+    assert weight_of(bad, "“环境” gives its last character, “境”") < 0
+    assert weight_of(bad, "“境保” is not in the dictionary") < 0
+
+
+def test_precedents_are_counted_from_the_labels():
+    labels = {"南京大学": "南大", "武汉大学": "武大", "清华大学": "清华", "西部的大学": None}
+    model = train("ranker", TrainingJob([Example(Form(text), (answer,)) for text, answer in labels.items()]))
+    text = " ".join(reason.text for reason in reasons(model, "厦门大学", "厦大"))
+    assert "“大学” gives its first character, “大”. Labelled abbreviations that do the same: 2 of 3." in text
+    assert "Labelled terms with “大学” that have no abbreviation: 1 of 4." in text
+
+
+def test_an_answer_that_the_model_never_proposed_is_explained_too():
+    form = Form("中华人民共和国教育部")
+    found = load_starter("general").explain(form, Candidate("华民和育", "SPSPSPSSPS", 0.0))
+    assert weight_of(found, "“人民” gives its last character") < 0

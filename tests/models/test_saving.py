@@ -1,0 +1,61 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from core.artefact import DamagedModel, read_artefact, write_artefact
+from core.models.base import TrainingJob
+from core.models.catalogue import load, train
+from core.models.kinds import KINDS
+from core.tags import is_valid
+from core.terms import Form
+
+FORMS = [Form("北京师范大学"), Form("环境保护"), Form("哈" * 64)]
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_saved_model_predicts_exactly_as_before(kind, trained, tmp_path):
+    write_artefact(trained(kind).artefact, tmp_path / "saved.model")
+    loaded = load(read_artefact(tmp_path / "saved.model"))
+    assert loaded.kind == kind
+    assert loaded.predict(FORMS) == trained(kind).predict(FORMS)
+
+
+def damaged_copies(artefact):
+    yield replace(artefact, kind="other")
+    yield replace(artefact, parts={})
+    yield replace(artefact, meta=[])
+    for name in artefact.meta:
+        for value in (None, "text", float("nan"), -1):
+            yield replace(artefact, meta={**artefact.meta, name: value})
+    for name, array in artefact.arrays.items():
+        yield replace(artefact, arrays={key: each for key, each in artefact.arrays.items() if key != name})
+        wrong = [array[None], array.astype(np.int16)]
+        for value in [*wrong, np.full_like(array, np.nan)] if array.dtype.kind == "f" else wrong:
+            yield replace(artefact, arrays={**artefact.arrays, name: value})
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_a_damaged_model_is_refused(kind, trained):
+    for artefact in damaged_copies(trained(kind).artefact):
+        with pytest.raises(DamagedModel):
+            load(artefact)
+
+
+@pytest.mark.parametrize("kind", ["ranker", "crf", "blstm"])
+def test_extreme_weights_still_give_valid_candidates(kind, trained, house_style):
+    artefact = train(kind, TrainingJob(house_style[0][:20], starter=trained("ranker"))).artefact
+    for extreme in (1e4, -1e4):
+        arrays = {
+            name: np.full_like(array, extreme) if array.dtype.kind == "f" else array
+            for name, array in artefact.arrays.items()
+        }
+        for candidates in load(replace(artefact, arrays=arrays)).predict(FORMS):
+            assert candidates
+            assert all(is_valid(each.tags) and 0 <= each.probability <= 1 for each in candidates)
+
+
+def test_a_model_from_another_version_says_so(trained):
+    artefact = trained("crf").artefact
+    with pytest.raises(DamagedModel, match="another version"):
+        load(replace(artefact, meta={**artefact.meta, "format": 99}))
