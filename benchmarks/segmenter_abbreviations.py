@@ -17,17 +17,25 @@ from core.segmentation import workflow
 from core.segmentation.catalogue import default_segmenter, load_segmenter
 from core.segmentation.recipe import KINDS, Recipe
 
+SOURCES = ("pku", "b", "a", "a-all-options")
 
-def segmenters(folder: Path) -> Iterator[tuple[str, Artefact]]:
+
+def segmented(source: str, folder: Path) -> Path:
+    if source == "pku":
+        return corpora() / "pku" / "train_set.txt"
+    recipe = Recipe(training_corpora(), data=source[0])
+    if source == "a-all-options":
+        recipe = replace(recipe, tie_break=True, discover=True, split_compounds=True)
+    workflow.generate(recipe, folder / source)
+    return folder / source
+
+
+def segmenters(kinds: list[str], sources: list[str], folder: Path) -> Iterator[tuple[str, Artefact]]:
     yield "jieba", default_segmenter().artefact
-    for kind in KINDS:
-        yield f"{kind} on PKU train", workflow.train_segmenter(corpora() / "pku" / "train_set.txt", kind)
-    a = Recipe(training_corpora())
-    every_option = replace(a, tie_break=True, discover=True, split_compounds=True)
-    for name, recipe in {"B": replace(a, data="b"), "A": a, "A, every option": every_option}.items():
-        workflow.generate(recipe, folder / "segmented.txt")
-        for kind in KINDS:
-            yield f"{kind} on {name}", workflow.train_segmenter(folder / "segmented.txt", kind)
+    for source in sources:
+        path = segmented(source, folder)
+        for kind in kinds:
+            yield f"{kind} on {source}", workflow.train_segmenter(path, kind)
 
 
 def marks(model_kind: str, segmenter: Artefact) -> list[bool]:
@@ -49,12 +57,14 @@ def compared(own: list[bool], baseline: list[bool]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("models", nargs="*", default=["crf"], help="kinds of abbreviation model")
-    kinds = parser.parse_args().models
+    parser.add_argument("--kinds", nargs="+", choices=KINDS, default=KINDS, help="kinds of segmenter")
+    parser.add_argument("--sources", nargs="+", choices=SOURCES, default=SOURCES, help="their training text")
+    arguments = parser.parse_args()
     baselines: dict[str, list[bool]] = {}
     with tempfile.TemporaryDirectory() as folder:
-        for name, segmenter in segmenters(Path(folder)):
+        for name, segmenter in segmenters(arguments.kinds, arguments.sources, Path(folder)):
             line = f"{name:24}word F1 {workflow.score(segmenter, corpora() / 'pku' / 'dev_set.txt').f1:.1f}"
-            for kind in kinds:
+            for kind in arguments.models:
                 own = marks(kind, segmenter)
                 line += f"   {kind} {compared(own, baselines.setdefault(kind, own))}"
             print(line, flush=True)

@@ -7,13 +7,21 @@ import math
 import re
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import numpy as np
 from machine.corpora import TextFileTextCorpus
-from machine.translation.thot import ThotSmtModel, ThotSmtModelTrainer, ThotSmtParameters
+from machine.translation.thot import (
+    ThotSmtModel,
+    ThotSmtModelTrainer,
+    ThotSmtParameters,
+    ThotWordAlignmentModelType,
+)
+from machine.translation.thot.simplex_model_weight_tuner import SimplexModelWeightTuner
 from nltk.translate.nist_score import corpus_nist, nist_length_penalty
 from nltk.util import everygrams
 from sacrebleu.metrics import BLEU
@@ -26,6 +34,7 @@ from core.segmentation.catalogue import default_segmenter, load_segmenter
 from core.segmentation.recipe import DATA, KINDS, Corpus, Recipe
 
 TEST_PAIRS = 2000
+TUNING_STEPS = 50
 RESAMPLES = 1000
 NIST_ORDER = 5
 
@@ -49,18 +58,29 @@ def tokenised(english: str) -> str:
 
 
 def segmenters(train: Pairs, folder: Path) -> Iterator[tuple[str, Segmenter]]:
+    yield "jieba", default_segmenter()
     corpus, segmented = folder / "train.tsv", folder / "segmented.txt"
     corpus.write_text("".join(f"{chinese}\t{english}\n" for chinese, english in train), encoding="utf-8")
     for data in DATA:
         workflow.generate(Recipe([Corpus(corpus)], data), segmented)
         for kind in KINDS:
             yield f"{kind} on {data.upper()}", load_segmenter(workflow.train_segmenter(segmented, kind))
-    yield "jieba", default_segmenter()
 
 
-def translate(segmenter: Segmenter, train: Pairs, sentences: list[str], folder: Path) -> list[str]:
-    """Thot tunes its weights on 1,000 of the training pairs."""
+class SharedTuner(SimplexModelWeightTuner):
+    """Tunes the first system, on 1,000 training pairs, and gives the rest its weights.
 
+    Tuning each would add the tuner's own noise to the differences between segmenters.
+    """
+
+    weights: Sequence[float] = ()
+
+    def tune(self, parameters: ThotSmtParameters, *arguments: Any) -> ThotSmtParameters:
+        self.weights = self.weights or super().tune(parameters, *arguments).model_weights
+        return replace(parameters, model_weights=self.weights)
+
+
+def translate(segmenter: Segmenter, tuner: SharedTuner, train: Pairs, test: Pairs, folder: Path) -> list[str]:
     def cut(chinese: str) -> str:
         return " ".join(word.text for word in segmenter.cut(chinese) if not word.text.isspace())
 
@@ -70,10 +90,14 @@ def translate(segmenter: Segmenter, train: Pairs, sentences: list[str], folder: 
     corpus = TextFileTextCorpus(source).align_rows(TextFileTextCorpus(target))
     parameters = ThotSmtParameters(str(folder / "tm" / "model"), str(folder / "lm" / "model"))
     with ThotSmtModelTrainer("hmm", corpus, parameters) as trainer:
+        trainer._model_weight_tuner = tuner  # sil-machine has no argument for it.
         trainer.train()
         trainer.save()
     with ThotSmtModel("hmm", trainer.parameters) as model:
-        return [result.translation for result in model.translate_batch(list(map(cut, sentences)))]
+        return [
+            result.translation
+            for result in model.translate_batch([cut(chinese) for chinese, _english in test])
+        ]
 
 
 def bleu_counts(outputs: list[str], references: list[str]) -> np.ndarray:
@@ -135,10 +159,11 @@ def main() -> None:
     references = [tokenised(english) for _chinese, english in test]
     print(f"{len(train):,} training pairs, {len(test):,} test pairs; 95% intervals")
     scores = {}
+    tuner = SharedTuner(ThotWordAlignmentModelType.HMM, max_function_evaluations=TUNING_STEPS)
     with tempfile.TemporaryDirectory() as folder:
         for name, segmenter in segmenters(train, Path(folder)):
             with tempfile.TemporaryDirectory() as system:
-                outputs = translate(segmenter, train, [chinese for chinese, _english in test], Path(system))
+                outputs = translate(segmenter, tuner, train, test, Path(system))
             scores[name] = np.array(
                 [
                     resampled(bleu, bleu_counts(outputs, references)),
