@@ -49,10 +49,12 @@ def fit(
     abbreviated = ~targets[:, 0]
     # Whether to abbreviate, and then how: two choices that share no weight.
     whether = np.stack([votes[:, 0], np.zeros_like(votes[:, 0])], axis=1)
-    choices = [
-        (whether, np.ones(whether.shape[:2], bool), np.stack([~abbreviated, abbreviated], axis=1)),
-        (votes[abbreviated, 1:], used[abbreviated, 1:], targets[abbreviated, 1:]),
-    ]
+    choices = [(votes[abbreviated, 1:], used[abbreviated, 1:], targets[abbreviated, 1:])]
+    # Labels with no NULL may be a glossary, which leaves out the terms that have no abbreviation.
+    if not abbreviated.all():
+        choices.append(
+            (whether, np.ones(whether.shape[:2], bool), np.stack([~abbreviated, abbreviated], axis=1))
+        )
 
     def measure(weights: np.ndarray) -> tuple[float, np.ndarray]:
         """The loss, and Newton's step from here."""

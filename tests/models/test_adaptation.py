@@ -8,7 +8,7 @@ from core.segmentation.catalogue import load_segmenter
 from core.segmentation.crf_training import train_crf
 from core.terms import Example, Form
 
-EVERYDAY = [Form(text) for text in ("环境保护", "奥林匹克运动会", "人民代表大会", "彩色电视机")]
+EVERYDAY = [Form(text) for text in ("环境保护", "奥林匹克运动会", "中国科学院", "办公自动化")]
 
 
 def firsts(model, forms):
@@ -32,12 +32,10 @@ def test_the_projects_labels_lead(kind, starter_kind, house_style):
     assert load(model.artefact).predict(EVERYDAY) == model.predict(EVERYDAY)
 
 
-def test_a_few_labels_leave_the_starters_knowledge(initials):
-    starter = load_starter("general")
-    model = train(
-        "ranker", TrainingJob([each for each in initials[0] if each.answers[0]][:10], starter=starter)
-    )
-    assert firsts(model, EVERYDAY) == firsts(starter, EVERYDAY)
+def test_a_few_labels_without_null_leave_what_the_starter_is_sure_of(initials):
+    glossary = [each for each in initials[0] if each.answers[0]][:10]
+    model = train("ranker", TrainingJob(glossary, starter=load_starter("general")))
+    assert firsts(model, EVERYDAY) == ["环保", "奥运会", "中科院", None]
 
 
 def test_the_starters_own_rows_change_nothing(trained, initials):
@@ -61,7 +59,7 @@ def test_a_starter_that_never_met_null_learns_it(initials):
 
 def test_a_model_has_seen_what_its_starter_has(trained, initials):
     model = train("ranker", TrainingJob([Example(Form("环境保护"), ("环保",))], starter=trained("ranker")))
-    assert model.has_seen([initials[0][0].form.text, "环境保护", "彩色电视机"]) == [True, True, False]
+    assert model.has_seen([initials[0][0].form.text, "环境保护", "体育彩票"]) == [True, True, False]
 
 
 def test_a_project_segmenter_may_differ_from_the_starters(house_style):
