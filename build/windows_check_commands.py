@@ -1,0 +1,105 @@
+"""The Windows test's steps for the installed console program."""
+
+import socket
+import subprocess
+
+from python_calamine import CalamineWorkbook
+from synthetic_labels import synthetic_labels
+from windows_desktop import console_text
+from windows_inputs import PARALLEL, PREDICTING, SAME_TERM, UNLABELLED
+from windows_site import (
+    CONSOLE_PROGRAM,
+    FILES,
+    PROJECT,
+    WINDOWED_PROGRAM,
+    Given,
+    expect,
+    json_rows,
+    run,
+    run_json,
+)
+
+# Two systems' maths libraries round differently.
+_TOLERANCE = 1e-3
+
+
+def import_gbk_and_workbook(_given: Given) -> None:
+    for name, rows in (("标注.csv", synthetic_labels()), ("待标.xlsx", UNLABELLED)):
+        [report] = run_json("import", PROJECT, FILES / name)
+        expect(report["added"] == len(rows) and not report["rejected"], report)
+
+
+def predict_as_the_source_does(given: Given) -> None:
+    for starter, model in PREDICTING:
+        wanted = json_rows((given.inputs / f"{starter}-{model}.jsonl").read_text(encoding="utf-8"))
+        found = run_json("predict", "--input", FILES / "术语.txt", "--starter", starter, "--model", model)
+        for ours, theirs in zip(found, wanted, strict=True):
+            problem = f"{starter} {model}: {ours} is not {theirs}"
+            expect(ours["full_form"] == theirs["full_form"], problem)
+            expect(ours["candidates"][0]["abbreviation"] == theirs["candidates"][0]["abbreviation"], problem)
+            for one, other in zip(ours["candidates"], theirs["candidates"], strict=True):
+                expect(abs(one["probability"] - other["probability"]) < _TOLERANCE, problem)
+
+
+def find_by_traditional_characters(_given: Given) -> None:
+    traditional, simplified = SAME_TERM
+    found = run_json("search", PROJECT, traditional)
+    expect([row["full_form"] for row in found] == [simplified], found)
+
+
+def train_ranker_crf_and_blstm(_given: Given) -> None:
+    # The ranker comes last, so that the window then shows the default kind.
+    for model in ("blstm", "crf", "ranker"):
+        [report] = run_json("train", PROJECT, "--model", model, "--activate")
+        expect(report["model"] == model and report["trained_on"] > 0, report)
+        [row] = run_json("predict", UNLABELLED[0], "--project", PROJECT, "--model", model)
+        expect(row["candidates"], row)
+
+
+def export_workbook(_given: Given) -> None:
+    run("export", PROJECT, FILES / "导出.xlsx")
+    with CalamineWorkbook.from_path(FILES / "导出.xlsx") as book:
+        rows = {row[0]: row[1:] for row in book.get_sheet_by_index(0).to_python()[1:]}
+    expect(set(rows) == {*synthetic_labels(), *UNLABELLED}, rows)
+    for term, answer in synthetic_labels().items():
+        expect(answer in rows[term], f"{term}: {rows[term]} lacks {answer}")
+
+
+def make_and_apply_a_segmenter(_given: Given) -> None:
+    run("segmenter", "generate", FILES / "对照.tsv", FILES / "分词.txt")
+    run("segmenter", "train", FILES / "分词.txt", FILES / "分词.model")
+    lines = run("segmenter", "apply", FILES / "分词.model", FILES / "句子.txt").stdout.splitlines()
+    expect([line.replace(" ", "") for line in lines] == list(PARALLEL), lines)
+    expect("老师 喜欢 音乐" in lines, lines)
+
+
+def explain_an_unreachable_server(_given: Given) -> None:
+    # Bound but not listening: the port is ours, and refuses connections.
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{closed.getsockname()[1]}"
+        message = run("check", f"postgresql://nobody@{address}/terms", status=1).stderr
+    expect(address in message and "Traceback" not in message, message)
+
+
+def print_chinese_to_a_console(_given: Given) -> None:
+    line = console_text([CONSOLE_PROGRAM, "predict", UNLABELLED[0]])
+    expect(line.startswith(UNLABELLED[0]), repr(line))
+
+
+def print_without_standard_streams(_given: Given) -> None:
+    command = [WINDOWED_PROGRAM, "predict", UNLABELLED[0], "--json"]
+    subprocess.run(command, creationflags=subprocess.DETACHED_PROCESS, check=True, timeout=120)
+
+
+STEPS = (
+    import_gbk_and_workbook,
+    predict_as_the_source_does,
+    find_by_traditional_characters,
+    train_ranker_crf_and_blstm,
+    export_workbook,
+    make_and_apply_a_segmenter,
+    explain_an_unreachable_server,
+    print_chinese_to_a_console,
+    print_without_standard_streams,
+)
