@@ -50,12 +50,13 @@ class BatchedModel(Model):
         """The settings and arrays to save."""
 
     def predict(self, forms: Sequence[Form], top: int = 5) -> list[list[Candidate]]:
-        results: list[list[Candidate]] = [[] for _form in forms]
-        for indices in same_length_groups(forms):
-            group = [forms[index] for index in indices]
-            for index, candidates in zip(indices, self._predict_group(group, max(top, 1)), strict=True):
-                results[index] = candidates
-        return results
+        # Predicting a repeated form once also keeps rounding from telling its copies apart.
+        distinct = list(dict.fromkeys(forms))
+        results: dict[Form, list[Candidate]] = {}
+        for indices in same_length_groups(distinct):
+            group = [distinct[index] for index in indices]
+            results.update(zip(group, self._predict_group(group, max(top, 1)), strict=True))
+        return [list(results[form]) for form in forms]
 
     def _predict_group(self, forms: list[Form], top: int) -> list[list[Candidate]]:
         length = len(forms[0].text)
