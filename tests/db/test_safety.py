@@ -171,6 +171,13 @@ def test_a_project_in_the_first_format_opens_whole(tmp_path):
         )
         assert term(old, "南京工业大学").status == Status.CONFLICT
         assert term(old, "天津农业大学").answers == ("农大",)
-        for info in list_models(old):
-            assert load_model(old, info).predict([Form("贵阳音乐大学")])[0][0].abbreviation == "贵音大"
+        stored = {
+            info.kind: load_model(old, info).predict([Form("环境影响评价")])[0][0]
+            for info in list_models(old)
+        }
+        assert {kind: (best.abbreviation, best.probability) for kind, best in stored.items()} == {
+            "blstm": (None, pytest.approx(0.9829, abs=1e-3)),
+            "crf": ("环影评", pytest.approx(0.8991, abs=1e-3)),
+            "ranker": ("环影评", pytest.approx(0.8135, abs=1e-3)),
+        }
         assert undo(old).step.title == "correct 贵阳音乐太学"
