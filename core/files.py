@@ -40,6 +40,8 @@ def explain(error: OSError, path: Path | str | None = None) -> str:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary path that becomes `path` only if the block succeeds."""
+    if path.exists() and not path.is_file():
+        raise UserError(_("{path} is a folder or a device. Give the name of a file.").format(path=path))
     target = path.resolve()
     temporary = target.with_name(f".{secrets.token_hex(6)}.part")
     try:

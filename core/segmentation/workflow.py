@@ -97,7 +97,5 @@ def _check_choice(value: str, choices: Sequence[str]) -> None:
 
 
 def _check_output(out: Path, inputs: Iterable[Path]) -> None:
-    if out.exists() and not out.is_file():
-        raise UserError(_("{path} is a folder or a device. Give the name of a file.").format(path=out))
     if out.exists() and any(path.exists() and out.samefile(path) for path in inputs):
         raise UserError(_("{name} is one of the inputs. Write to another file.").format(name=out.name))

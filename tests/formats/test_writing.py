@@ -1,3 +1,5 @@
+import os
+
 import openpyxl
 import pytest
 from hypothesis import given
@@ -102,3 +104,10 @@ def test_a_file_that_excel_has_locked(tmp_path, monkeypatch):
     with pytest.raises(UserError, match="locked or read-only"):
         write_terms(path, MIXED)
     assert path.read_text() == "old"
+
+
+def test_an_export_never_replaces_a_pipe_or_a_device(tmp_path):
+    os.mkfifo(path := tmp_path / "a.csv")
+    with pytest.raises(UserError, match="folder or a device"):
+        write_terms(path, MIXED)
+    assert path.is_fifo()
