@@ -11,7 +11,7 @@ import licences
 
 found = libraries.find(Path(workpath) / "libraries.json")
 files = [entry for entry in found.files if bundle.is_kept(entry[0])]
-notice = licences.notice(source for _name, source, kind in found.modules + files if kind != "SYMLINK")
+notice = licences.notice(found._replace(files=files).origins())
 files += [(str(Path(name)), str(path), "DATA") for name, path in bundle.resource_files().items()]
 modules = PYZ(found.modules, [(name, str(path), "PYMODULE") for name, path in bundle.own_modules().items()])
 

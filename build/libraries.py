@@ -27,19 +27,29 @@ class Libraries(NamedTuple):
     modules: list[tuple[str, str, str]]
     files: list[tuple[str, str, str]]
 
+    def origins(self) -> set[str]:
+        """The installed files that these came from. A loose module's entry names only its compiled copy."""
+        origins = set()
+        for name, source, kind in self.modules + self.files:
+            if name.endswith(".pyc"):
+                package = _file_of(Path(name).parts[0]) or source
+                origins.add(str(Path(package).parents[1] / name.removesuffix("c")))
+            elif kind != "SYMLINK":
+                origins.add(source)
+        return origins
+
 
 def find(saved_at: Path) -> Libraries:
     used, unused = torch_usage.used_and_unused()
     needed = {_file_of(name) for name in (*bundle.own_imports(), *used)} - {None}
     if saved_at.exists():
         saved = json.loads(saved_at.read_bytes())
-        if saved["conditions"] == _conditions() and needed <= set(saved["covered"]):
-            return Libraries(*([tuple(entry) for entry in entries] for entries in saved["libraries"]))
+        found = Libraries(*([tuple(entry) for entry in entries] for entries in saved["libraries"]))
+        if saved["conditions"] == _conditions() and needed <= found.origins() | set(saved["needed"]):
+            return found
+    print("Finding the libraries that the program needs. This takes some minutes.", flush=True)
     found = _analyse(used, unused)
-    covered = needed | {entry[1] for entry in found.modules + found.files}
-    saved_at.write_text(
-        json.dumps({"conditions": _conditions(), "covered": list(covered), "libraries": found})
-    )
+    saved_at.write_text(json.dumps({"conditions": _conditions(), "needed": list(needed), "libraries": found}))
     return found
 
 

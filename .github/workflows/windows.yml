@@ -16,6 +16,8 @@ jobs:
       run:
         shell: bash
     steps:
+      - name: Keep line endings as committed
+        run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
       - uses: mamba-org/setup-micromamba@v2
         with:

@@ -7,6 +7,7 @@ from types import SimpleNamespace
 from unittest.mock import MagicMock
 
 import bundle
+import libraries
 import pytest
 
 
@@ -19,12 +20,12 @@ def collected_by_the_spec(monkeypatch: pytest.MonkeyPatch, folder: Path) -> dict
         return SimpleNamespace(name=folder)
 
     stand_ins = {
-        "libraries": SimpleNamespace(find=lambda _path: SimpleNamespace(scripts=[], modules=[], files=[])),
         "licences": SimpleNamespace(notice=lambda _sources: ""),
         "version_resource": MagicMock(),
     }
     for name, module in stand_ins.items():
         monkeypatch.setitem(sys.modules, name, module)
+    monkeypatch.setattr(libraries, "find", lambda _path: libraries.Libraries([], [], []))
     monkeypatch.setattr(sys, "path", list(sys.path))
     given = {"COLLECT": collect, "PYZ": MagicMock(), "EXE": MagicMock()}
     places = {"SPECPATH": str(bundle.ROOT / "build"), "workpath": str(folder)}
