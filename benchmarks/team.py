@@ -11,6 +11,7 @@ import numpy as np
 
 from benchmarks.postgres import running_server
 from core.formats.table import pasted_table
+from core.pinyin import syllables
 from db.checking import check_project
 from db.importing import import_table
 from db.labelling import Decision, decide
@@ -24,6 +25,7 @@ ANNOTATORS, DECISIONS, VOTES = 20, 1000, 2
 
 def annotate(url: str, name: str) -> list[tuple[int, str, float]]:
     made = []
+    syllables("简称")  # Its dictionary loads before the first decision, as in the window.
     with open_project(url, name, patience=5) as project:
         for _decision in range(DECISIONS):
             started = time.perf_counter()

@@ -9,8 +9,6 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from PySide6.QtCore import Qt
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
 import resources
@@ -56,7 +54,6 @@ def draw(language: str) -> None:
     window.workspace.session.visit(41)
     window.workspace.session.visit(1)
     window.workbench.current.refresh()
-    QTest.keyClick(window.focusWidget(), Qt.Key.Key_W)
     save(window, "annotate")
     window.workbench.show_page(BrowsePage)
     save(window, "browse")

@@ -82,19 +82,22 @@ def bar_chart(title: str, note: str, what: str, bars: Iterable[Bar]) -> TableCha
 
 _REPORT_STYLE = """
 body { font: 15px/1.5 "Microsoft YaHei UI", "PingFang SC", "Noto Sans CJK SC", sans-serif;
-       color: #1b2430; max-width: 900px; margin: 2em auto; padding: 0 1em }
-section { margin: 2em 0 } img { max-width: 100% } summary, p { color: #5a6575 }
+       max-width: 900px; margin: 2em auto; padding: 0 1em }
+section { margin: 2em 0 } img { max-width: 100% } summary, p { opacity: .75 }
 table { border-collapse: collapse } td, th { padding: .2em 1em .2em 0; text-align: left }
 """
 
 
-def html_report(title: str, summary: Sequence[str], charts: Sequence[tuple[Chart, bytes]]) -> str:
+def html_report(title: str, summary: Sequence[str], charts: Sequence[tuple[Chart, bytes]], dark: bool) -> str:
     """One file with no scripts and no links. Each chart comes with its picture as SVG, if it has one."""
     parts = [f"<h1>{html.escape(title)}</h1>", *(f"<p>{html.escape(line)}</p>" for line in summary)]
     for chart, picture in charts:
+        shown: Sequence[Sequence[object]] = chart.data()
+        if isinstance(chart, TableChart):
+            shown = [chart.header, *([figure.text for figure in row] for row in chart.rows)]
         rows = "".join(
             "<tr>" + "".join(f"<{tag}>{html.escape(str(cell))}</{tag}>" for cell in row) + "</tr>"
-            for index, row in enumerate(chart.data())
+            for index, row in enumerate(shown)
             for tag in ["td" if index else "th"]
         )
         heading, table = html.escape(chart.title), f"<table>{rows}</table>"
@@ -106,5 +109,6 @@ def html_report(title: str, summary: Sequence[str], charts: Sequence[tuple[Chart
             parts.append(f"<section>{image}<details><summary>{data}</summary>{table}</details></section>")
         else:
             parts.append(f"<section><h3>{heading}</h3><p>{html.escape(chart.note)}</p>{table}</section>")
-    head = f'<meta charset="utf-8"><title>{html.escape(title)}</title><style>{_REPORT_STYLE}</style>'
+    scheme = f'<meta name="color-scheme" content="{"dark" if dark else "light"}">'
+    head = f'<meta charset="utf-8">{scheme}<title>{html.escape(title)}</title><style>{_REPORT_STYLE}</style>'
     return f"<!doctype html>\n<html><head>{head}</head><body>\n" + "\n".join(parts) + "\n</body></html>\n"

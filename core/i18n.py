@@ -2,6 +2,7 @@
 
 import os
 import sys
+from functools import cache
 
 import resources
 
@@ -26,12 +27,23 @@ def set_language(code: str) -> None:
     """Any code that is not in LANGUAGES means the system's language."""
     global _language, _messages
     code = code if code in LANGUAGES else system_language()
-    _language, _messages = code, {}
-    if code != "en":
-        import polib
+    _language, _messages = code, _catalogue(code)
 
-        catalogue = polib.pofile(str(resources.FOLDER / "translations" / f"{code}.po"), encoding="utf-8")
-        _messages = {entry.msgid: entry.msgstr for entry in catalogue.translated_entries()}
+
+@cache
+def _catalogue(code: str) -> dict[str, str]:
+    if code == "en":
+        return {}
+    import polib
+
+    entries = polib.pofile(str(resources.FOLDER / "translations" / f"{code}.po"), encoding="utf-8")
+    return {entry.msgid: entry.msgstr for entry in entries.translated_entries()}
+
+
+def in_any_language(text: str) -> set[str]:
+    """Every translation of a text that is in the present language."""
+    source = next((source for source, translated in _messages.items() if translated == text), text)
+    return {_catalogue(code).get(source, source) for code in LANGUAGES}
 
 
 def language() -> str:

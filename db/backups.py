@@ -9,13 +9,16 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
+from core.errors import UserError
 from core.files import replacing
 from core.i18n import _
 from core.preferences import home
 from core.progress import Progress, Reporter, silent
+from core.standing import FINISHED
 from db.engine import DamagedProject, busy_error, plain_errors
 from db.location import EXTENSION, is_server, shown
 from db.project import Project
+from db.terms import status_counts
 
 INTERVAL = datetime.timedelta(minutes=30)
 AUTOMATIC = "auto"
@@ -48,6 +51,16 @@ def list_backups(location: str) -> list[Backup]:
     matches = [(_NAME.fullmatch(path.name), path) for path in folder.iterdir()] if folder.is_dir() else []
     found = (Backup(datetime.datetime.strptime(m[1], _TIME_FORMAT), m[2], path) for m, path in matches if m)
     return sorted(found, reverse=True)
+
+
+def describe_contents(backup: Backup) -> str:
+    try:
+        with Project(str(backup.path)) as copy:
+            counts = status_counts(copy)
+    except UserError:
+        return _("Damaged")
+    finished = sum(counts[status] for status in FINISHED)
+    return _("{finished:,} of {total:,} labelled").format(finished=finished, total=sum(counts.values()))
 
 
 def new_backup_path(location: str, reason: str) -> Path:
@@ -89,7 +102,7 @@ def back_up(project: Project, reason: str = "manual", report: Reporter = silent)
 
 def back_up_if_due(project: Project, report: Reporter = silent) -> Path | None:
     """Files only: a server is its administrator's to back up."""
-    if project.is_server:
+    if project.is_server or not any(status_counts(project).values()):
         return None
     automatic = [backup for backup in list_backups(project.location) if backup.reason == AUTOMATIC]
     if automatic:

@@ -71,6 +71,15 @@ def _records(
 def _prepare(project: Project, path: Path, predictions: bool, report: Reporter) -> None:
     if not project.is_server and path.exists() and path.samefile(project.location):
         raise UserError(_("That is the project file itself. Choose another name."))
+    # An export holds values alone, so the user's formatting, formulas and other sheets would be gone.
+    if path.exists() and any(
+        sheet.tab and sheet.name.casefold() == path.name.casefold() for sheet in list_sheets(project)
+    ):
+        raise UserError(
+            _(
+                "{name} was imported, and would lose its formatting and other sheets. Use another name."
+            ).format(name=path.name)
+        )
     if predictions:
         refresh_suggestions(project, report)
 
@@ -109,7 +118,10 @@ def _own_rows(
 ) -> Iterator[Sequence[Cell]]:
     width = len(sheet.header)
     answer_column = sheet.answer_columns[0] if sheet.answer_columns else width
-    added = [*([] if sheet.answer_columns else [_("Abbreviation")]), *status_header(predictions)]
+    # A sheet that came from here has the status columns already.
+    places = sheet.status_columns[: len(status_header(predictions))]
+    lacking = [name for name, place in zip(status_header(predictions), places, strict=True) if place is None]
+    added = [*([] if sheet.answer_columns else [_("Abbreviation")]), *lacking]
     if sheet.header_row is None:
         # Added columns need names, above all the one that holds predictions.
         names = sheet.other_columns | {sheet.term_column: _("Full form")}
@@ -131,7 +143,11 @@ def _own_rows(
                 for column in sheet.answer_columns:
                     cells[column] = ""
                 cells[answer_column] = format_answers(record.answers, record.text)
-                cells += status_cells(record, predictions)
+                for place, cell in zip(places, status_cells(record, predictions), strict=True):
+                    if place is None:
+                        cells.append(cell)
+                    elif cell != "":
+                        cells[place] = cell
             yield cells + spill if any(spill) else cells
 
 

@@ -2,6 +2,7 @@
 
 from core.errors import UserError
 from core.i18n import _
+from core.models.kinds import DEFAULT_KIND
 from core.progress import Progress, Reporter, silent
 from core.tags import tags_of
 from core.terms import Answer, Split
@@ -12,12 +13,15 @@ from db.training import starter_of
 
 FOLDS = 4
 MIN_LABELS = 20
-# The model must be this sure of another answer, and give the label no more than this.
-SURE, UNLIKELY = 0.6, 0.05
+# Another answer must be this many times likelier than the label. Odds, unlike a fixed confidence,
+# also work in a field where the model is never sure.
+LEAST_ODDS = 40
+# Counted for every label, since a small probability is a rough one.
+BENEFIT_OF_DOUBT = 0.005
 
 
 def likely_mistakes(project: Project, report: Reporter = silent) -> dict[int, tuple[Answer, float]]:
-    """By term, most disputed first: what an out-of-fold CRF would answer, and how surely."""
+    """By term, most disputed first: what an out-of-fold model would answer, and how surely."""
     from core.models.base import TrainingJob
     from core.models.catalogue import train
 
@@ -37,12 +41,10 @@ def likely_mistakes(project: Project, report: Reporter = silent) -> dict[int, tu
         others = [
             term for index, term in enumerate(labelled) if index % FOLDS != fold and term.split == Split.TRAIN
         ]
-        model = train("crf", TrainingJob([term.example for term in others], starter=starter))
-        for term, candidates in zip(checked, model.predict([term.form for term in checked], 10), strict=True):
+        model = train(DEFAULT_KIND, TrainingJob([term.example for term in others], starter=starter))
+        for term, candidates in zip(checked, model.predict([term.form for term in checked], 20), strict=True):
             support = sum(each.probability for each in candidates if each.abbreviation in term.answers)
             best = candidates[0]
-            if best.probability >= SURE and support <= UNLIKELY:
-                disputes.append(
-                    (support - best.probability, term.id, (best.abbreviation, float(best.probability)))
-                )
-    return {term_id: dispute for _margin, term_id, dispute in sorted(disputes)}
+            if (odds := best.probability / (support + BENEFIT_OF_DOUBT)) >= LEAST_ODDS:
+                disputes.append((-odds, term.id, (best.abbreviation, float(best.probability))))
+    return {term_id: dispute for _odds, term_id, dispute in sorted(disputes)}

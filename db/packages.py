@@ -41,7 +41,7 @@ def make_packages(
     if not 0 <= overlap <= 100:
         raise UserError(_("The overlap is a percentage from 0 to 100."))
     if taken := next((path for path in paths if path.exists()), None):
-        raise UserError(_("{name} already exists. Choose another name.").format(name=taken))
+        raise UserError(_("{name} already exists. Choose another folder.").format(name=taken))
     query = select(terms.c.id, terms.c.text, terms.c.split, terms.c.source_words)
     with project.read() as connection:
         rows = connection.execute(

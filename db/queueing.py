@@ -33,6 +33,7 @@ class Order(StrEnum):
         }[self]
 
 
+# The model learns fastest from it; see benchmarks/queue_orders.py.
 DEFAULT_ORDER = Order.IMPORTED
 
 

@@ -4,14 +4,16 @@ import datetime
 import json
 from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import Any
 
 from sqlalchemy import Connection, select
 
-from core.formats.grid import Cell
+from core.formats.export import status_header
+from core.formats.grid import Cell, cell_text
 from core.formats.headers import WORDS_FIELD
 from core.formats.table import Row, Table
-from core.i18n import _
+from core.i18n import _, in_any_language
 from db.project import Project
 from db.schema import sheet_rows, sheets, steps, terms
 from db.sql import encode, insert_many, next_id
@@ -39,14 +41,25 @@ class Sheet:
     term_column: int
     answer_columns: list[int]
 
-    @property
+    @cached_property
+    def status_columns(self) -> list[int | None]:
+        """If the sheet was exported from here: where each column of `status_header` is."""
+        return [
+            next((at for at, name in enumerate(self.header) if name in spellings), None)
+            for spellings in map(in_any_language, status_header(predictions=True))
+        ]
+
+    @cached_property
     def other_columns(self) -> dict[int, str]:
         """By position, under names that differ from one another."""
         names: dict[int, str] = {}
+        status, _note, *predicted = self.status_columns
+        passed_over = {self.term_column, *self.answer_columns, status, *predicted}
+        reserved = (_("Full form"), _("Abbreviation"), _("Decided by"), *status_header(predictions=False))
         for column, name in enumerate(self.header):
-            if column != self.term_column and column not in self.answer_columns and name != WORDS_FIELD:
+            if column not in passed_over and name != WORDS_FIELD:
                 name = name or _("Column {number}").format(number=column + 1)
-                names[column] = f"{name} ({column + 1})" if name in names.values() else name
+                names[column] = f"{name} ({column + 1})" if name in (*names.values(), *reserved) else name
         return names
 
 
@@ -107,3 +120,12 @@ def other_columns_of(
             }
             found.setdefault(home[row.term_id], {}).update(cells)
     return found
+
+
+def sheet_cells(project: Project, kept: Sequence[Sheet], term_id: int) -> str:
+    """What the user's own sheet says beside a term, a column to a line."""
+    if not any(sheet.other_columns for sheet in kept):
+        return ""
+    with project.read() as connection:
+        cells = other_columns_of(connection, kept, [term_id]).get(term_id, {})
+    return "\n".join(f"{name}: {cell_text(cell)[:200]}" for name, cell in list(cells.items())[:12])

@@ -12,7 +12,7 @@ from sqlalchemy import Connection, select
 from core.i18n import _
 from core.standing import Judgement, Subject
 from db.project import Project
-from db.schema import ABSENT, judgements, merge_changes, steps, suggestions, terms
+from db.schema import ABSENT, judgements, merge_changes, steps, suggestions, terms, totals
 from db.settling import follow_corrections, homes_of, settle
 from db.sql import encode, insert_many, next_id
 
@@ -43,7 +43,7 @@ class StepInfo(NamedTuple):
             Kind.CLEAR: _("clear {detail}"),
             Kind.RULE: _("rule on {detail}"),
             Kind.NOTE: _("note on {detail}"),
-            Kind.CORRECT: _("correct {detail}"),
+            Kind.CORRECT: _("fix the spelling or words of {detail}"),
             Kind.IMPORT: _("import {detail}"),
             Kind.MERGE: _("merge {detail}"),
         }
@@ -54,6 +54,15 @@ class Flipped(NamedTuple):
     step: StepInfo
     # The term to show, if the step concerned just one.
     term_id: int | None
+
+
+class Revision(NamedTuple):
+    """Cheap to read, and different after a new step or an undo."""
+
+    terms: int
+    steps: int
+    counts: tuple[int, ...]
+    own_latest: StepInfo | None
 
 
 class Step:
@@ -130,6 +139,13 @@ def undo_and_redo(project: Project) -> tuple[StepInfo | None, StepInfo | None]:
         return _next_to_flip(connection, project.annotator, DONE), _next_to_flip(
             connection, project.annotator, UNDONE
         )
+
+
+def revision(project: Project) -> Revision:
+    with project.read() as connection:
+        counts = tuple(connection.scalars(select(totals.c.terms).order_by(totals.c.status)))
+        own = _next_to_flip(connection, project.annotator, DONE)
+        return Revision(next_id(connection, terms), next_id(connection, steps), counts, own)
 
 
 def recently_decided(project: Project, count: int = 50) -> list[int]:

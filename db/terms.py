@@ -28,6 +28,7 @@ _COLUMNS = (
     "dissent",
     "words",
     "source_words",
+    "wanted",
 )
 TERM_QUERY = select(*(terms.c[name] for name in _COLUMNS))
 _BY_ID = TERM_QUERY.where(terms.c.id.in_(bindparam("ids", expanding=True)))
@@ -46,6 +47,8 @@ class Term:
     # Boundaries that a user fixed, and those that came with a corpus.
     fixed_words: tuple[Word, ...] | None
     source_words: str | None
+    # Whether it still needs an answer from someone.
+    wanted: bool
 
     @property
     def form(self) -> Form:
@@ -71,10 +74,10 @@ class HistoryEntry(NamedTuple):
 
 
 def term_of(row: Sequence[Any]) -> Term:
-    id_, text, status, answers, decided_by, split, note, dissent, words, source_words = row[: len(_COLUMNS)]
+    id_, text, status, answers, decided_by, split, note, dissent, words, *rest = row[: len(_COLUMNS)]
     fixed = None if words == "[]" else tuple(map(Word, json.loads(words)))
     given = () if answers == "[]" else tuple(json.loads(answers))
-    return Term(id_, text, Status(status), given, decided_by, split, note, dissent, fixed, source_words)
+    return Term(id_, text, Status(status), given, decided_by, split, note, dissent, fixed, *rest)
 
 
 def terms_in(connection: Connection, term_ids: Sequence[int]) -> list[Term]:

@@ -44,5 +44,5 @@ def run_window(location: str | None) -> int:
     window = MainWindow()
     window.show()
     if location:
-        QTimer.singleShot(0, window, partial(window.open_project, location))
+        QTimer.singleShot(0, window, partial(window.open_anything, location))
     return application.exec()

@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from core.i18n import _
-from db.backups import list_backups
+from db.backups import describe_contents, list_backups
 from gui.common.dialogs import Dialog
 from gui.common.widgets import TextTable, label
 
@@ -22,10 +22,14 @@ class RestoreDialog(Dialog):
         }
         self.table = TextTable(_("Backups"))
         rows = [
-            [f"{each.made_at:%Y-%m-%d %H:%M:%S}", reasons.get(each.reason, each.reason)]
+            [
+                f"{each.made_at:%Y-%m-%d %H:%M:%S}",
+                reasons.get(each.reason, each.reason),
+                describe_contents(each),
+            ]
             for each in self._backups
         ]
-        self.table.fill([_("Made"), _("Kind")], rows)
+        self.table.fill([_("Made"), _("Kind"), _("Terms")], rows)
         self.table.selectRow(0)
         text = _("The present state is saved as a backup first, so you can return to it.")
         text = text if rows else _("There are no backups yet.")
@@ -33,7 +37,7 @@ class RestoreDialog(Dialog):
             label(f"{problem}\n{text}".strip(), wrap=True),
             (self.table, 1),
             ok=_("Restore"),
-            width=540,
+            width=620,
             height=420,
         )
         self.ok.setEnabled(bool(rows))

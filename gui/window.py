@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QSize, QTimer
+from PySide6.QtCore import QByteArray, QEvent, QSize, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow
 
@@ -12,7 +12,7 @@ from core.i18n import _
 from core.preferences import Preferences, projects_folder
 from db.location import EXTENSION, is_server
 from gui.appearance import apply_appearance
-from gui.common.dialogs import ask, choose_files
+from gui.common.dialogs import TABLE_PATTERNS, ask, choose_files
 from gui.common.workers import stop_workers, wait_for
 from gui.menus import build_menus
 from gui.welcome.new_project import NewProjectDialog
@@ -119,9 +119,15 @@ class MainWindow(QMainWindow):
             self._rebuild()
 
     def choose_project(self) -> None:
-        self.open_project(
-            choose_files(self, _("Open a project"), {_("Jiancheng projects"): f"*{EXTENSION}"})[0]
-        )
+        [path] = choose_files(self, _("Open a project"), {_("Jiancheng projects"): f"*{EXTENSION}"})
+        self.open_anything(str(path))
+
+    def open_anything(self, location: str) -> None:
+        """A spreadsheet is imported, into a new project if none is open."""
+        if f"*{Path(location).suffix.lower()}" in TABLE_PATTERNS.split() and not is_server(location):
+            self.take_files([Path(location)])
+        else:
+            self.open_project(location)
 
     def new_project(self, name: str = "") -> None:
         dialog = NewProjectDialog(self, self.preferences, name)
@@ -192,6 +198,13 @@ class MainWindow(QMainWindow):
         for path in paths:
             if self.workspace and path not in projects:
                 import_file(self, self.workspace, path)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and self.workspace:
+            QTimer.singleShot(
+                0, self.workspace, partial(self.workspace.when_idle, self.workspace.look_for_changes)
+            )
+        super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self._leave_project()

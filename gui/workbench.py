@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QListWidget, QStackedWidget, QWidget
 
 from core.i18n import _
@@ -65,6 +66,7 @@ class Workbench(QWidget):
         workspace.noticed.connect(self._show_problem)
         workspace.browse_requested.connect(self._browse)
         workspace.annotate_requested.connect(self._annotate)
+        workspace.adjudication_requested.connect(self._adjudicate)
         workspace.export_requested.connect(self.export)
         self.page_list.setCurrentRow(first_page if 0 <= first_page < len(self._kinds) else 0)
 
@@ -100,6 +102,15 @@ class Workbench(QWidget):
     def _annotate(self, selection: Selection) -> None:
         self.workspace.session.use_selection(selection)
         self.show_page(AnnotatePage).refresh()
+
+    def _adjudicate(self) -> None:
+        page = self.show_page(TeamPage)
+        assert isinstance(page, TeamPage)
+        page.tabs.setCurrentIndex(2)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.current.take_focus()
 
     def export(self) -> None:
         browse = self._pages.get(BrowsePage)

@@ -39,6 +39,9 @@ class Workspace(QObject):
     browse_requested = Signal(str, object)
     annotate_requested = Signal(object)
     export_requested = Signal()
+    adjudication_requested = Signal()
+    # A step on one term, before `changed`.
+    undone = Signal(object)
 
     def __init__(self, project: Project, parent: QObject) -> None:
         super().__init__(parent)
@@ -47,6 +50,7 @@ class Workspace(QObject):
         self.model_info: ModelInfo | None = None
         self._active_id: int | None = None
         self._closed = False
+        self._revision: steps.Revision | None = None
         self._loader, self._backups = Worker(self), Worker(self)
         self.upkeep = Upkeep(self)
         self._after_change = QTimer(self, singleShot=True, interval=_AFTER_CHANGE_MS)
@@ -90,6 +94,7 @@ class Workspace(QObject):
         if problem:
             self.noticed.emit(problem, True)
         if not self.session.started:
+            self._revision = steps.revision(self.project)
             self.session.start()
             self._back_up()
         self.announce_change(new_terms=not problem)
@@ -99,8 +104,10 @@ class Workspace(QObject):
 
     def undo(self) -> None:
         flipped = steps.undo(self.project)
-        if flipped and flipped.term_id and self.session.started:
-            self.session.visit(flipped.term_id)
+        if flipped and flipped.step.kind in (steps.Kind.IMPORT, steps.Kind.MERGE):
+            self.upkeep.cancel()  # It would go on to train on the labels that were just taken back.
+        elif flipped and flipped.term_id:
+            self.undone.emit(flipped)
         self._flipped(flipped, _("Undone: {step}"), _("There is nothing to undo."))
 
     def redo(self) -> None:
@@ -127,7 +134,13 @@ class Workspace(QObject):
     def _do_routine(self) -> None:
         self.session.save_bookmark()
         self._back_up()
-        # Another window, a command or a teammate may have changed the model.
+        self.look_for_changes()
+
+    def look_for_changes(self) -> None:
+        """Another window, a command or a teammate may have changed the labels or the model."""
+        before, self._revision = self._revision, steps.revision(self.project)
+        if before and before != self._revision:
+            self.announce_change(new_terms=before.terms != self._revision.terms)
         if read_settings(self.project).active_model != self._active_id and not self._loader.busy:
             self.load_model()
 

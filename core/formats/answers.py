@@ -48,7 +48,7 @@ def parse_answers(cell: str, term: str) -> Answers:
         return tuple(dict.fromkeys(None if each is None else checked_text(each) for each in listed))
     if _word(cell) in _UNCLEAR_WORDS or not any(map(str.isalnum, cell)):
         raise UserError(
-            _("“{answer}” is unclear. Write NULL for no abbreviation, or leave the cell empty.").format(
+            _("“{answer}” is unclear. Write NULL for no abbreviation, or leave it empty.").format(
                 answer=cell[:20]
             )
         )

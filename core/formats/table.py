@@ -161,6 +161,8 @@ def open_table(path: Path, sheet: str | None = None, encoding: str | None = None
 
 def table_of_bytes(data: bytes, name: str, sheet: str | None = None, encoding: str | None = None) -> Table:
     digest = hashlib.sha256(data).hexdigest()
+    if data.startswith(b"SQLite format 3"):
+        raise UserError(_("{name} is a project, not a list of terms. Merge it instead.").format(name=name))
     if data.startswith(_WORKBOOK_SIGNATURES):
         return _workbook_table(data, name, digest, sheet)
     check_size(data.count(b"\n") // 2)  # Before the slow decoding; UTF-16 has other such bytes.

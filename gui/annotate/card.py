@@ -49,13 +49,13 @@ class Card:
         self.tags = next(filter(None, taggings), SKIP * len(term.text))
         self.added: Answers = ()
         self.cursor: int | None = None
-        self._touched = False
+        self.touched = False
         self._opened_at = time.monotonic()
 
     @property
     def answers(self) -> Answers:
         """What accepting would save."""
-        if self.label and not self._touched:
+        if self.label and not self.touched:
             return self.label
         return self.with_added(answer_of(self.term.text, self.tags)) if is_valid(self.tags) else self.added
 
@@ -121,4 +121,4 @@ class Card:
         return Decision(self.term.id, answers, self._shown, time.monotonic() - self._opened_at)
 
     def _retag(self, tags: str) -> None:
-        self.tags, self._touched = tags, True
+        self.tags, self.touched = tags, True

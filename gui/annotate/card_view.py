@@ -3,6 +3,8 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QGridLayout
 
 from core.formats.answers import show_answers
@@ -21,6 +23,7 @@ class CardView(KeyCatcher):
     def __init__(self, commands: Mapping[str, Command], toggle: Callable[[int], object]) -> None:
         super().__init__(_("Card"), commands)
         self.remark = label(role="muted", wrap=True, centred=True)
+        self._remark = ""
         self.tiles = Tiles()
         self.tiles.clicked.connect(toggle)
         self.answer = label(role="display", wrap=True, centred=True)
@@ -61,18 +64,30 @@ class CardView(KeyCatcher):
     def arrange(self, compact: bool) -> None:
         """On a small screen the tiles shrink, and the candidates stand side by side."""
         self.tiles.limit_size(50 if compact else LARGEST_TILE)
+        self.remark.setContentsMargins(0, 0 if compact else 10, 0, 0)
         set_role(self.answer, "title" if compact else "display")
         places = [divmod(index, 3 if compact else 1) for index in range(len(self.candidates))]
         for candidate, place in zip(self.candidates, places, strict=True):
             self._grid.addWidget(candidate, *place)
         self._below.setMinimumHeight((places[-1][0] + 1) * self.candidates[0].sizeHint().height())
 
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
+            self.remark.setText(_("The keys are elsewhere. Press Esc to return to the card."))
+            set_role(self.remark, "notice")
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.remark.setText(self._remark)
+        set_role(self.remark, "muted")
+
     def _press(self, key: str) -> None:
         self.setFocus()
         self.commands[key]()
 
     def present(self, card: Card, remark: str, owners: Mapping[str, list[str]]) -> None:
-        self.remark.setText(remark)
+        self._remark = remark
+        if self.remark.property("role") == "muted":
+            self.remark.setText(remark)
         self.tiles.present(card.words, card.tags, card.confidences, card.cursor)
         answers = card.answers
         self.answer.setText(

@@ -31,4 +31,5 @@ def other_keys() -> dict[str, str]:
         "↑ ↓": _("Put a listed candidate on the tiles"),
         "R": _("Review confident suggestions"),
         "I": _("Add terms"),
+        "Esc": _("Return to the card"),
     }

@@ -16,6 +16,8 @@ from core.terms import Answers
 from db.neighbours import other_owners, similar_terms
 from db.queueing import deferred_terms
 from db.settings import read_settings
+from db.sheets import Sheet, list_sheets, sheet_cells
+from db.steps import Flipped, Kind
 from db.terms import status_counts
 from gui.annotate.card import Card
 from gui.annotate.card_view import CardView
@@ -49,6 +51,8 @@ class AnnotatePage(Page):
         self._faces.addWidget(self.empty)
         self.sidebar = Sidebar()
         self._presented: Card | None = None
+        self._sheets: list[Sheet] = []
+        workspace.undone.connect(self._show_undone)
         self._reading = QTimer(self, singleShot=True, interval=_PREPARE_AFTER_MS)
         self._reading.timeout.connect(lambda: workspace.when_idle(self.session.prepare_next))
         review = button(_("Review a page…"), self.review)
@@ -150,7 +154,11 @@ class AnnotatePage(Page):
 
     def _respell(self, text: str, words: list[str] | None = None) -> None:
         if words is not None or text != self._card.term.text:
+            before = sum(status_counts(self.project).values())
             self.session.correct(text, words or ())
+            if sum(status_counts(self.project).values()) < before:
+                joined = _("{term} was in the project already, so the two are now one. Ctrl+Z parts them.")
+                self.workspace.noticed.emit(joined.format(term=self._card.term.text), True)
             self.workspace.announce_change(by=self, new_terms=True)
 
     def _edit_boundaries(self) -> None:
@@ -171,8 +179,16 @@ class AnnotatePage(Page):
         ReviewDialog(self, self.workspace).run()
         self.take_focus()
 
+    def _show_undone(self, flipped: Flipped) -> None:
+        selection = self.session.selection
+        # On an ordinary card, the next answer would be one more vote instead of a ruling.
+        fits = flipped.step.kind != Kind.RULE or (selection and selection.overrule)
+        if self.isVisible() and self.session.started and flipped.term_id and fits:
+            self.session.visit(flipped.term_id)
+
     def refresh(self) -> None:
-        self.sidebar.show_guidelines(read_settings(self.project).guidelines)
+        self._sheets = list_sheets(self.project)
+        self.sidebar.guidelines.present(read_settings(self.project).guidelines)
         if self.session.started:
             self.session.catch_up()
         self.present()
@@ -190,6 +206,7 @@ class AnnotatePage(Page):
             counts = status_counts(self.project)
             self.sidebar.show_progress(counts)
             self.sidebar.show_similar(similar_terms(self.project, card.term, SIMILAR) if card else [])
+            self.sidebar.sheet.present(sheet_cells(self.project, self._sheets, card.term.id) if card else "")
             self.sidebar.setVisible(any(counts.values()))
             if card is None:
                 self._show_empty(counts)
@@ -209,6 +226,10 @@ class AnnotatePage(Page):
         remarks = [selection.remarks.get(card.term.id, "")] if selection else []
         if card.label:
             remarks.insert(0, _("Saved label: {answers}").format(answers=show_answers(card.label)))
+        elif card.touched:
+            remarks.append(_("Your answer; Enter saves it"))
+        elif card.term.status == Status.DEFERRED:
+            remarks.append(_("Deferred; not answered yet"))
         elif card.blind:
             remarks.append(_("A blind check: this term is shown with no suggestion."))
         elif card.candidates:
@@ -232,6 +253,9 @@ class AnnotatePage(Page):
             steps[_("Return to the queue")] = self.queue_bar.return_to_queue
         else:
             title = _("Nothing is waiting for you")
+            if counts[Status.CONFLICT]:
+                settle = _("Settle conflicts ({count:,})").format(count=counts[Status.CONFLICT])
+                steps[settle] = workspace.adjudication_requested.emit
             if deferred_terms(self.project):
                 steps[_("Go through deferred terms")] = self.queue_bar.open_deferred
             steps[_("Export…")] = workspace.export_requested.emit

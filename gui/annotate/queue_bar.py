@@ -69,7 +69,9 @@ class QueueBar(QWidget):
             for term_id, (answer, confidence) in disputes.items()
         }
         selection = Selection(_("Likely mistakes"), list(disputes), remarks=remarks)
-        self._open(selection, _("No label is strongly disputed."))
+        self._open(
+            selection, _("The model disputes no label strongly. With few labels it can miss most mistakes.")
+        )
 
     def _open(self, selection: Selection, if_empty: str) -> None:
         if selection.term_ids:

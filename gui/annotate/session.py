@@ -58,7 +58,8 @@ class Session:
             term_id = int(bookmark["term"])
             found = locate(self.project, term_id)
             # After a crash the bookmark can be behind; on a server, someone else may have the term by now.
-            if found and own_marks(found[1], self.project.annotator) == bookmark["marks"]:
+            unchanged = found and own_marks(found[1], self.project.annotator) == bookmark["marks"]
+            if found and unchanged and (found[0].wanted or bookmark["marks"] or bookmark["selection"]):
                 self.ahead = [*map(int, bookmark["ahead"]), term_id]
                 self.behind = [each for each in self.behind if each not in self.ahead]
                 if chosen := bookmark["selection"]:
@@ -141,6 +142,7 @@ class Session:
             ):
                 self.ahead.append(self.card.term.id)
             self.behind = [each for each in self.behind if each not in (term_id, found[0].id)]
+            self.ahead = [each for each in self.ahead if each != found[0].id]
             self.card = self._card(*found)
         return bool(found)
 
@@ -159,6 +161,8 @@ class Session:
             self._open_next()
         elif own_marks(found[1], self.project.annotator) != self.card.marks and found[1].labels:
             self.advance()
+        elif self.card.term.wanted and not found[0].wanted and not self.selection:
+            self._open_next()  # Someone else has answered it.
         elif (found[0].form, own_marks(found[1], self.project.annotator)) != (
             self.card.term.form,
             self.card.marks,
@@ -177,6 +181,10 @@ class Session:
         while self.ahead and not found:
             found = locate(self.project, self.ahead[-1])
             self.ahead.pop()
+            if found and not (
+                self.selection or found[0].wanted or own_marks(found[1], self.project.annotator)
+            ):
+                found = None
         if not found and not self.selection:
             found = next((locate(self.project, each) for each in next_terms(self.project, self.order)), None)
         self.card = self._card(*found) if found else None

@@ -16,6 +16,18 @@ from gui.common.widgets import Meter, label
 SIMILAR = 6
 
 
+class _TextPanel(QWidget):
+    def __init__(self, title: str) -> None:
+        super().__init__()
+        self.text = label(wrap=True)
+        self.setLayout(column(panel(label(title, "heading"), self.text)))
+        self.hide()
+
+    def present(self, text: str) -> None:
+        self.text.setText(text)
+        self.setVisible(bool(text))
+
+
 class Sidebar(QWidget):
     def __init__(self) -> None:
         super().__init__()
@@ -29,18 +41,18 @@ class Sidebar(QWidget):
         self._no_similar = label(
             _("Terms that begin or end alike appear here once labelled."), "muted", wrap=True
         )
-        self.guidelines = label(wrap=True)
-        self._guidelines_panel = panel(label(_("Guidelines"), "heading"), self.guidelines)
+        self.guidelines, self.sheet = _TextPanel(_("Guidelines")), _TextPanel(_("From your sheet"))
         content = column(
             panel(self.done, self._meter, self.left),
             self.why,
+            self.sheet,
             panel(
                 label(_("Similar labelled terms"), "heading"),
                 self._no_similar,
                 *(row((term, 2), (answer, 1)) for term, answer in self.similar),
                 spacing=6,
             ),
-            self._guidelines_panel,
+            self.guidelines,
             None,
             spacing=12,
         )
@@ -50,11 +62,11 @@ class Sidebar(QWidget):
         total, finished = sum(counts.values()), sum(counts[status] for status in FINISHED)
         self.done.setText(_("{finished:,} of {total:,} labelled").format(finished=finished, total=total))
         self._meter.show_fraction(finished / max(total, 1))
-        self.left.setText(
-            _("{left:,} to go, {deferred:,} deferred").format(
-                left=counts[Status.UNLABELLED], deferred=counts[Status.DEFERRED]
-            )
+        left = _("{left:,} to go, {deferred:,} deferred").format(
+            left=counts[Status.UNLABELLED], deferred=counts[Status.DEFERRED]
         )
+        conflicts = "\n" + _("{count:,} in conflict").format(count=counts[Status.CONFLICT])
+        self.left.setText(left + conflicts * bool(counts[Status.CONFLICT]))
 
     def show_similar(self, terms: Sequence[Term]) -> None:
         self._no_similar.setHidden(bool(terms))
@@ -73,7 +85,3 @@ class Sidebar(QWidget):
         else:
             self._why_title.setText(_("Why?"))
             self.reasons.present([])
-
-    def show_guidelines(self, text: str) -> None:
-        self.guidelines.setText(text)
-        self._guidelines_panel.setVisible(bool(text))

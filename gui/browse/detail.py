@@ -10,12 +10,13 @@ from core.formats.answers import show_answers
 from core.i18n import _
 from core.standing import LATER, Subject, status_title
 from db.project import Project
+from db.sheets import list_sheets, sheet_cells
 from db.terms import HistoryEntry, Term, history
 from gui.annotate.card import Card
 from gui.common.layouts import column, scrolled
 from gui.common.reasons import Reasons, show_candidates
 from gui.common.tiles import Tiles
-from gui.common.widgets import label
+from gui.common.widgets import label, show_text
 
 if TYPE_CHECKING:
     from core.models.base import Model
@@ -54,11 +55,13 @@ class Detail(QFrame):
         self.tiles = Tiles(largest=44, smallest=28, numbered=False)
         self.verdict, self._caption = label(role="heading", wrap=True), label(role="muted", wrap=True)
         self.candidates, self.reasons, self.history = label(wrap=True), Reasons(), label(wrap=True)
+        self.sheet = label(wrap=True)
         self._content = scrolled(
             column(
                 self.verdict,
                 self._caption,
                 self.tiles,
+                self.sheet,
                 label(_("The model's candidates"), "heading"),
                 self.candidates,
                 label(_("Why?"), "heading"),
@@ -88,6 +91,7 @@ class Detail(QFrame):
         self._caption.setText(
             _("The tiles show the label.") if term.answers else _("The tiles show the prediction.")
         )
+        show_text(self.sheet, sheet_cells(self.project, list_sheets(self.project), term.id))
         self.candidates.setText(show_candidates(card.candidates) or "–")
         self.reasons.present(model.explain(term.form, card.candidates[0]) if model else [])
         self.history.setText("\n".join(map(describe, history(self.project, term.id)[:_MOST_HISTORY])) or "–")

@@ -41,32 +41,25 @@ def _guess(suggestion: Suggestion | None) -> str:
 
 
 def _columns() -> list[Column]:
+    def status(row: BrowseRow) -> str:
+        return _("New dissent") if row.term.dissent else status_title(row.term.status)
+
+    def confidence(row: BrowseRow) -> str:
+        return f"{row.prediction.confidence:.0%}" if row.prediction else ""
+
+    def typed_label(row: BrowseRow) -> str:
+        return format_answers(row.term.answers, row.term.text)
+
     return [
-        Column("term", _("Full form"), 168, lambda row: row.term.text, lambda row: row.term.text),
-        Column(
-            "label",
-            _("Label"),
-            96,
-            lambda row: show_answers(row.term.answers),
-            lambda row: format_answers(row.term.answers, row.term.text),
-        ),
-        Column(
-            "status",
-            _("Status"),
-            126,
-            lambda row: _("New dissent") if row.term.dissent else status_title(row.term.status),
-        ),
-        Column("decided_by", _("Decided by"), 96, lambda row: row.term.decided_by),
-        Column("prediction", _("Prediction"), 108, lambda row: _guess(row.prediction)),
-        Column(
-            "confidence",
-            _("Confidence"),
-            90,
-            lambda row: f"{row.prediction.confidence:.0%}" if row.prediction else "",
-        ),
-        Column("compared", _("Compared model"), 124, lambda row: _guess(row.compared)),
+        Column("term", _("Full form"), 230, lambda row: row.term.text, lambda row: row.term.text),
+        Column("label", _("Label"), 126, lambda row: show_answers(row.term.answers), typed_label),
+        Column("prediction", _("Prediction"), 140, lambda row: _guess(row.prediction)),
+        Column("confidence", _("Confidence"), 90, confidence),
+        Column("compared", _("Compared model"), 140, lambda row: _guess(row.compared)),
+        Column("status", _("Status"), 126, status),
+        Column("decided_by", _("Decided by"), 110, lambda row: row.term.decided_by),
         Column("split", _("Split"), 60, lambda row: split_titles()[row.term.split]),
-        Column("note", _("Note"), 60, lambda row: row.term.note, lambda row: row.term.note),
+        Column("note", _("Note"), 160, lambda row: row.term.note, lambda row: row.term.note),
     ]
 
 

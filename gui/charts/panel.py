@@ -1,5 +1,6 @@
 """A chart with its title, its note and a way to save it."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -121,7 +122,10 @@ class ChartPanel(QFrame):
         else:
             self.grab().save(buffer, "PNG")
         self._save.show()
-        return bytes(buffer.data().data())
+        data = bytes(buffer.data().data())
+        # Qt names one font, which the reader's machine may lack.
+        families = ", ".join([*self.font().families(), "sans-serif"])
+        return re.sub(rb'font-family="[^"]*"', f'font-family="{families}"'.encode(), data) if as_svg else data
 
 
 class ChartGrid(QWidget):

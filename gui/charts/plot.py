@@ -52,6 +52,7 @@ class Plot(pyqtgraph.PlotWidget):
             elif len(points) <= _MOST_MARKED:
                 symbol = _SYMBOLS[index % len(_SYMBOLS)]
                 style |= {"symbol": symbol, "symbolSize": 8, "symbolBrush": colour, "symbolPen": None}
+                style["useCache"] = False  # Cached markers are one bitmap, which SVG garbles.
             line = plot.plot([x for x, _y in points], [y for _x, y in points], antialias=True, **style)
             if len(chart.series) > 1:
                 self._legend.addItem(line, html.escape(name))

@@ -13,6 +13,7 @@ from core.preferences import projects_folder
 from gui.common.layouts import Item, column, row
 from gui.common.widgets import button, label, show_text
 
+TABLE_PATTERNS = "*.xlsx *.xls *.ods *.csv *.tsv *.txt *.jsonl *.json"
 _last_folder: Path | None = None
 
 
@@ -59,6 +60,9 @@ class Dialog(QDialog):
         try:
             return self.exec() == QDialog.DialogCode.Accepted
         finally:
+            # When two dialogs close together, some window managers leave no window with the keys.
+            if (parent := self.parentWidget()) and not QApplication.activeModalWidget():
+                parent.activateWindow()
             self.deleteLater()
 
 

@@ -36,4 +36,8 @@ class Reasons(QLabel):
                 rows += "".join(
                     f'<tr><td width="14">{sign}</td><td>{html.escape(text)}</td></tr>' for text in texts
                 )
-        self.setText(f'<table cellspacing="2">{rows}</table>' if rows else _("There are no reasons to show."))
+        self.setText(
+            f'<table cellspacing="3" style="font-size: 13px">{rows}</table>'
+            if rows
+            else _("There are no reasons to show.")
+        )

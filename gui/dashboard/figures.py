@@ -28,7 +28,7 @@ def headline(counts: Mapping[Status, int], activity: Activity) -> list[tuple[str
         *[Status.CONFLICT] * bool(counts[Status.CONFLICT]),
     ]
     figures = [(status_title(status), f"{counts[status]:,}") for status in shown]
-    accepted = _("Accepted, of {count:,} suggestions").format(count=activity.assisted.decisions)
+    accepted = _("Suggestions accepted (n = {count:,})").format(count=activity.assisted.decisions)
     return [*figures, (accepted, Figure(activity.assisted.rate, is_percent=True).text)]
 
 

@@ -81,10 +81,13 @@ class ModelList(QFrame):
             self.kind.select(settings.kind)
         self._models, self._active = list(reversed(models)), settings.active_model
         self.chart = kept_models(models, settings)
+        # A button that is disabled even for a moment passes the focus on, and the page scrolls.
+        self.table.blockSignals(True)
         self.table.fill(self.chart.header, [[figure.text for figure in row] for row in self.chart.rows])
         self.table.setFixedHeight(ROW_HEIGHT * (min(len(models), _VISIBLE_ROWS) + 1) + 16)
         if chosen in self._models:
             self.table.selectRow(self._models.index(chosen))
+        self.table.blockSignals(False)
         self._enable_buttons()
 
     @property

@@ -15,6 +15,7 @@ from db.terms import status_counts
 from gui.charts.panel import ChartGrid, ChartPanel
 from gui.common.dialogs import choose_target
 from gui.common.layouts import PAGE_MARGIN, clear, column, panel, row, scrolled
+from gui.common.theme import DARK, colours
 from gui.common.widgets import button, label
 from gui.dashboard import figures
 from gui.dashboard.model_list import ModelList
@@ -114,7 +115,10 @@ class DashboardPage(Page):
         ]
         charts = [(each.chart, each.picture()) for each in self.panels if each.has_data]
         report = html_report(
-            self.project.title, summary, [*charts[:1], (self.models.chart, b""), *charts[1:]]
+            self.project.title,
+            summary,
+            [*charts[:1], (self.models.chart, b""), *charts[1:]],
+            colours() is DARK,
         )
         with replacing(path) as temporary:
             temporary.write_text(report, encoding="utf-8")

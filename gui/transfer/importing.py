@@ -13,16 +13,17 @@ from core.i18n import _
 from core.preferences import home
 from core.progress import Reporter
 from db.importing import ImportReport, import_pku_corpus, import_table, pku_tables
-from gui.common.dialogs import Dialog, choose_files, choose_folder
+from db.location import EXTENSION
+from gui.common.dialogs import TABLE_PATTERNS, Dialog, choose_files, choose_folder
 from gui.common.layouts import row
 from gui.common.widgets import Command, TextTable, button, label
 from gui.common.workers import wait_for
+from gui.team.sharing import merge_files
 from gui.transfer.preview import PreviewDialog, Reader
 
 if TYPE_CHECKING:
     from gui.workspace import Workspace
 
-TABLE_PATTERNS = "*.xlsx *.xls *.ods *.csv *.tsv *.txt *.jsonl *.json"
 _REJECTIONS_SHOWN = 5000
 
 
@@ -36,7 +37,10 @@ def first_steps(parent: QWidget, workspace: "Workspace") -> dict[str, Command]:
 
 def import_file(parent: QWidget, workspace: "Workspace", path: Path | None = None) -> None:
     path = path or choose_files(parent, _("Import terms"), {_("Spreadsheets and lists"): TABLE_PATTERNS})[0]
-    _preview_and_import(parent, workspace, partial(open_table, path))
+    if path.suffix.lower() == EXTENSION:
+        merge_files(parent, workspace, [path])
+    else:
+        _preview_and_import(parent, workspace, partial(open_table, path))
 
 
 def paste_terms(parent: QWidget, workspace: "Workspace", text: str) -> None:

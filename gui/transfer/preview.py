@@ -117,7 +117,7 @@ class PreviewDialog(Dialog):
         rows = list(islice(table.rows(), _ROWS_SHOWN))
         unlabelled = status_title(Status.UNLABELLED)
         self.rows.fill(
-            [_("Row"), _("Full form"), _("Abbreviation"), _("Remark")],
+            [_("Row"), _("Full form"), _("Abbreviation"), _("Status")],
             [
                 [
                     str(each.number),

@@ -6,6 +6,7 @@ import pytest
 
 from core.errors import Cancelled, UserError
 from core.formats.table import open_table, pasted_table
+from core.i18n import set_language
 from db import labelling
 from db.checking import check_project
 from db.exporting import ONLY_FINISHED, export_own_sheet, export_terms
@@ -129,3 +130,23 @@ def test_an_export_never_replaces_the_project(file_project, tmp_path):
     (tmp_path / "link.csv").symlink_to(file_project.location)
     with pytest.raises(UserError, match="project file itself"):
         export_terms(file_project, tmp_path / "link.csv")
+
+
+def test_an_export_never_replaces_an_imported_workbook(file_project, tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["北京大学"])
+    book.save(path := tmp_path / "in.xlsx")
+    import_table(file_project, open_table(path))
+    with pytest.raises(UserError, match="would lose its formatting"):
+        export_own_sheet(file_project, path, list_sheets(file_project)[0])
+
+
+def test_round_trips_add_no_columns_in_either_language(file_project, tmp_path):
+    add(file_project, FIVE_CSV)
+    for language in ("zh_CN", "en"):
+        set_language(language)
+        export_own_sheet(file_project, tmp_path / "own.csv", list_sheets(file_project)[-1])
+        import_table(file_project, open_table(tmp_path / "own.csv"))
+        label(file_project, "城市轨道交通", "城轨")
+    lines = (tmp_path / "own.csv").read_text("utf-8-sig").splitlines()
+    assert (lines[0], lines[-1]) == ("全称,简称,标注状态,标注员备注", "城市轨道交通,城轨,Abbreviated,")

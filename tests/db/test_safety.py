@@ -180,4 +180,4 @@ def test_a_project_in_the_first_format_opens_whole(tmp_path):
             "crf": ("环影评", pytest.approx(0.8991, abs=1e-3)),
             "ranker": ("环影评", pytest.approx(0.8135, abs=1e-3)),
         }
-        assert undo(old).step.title == "correct 贵阳音乐太学"
+        assert undo(old).step.title == "fix the spelling or words of 贵阳音乐太学"

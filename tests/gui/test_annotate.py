@@ -221,3 +221,37 @@ def test_retraining_with_no_labels_says_so(annotator):
     assert "no labels" in annotator.window.workbench.problem.text()
     annotator.press("Return")
     assert annotator.session.card.candidates
+
+
+def test_a_card_that_someone_else_has_answered_gives_way(annotator):
+    with open_project(annotator.project.location, "other") as other:
+        label(other, "北京大学", "京大")
+    annotator.workspace.look_for_changes()
+    assert (annotator.on_card, annotator.page.sidebar.done.text()) == ("大学生运动会", "1 of 5 labelled")
+
+
+def test_correcting_a_term_into_another_says_so(annotator):
+    annotator.press("F Ctrl+A")
+    annotator.type("北方大学")
+    annotator.press("Return")
+    assert "the two are now one" in annotator.window.workbench.problem.text()
+
+
+def test_escape_brings_the_keys_back(annotator):
+    annotator.press("Tab")
+    assert "Press Esc" in annotator.page.view.remark.text()
+    annotator.press("Escape 2")
+    assert annotator.page.view.remark.text() == "Your answer; Enter saves it"
+
+
+def test_the_sheets_other_columns_stand_beside_the_card(user):
+    user.start_with("编号,全称,备注\n001,北京大学,待核实\n", "none")
+    assert user.page.sidebar.sheet.text.text() == "编号: 001\n备注: 待核实"
+
+
+def test_undoing_an_import_stops_the_training_on_it(user):
+    user.start_with(as_tsv(regular_labels()), "none", retrain_after=50)
+    user.wait(lambda: user.workspace.upkeep.training)
+    user.press("Ctrl+Z")
+    user.settle()
+    assert (list_models(user.project), user.window.workbench.problem.text()) == ([], "")

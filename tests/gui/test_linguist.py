@@ -39,7 +39,7 @@ def test_search_sort_and_detail(browsing):
     browsing.page.view.horizontalHeader().setSortIndicator(0, Qt.SortOrder.DescendingOrder)
     assert shown(browsing) == ["中国科学院", "北京大学"]
     browsing.press("Return Down")
-    assert (shown(browsing, 1)[1], shown(browsing, 4)[1]) == ("北大", "≈ 北大")
+    assert (shown(browsing, 1)[1], shown(browsing, 2)[1]) == ("北大", "≈ 北大")
     assert (
         browsing.page.detail.tiles.tags,
         "me labelled it 北大" in browsing.page.detail.history.text(),
@@ -150,7 +150,7 @@ def test_the_dashboard_in_full(user, tmp_path):
     errors = page.side_by_side.chart.rows[0][-1].value
     click_cell(page.side_by_side, 0, 7)
     assert len(shown(user)) == errors > 0
-    assert all(f"≈ {label}" != guess for label, guess in zip(shown(user, 1), shown(user, 4), strict=True))
+    assert all(f"≈ {label}" != guess for label, guess in zip(shown(user, 1), shown(user, 2), strict=True))
 
 
 def test_the_papers_figures_stand_beside_the_papers_test_set(user, corpora):

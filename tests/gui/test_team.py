@@ -40,8 +40,11 @@ def test_share_merge_measure_and_adjudicate(user, tmp_path):
         ["NULL or not", 75, 4],
     ]
 
-    page.tabs.setCurrentIndex(2)
-    user.press("2 Ctrl+Z")
+    user.press("Ctrl+1")
+    assert user.page.empty.focusProxy().text() == "Settle conflicts (3)"
+    user.press("Return 2 Ctrl+Z Ctrl+1")
+    assert user.on_card is None
+    user.press("Return")
     assert page.adjudication.term.text == "北京大学"
     user.press("1 Space Right Space Return T")
     user.type("沪")
