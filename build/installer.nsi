@@ -162,7 +162,14 @@ Section Uninstall
   !insertmacro WaitUntilBothClosed $INSTDIR
   ; Each installed file is named, so that a project saved among them survives.
   !include /CHARSET=UTF8 "${REMOVALS}"
-  Delete "$INSTDIR\uninstall.exe"
+  ; This is usually a copy, and the original cannot be deleted until it has ended.
+  ${If} $EXEPATH != "$INSTDIR\uninstall.exe"
+    ${For} $0 1 50
+      Delete "$INSTDIR\uninstall.exe"
+      ${IfNotThen} ${FileExists} "$INSTDIR\uninstall.exe" ${|} ${Break} ${|}
+      Sleep 200
+    ${Next}
+  ${EndIf}
   RMDir "$INSTDIR"
   Delete "$SMPROGRAMS\${SHORTCUT}"
   Delete "$DESKTOP\${SHORTCUT}"
