@@ -1,9 +1,9 @@
 """Searching, filtering and sorting terms."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from sqlalchemy import case, exists, or_, select
 
@@ -90,8 +90,10 @@ def find_terms(project: Project, wanted: Filter) -> list[int]:
             keys[0] = keys[0].nulls_last()
         if wanted.ids is not None and len(wanted.ids) <= 2000:
             query = query.where(terms.c.id.in_(wanted.ids))
-        found = connection.scalars(query.order_by(*keys)).all()
-    return list(found) if wanted.ids is None else [each for each in found if each in wanted.ids]
+        # Straight from the driver: making a Row of each id takes three times as long as the query.
+        with connection.execute(query.order_by(*keys)) as result:
+            found = [term_id for (term_id,) in cast(Iterable[tuple[int]], result.cursor)]
+    return found if wanted.ids is None else [each for each in found if each in wanted.ids]
 
 
 def _contains(text: str) -> Any:

@@ -1,5 +1,6 @@
 """An open project as the pages share it."""
 
+import gc
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -97,6 +98,8 @@ class Workspace(QObject):
             self._revision = steps.revision(self.project)
             self.session.start()
             self._back_up()
+            # The dictionaries stay for good, and each full collection would stall a key to look them over.
+            gc.freeze()
         self.announce_change(new_terms=not problem)
 
     def _do_without_model(self, error: BaseException) -> None:

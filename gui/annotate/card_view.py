@@ -64,7 +64,8 @@ class CardView(KeyCatcher):
     def arrange(self, compact: bool) -> None:
         """On a small screen the tiles shrink, and the candidates stand side by side."""
         self.tiles.limit_size(50 if compact else LARGEST_TILE)
-        self.remark.setContentsMargins(0, 0 if compact else 10, 0, 0)
+        for each in (self.remark, self.answer):
+            each.setContentsMargins(0, 0 if compact else 8, 0, 0)
         set_role(self.answer, "title" if compact else "display")
         places = [divmod(index, 3 if compact else 1) for index in range(len(self.candidates))]
         for candidate, place in zip(self.candidates, places, strict=True):

@@ -98,7 +98,7 @@ class Tiles(QWidget):
             painter.setPen(QPen(QColor(theme.text), 2))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRoundedRect(tile.adjusted(-3, -3, 3, 3), 10, 10)
-        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setPen(QColor(theme.border if tag == SKIP else fill))
         painter.setBrush(QColor(fill))
         painter.drawRoundedRect(tile, 8, 8)
         painter.setPen(QColor(ink))
