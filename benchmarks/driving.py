@@ -28,9 +28,9 @@ def scratch_home() -> Iterator[Path]:
 
 
 def write_sheet(path: Path, rows: int, labelled: int) -> None:
-    """Real names, and past those, the same names under other names' first characters."""
+    """Real names under other names' first characters, so that terms are as long at every size."""
     names = list({each.form.text: each.answers[0] for each in datasets.names("train")}.items())
-    chance, found = random.Random(0), dict(names[:rows])
+    chance, found = random.Random(0), {}
     while len(found) < rows:
         (text, answer), prefix = chance.choice(names), chance.choice(names)[0][:2]
         found.setdefault((prefix + text)[:64], answer)

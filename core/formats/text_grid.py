@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import islice, permutations, starmap
 from typing import Any
@@ -32,7 +32,8 @@ def text_grid(text: str, suffix: str = "") -> Grid:
     if text.count("\x00") > 2 + len(text) // 1000:  # A stray one spoils only its row.
         raise UserError(_("This is not a text file or a workbook. Save the terms as xlsx or CSV."))
     text = _DECORATION.sub("", text)
-    lines = text.split("\n")
+    # The garbage collector learns to pass over a tuple of strings, but walks a list again and again.
+    lines = tuple(text.split("\n"))
     sample = list(islice(filter(None, map(trim, lines)), SAMPLE_ROWS))
     if re.match(r"\s*\[\s*\{" if suffix != ".json" else r"\s*\[", text):
         return _json_grid([json.dumps(item) for item in _json_array(text)])
@@ -41,7 +42,7 @@ def text_grid(text: str, suffix: str = "") -> Grid:
     if _mostly([pku.parse_line(line) for line in sample]):
         return Grid(lambda: _pku_rows(lines), len(lines), has_field_names=True)
     if hint := _SEPARATOR_HINT.fullmatch(lines[0]):
-        separator, lines[0] = hint[1], ""
+        separator, lines = hint[1], ("", *lines[1:])
     else:
         separator = _find_separator(lines, suffix)
     return Grid(lambda: _delimited_rows(lines, separator), len(lines), separator)
@@ -51,7 +52,7 @@ def _mostly(matches: list[Any]) -> bool:
     return 2 * sum(map(bool, matches)) >= len(matches) > 0
 
 
-def _find_separator(lines: list[str], suffix: str) -> str:
+def _find_separator(lines: Sequence[str], suffix: str) -> str:
     # Answers may start far down a list, so look at lines that hold some separator as well.
     marked = islice(filter(re.compile(f"[{_PLAIN_SEPARATORS}]").search, lines[SAMPLE_ROWS:]), SAMPLE_ROWS)
     sample = [*lines[:SAMPLE_ROWS], *marked]
@@ -86,7 +87,7 @@ def _named_cells(cells: list[str]) -> int:
     return any(map(term_name_strength, cells)) + any(map(is_answer_name, cells))
 
 
-def _records(lines: list[str], separator: str) -> Iterator[list[str]]:
+def _records(lines: Sequence[str], separator: str) -> Iterator[list[str]]:
     index = 0
     while index < len(lines):
         line, used = lines[index], 1
@@ -101,7 +102,7 @@ def _records(lines: list[str], separator: str) -> Iterator[list[str]]:
         yield cells
 
 
-def _delimited_rows(lines: list[str], separator: str) -> Iterator[GridRow]:
+def _delimited_rows(lines: Sequence[str], separator: str) -> Iterator[GridRow]:
     for number, cells in enumerate(_records(lines, separator), 1):
         # People who type a list change separators as they change input methods.
         if len(cells) == 1 and len(cells[0]) < 200:
@@ -111,7 +112,7 @@ def _delimited_rows(lines: list[str], separator: str) -> Iterator[GridRow]:
         yield GridRow(number, [unguard_formula(cell) for cell in cells])
 
 
-def _pku_rows(lines: list[str]) -> Iterator[GridRow]:
+def _pku_rows(lines: Sequence[str]) -> Iterator[GridRow]:
     yield GridRow(0, ["full_form", "abbreviation", WORDS_FIELD])
     for number, line in enumerate(map(trim, lines), 1):
         if parsed := pku.parse_line(line):
@@ -137,7 +138,7 @@ def _json_object(line: str) -> dict[str, Any] | None:
     return value if isinstance(value, dict) else None
 
 
-def _json_grid(lines: list[str]) -> Grid:
+def _json_grid(lines: Sequence[str]) -> Grid:
     fields = list(dict.fromkeys(field for line in lines for field in _json_object(line) or ()))
     check_size(len(lines) - 1, len(fields))
     if any(map(trim, lines)) and not any(map(term_name_strength, fields)):
