@@ -63,6 +63,7 @@ class Plot(pyqtgraph.PlotWidget):
         plot.getAxis("bottom").setTickSpacing(*((1, 1) if max(xs) - min(xs) < 12 else (None, None)))
         if chart.y_range:
             plot.setYRange(*chart.y_range, padding=0.07)
+            plot.getAxis("left").setTickSpacing(*[(chart.y_range[1] - chart.y_range[0]) / 4] * 2)
         else:
             plot.setYRange(
                 0, max(y for points in chart.series.values() for _x, y in points) or 1, padding=0.06

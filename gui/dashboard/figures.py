@@ -61,7 +61,9 @@ def side_by_side(comparison: Comparison, starter: str) -> TableChart:
         "The active model comes first. All are scored now, on test terms that none of them was trained on."
     )
     if comparison.is_papers_test_set:
-        note += " " + _("The paper scored all 2,157 rows of this test set, with the corpus's own words.")
+        note += " " + _(
+            "The paper's count is stricter: it has all 2,157 rows of this test set, with one answer a row."
+        )
         for kind, scores in PAPER_SCORES.items():
             rows.append(
                 [
