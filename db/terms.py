@@ -15,7 +15,6 @@ from db.schema import ABSENT, judgements, terms, totals, voters
 from db.settling import families, homes_of
 from db.sql import CHUNK, chunks
 
-VISIBLE = terms.c.status != Status.HIDDEN.value
 IS_FINISHED = terms.c.status.in_([status.value for status in FINISHED])
 _COLUMNS = (
     "id",
