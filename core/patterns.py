@@ -8,7 +8,7 @@ from typing import NamedTuple
 from core.chinese import simplified
 from core.i18n import _
 from core.tags import PRODUCE, answer_of, tags_of
-from core.terms import Answer, Word
+from core.terms import Answer, Word, word_spans
 
 
 class Entry(NamedTuple):
@@ -79,10 +79,8 @@ def tag_patterns(
 def _tagged_words(entries: Iterable[Entry]) -> Iterator[tuple[Word, str, int]]:
     for entry in entries:
         if entry.tags and entry.answer is not None:
-            start = 0
-            for word in entry.words:
-                yield word, entry.tags[start : start + len(word.text)], entry.term_id
-                start += len(word.text)
+            for word, span in word_spans(entry.words):
+                yield word, entry.tags[span], entry.term_id
 
 
 def kept_by_position(entries: Iterable[Entry]) -> list[Bar]:

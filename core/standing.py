@@ -49,6 +49,16 @@ def status_title(status: Status) -> str:
     }[status]
 
 
+def finished_count(counts: Mapping[Status, int]) -> int:
+    return sum(counts[status] for status in FINISHED)
+
+
+def describe_progress(counts: Mapping[Status, int]) -> str:
+    return _("{finished:,} of {total:,} labelled").format(
+        finished=finished_count(counts), total=sum(counts.values())
+    )
+
+
 class Judgement(NamedTuple):
     uid: str
     annotator: str

@@ -3,6 +3,7 @@
 import hashlib
 import re
 import unicodedata
+from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -53,9 +54,26 @@ _PADDING = _INVISIBLE + "".join(
 _UNUSABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffd-\uffff]")
 
 
+def word_spans(words: Iterable[Word]) -> Iterator[tuple[Word, slice]]:
+    """Each word, and where it lies among the term's characters or tags."""
+    start = 0
+    for word in words:
+        yield word, slice(start, start + len(word.text))
+        start += len(word.text)
+
+
 def trim(text: str) -> str:
     """Drop the spaces and invisible characters around a text."""
     return text.strip(_PADDING)
+
+
+def check_length(text: str) -> None:
+    if len(text) > MAX_TERM_LENGTH:
+        raise UserError(
+            _("“{start}…” has {length} characters; the limit is {limit}.").format(
+                start=text[:12], length=len(text), limit=MAX_TERM_LENGTH
+            )
+        )
 
 
 def checked_text(text: str) -> str:
@@ -63,12 +81,7 @@ def checked_text(text: str) -> str:
     text = trim(text)
     if not text:
         raise UserError(_("The full form is empty."))
-    if len(text) > MAX_TERM_LENGTH:
-        raise UserError(
-            _("“{start}…” has {length} characters; the limit is {limit}.").format(
-                start=text[:12], length=len(text), limit=MAX_TERM_LENGTH
-            )
-        )
+    check_length(text)
     if _UNUSABLE.search(text):
         raise UserError(
             _("“{text}” holds a line break, a tab or an unreadable character. Retype it on one line.").format(

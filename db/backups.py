@@ -14,7 +14,7 @@ from core.files import replacing
 from core.i18n import _
 from core.preferences import home
 from core.progress import Progress, Reporter, silent
-from core.standing import FINISHED
+from core.standing import describe_progress
 from db.engine import DamagedProject, busy_error, plain_errors
 from db.location import EXTENSION, is_server, shown
 from db.project import Project
@@ -59,8 +59,7 @@ def describe_contents(backup: Backup) -> str:
             counts = status_counts(copy)
     except UserError:
         return _("Damaged")
-    finished = sum(counts[status] for status in FINISHED)
-    return _("{finished:,} of {total:,} labelled").format(finished=finished, total=sum(counts.values()))
+    return describe_progress(counts)
 
 
 def new_backup_path(location: str, reason: str) -> Path:

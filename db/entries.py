@@ -16,10 +16,7 @@ from db.terms import TERM_QUERY, Term, finished_terms, scan, term_of
 
 def _word_finder(project: Project) -> Callable[[Term], Sequence[Word]]:
     """A corpus's own words and a user's corrections come before the segmenter's."""
-    from core.segmentation.catalogue import default_segmenter
-
-    chosen = read_settings(project).segmenter
-    segmenter = load_project_segmenter(project, chosen) if chosen else default_segmenter()
+    segmenter = load_project_segmenter(project, read_settings(project).segmenter)
     return lambda term: term.known_words or segmenter.cut(term.text)
 
 

@@ -213,11 +213,20 @@ def add_segmenter(project: Project, segmenter: "Segmenter", name: str) -> int:
     return segmenter_id
 
 
-def load_project_segmenter(project: Project, segmenter_id: int) -> "Segmenter":
-    from core.segmentation.catalogue import load_segmenter
+def read_project_segmenter(project: Project, segmenter_id: int | None) -> "Artefact":
+    """None is the built-in one."""
+    from core.segmentation.catalogue import default_segmenter
 
+    if segmenter_id is None:
+        return default_segmenter().artefact
     with project.read() as connection:
         checksum = connection.execute(
             select(segmenters.c.checksum).where(segmenters.c.id == segmenter_id)
         ).scalar_one()
-    return load_segmenter(read_stored(project, checksum))
+    return read_stored(project, checksum)
+
+
+def load_project_segmenter(project: Project, segmenter_id: int | None) -> "Segmenter":
+    from core.segmentation.catalogue import load_segmenter
+
+    return load_segmenter(read_project_segmenter(project, segmenter_id))

@@ -9,7 +9,7 @@ from core.progress import Reporter, silent
 from core.segmentation import workflow
 from core.segmentation.catalogue import load_segmenter
 from core.segmentation.word_scores import WordScores
-from db.models import add_segmenter, list_segmenters, load_project_segmenter
+from db.models import add_segmenter, list_segmenters, read_project_segmenter
 from db.project import Project
 
 
@@ -41,7 +41,7 @@ def keep_file(project: Project, path: Path, report: Reporter = silent) -> int:
 
 def score_all(project: Project, gold: Path, report: Reporter = silent) -> dict[int | None, WordScores]:
     """By segmenter, with None for jieba."""
-    scores: dict[int | None, WordScores] = {None: workflow.score(None, gold, report)}
-    for each in list_segmenters(project):
-        scores[each] = workflow.score(load_project_segmenter(project, each).artefact, gold, report)
-    return scores
+    return {
+        each: workflow.score(read_project_segmenter(project, each), gold, report)
+        for each in (None, *list_segmenters(project))
+    }

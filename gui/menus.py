@@ -104,7 +104,7 @@ def _back_up(bench: "Workbench") -> None:
     from db.backups import back_up
 
     path = wait_for(bench, _("Backing up"), partial(back_up, bench.workspace.project, "manual"))
-    bench.workspace.noticed.emit(_("Saved {name}").format(name=path), False)
+    bench.workspace.report_saved(str(path))
 
 
 def _check(bench: "Workbench") -> None:

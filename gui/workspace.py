@@ -72,6 +72,9 @@ class Workspace(QObject):
             self.upkeep.predict()
         self.changed.emit(by)
 
+    def report_saved(self, name: str) -> None:
+        self.noticed.emit(_("Saved {name}").format(name=name), False)
+
     def report_problem(self, error: BaseException) -> None:
         """For background work, which must not put a dialog in the way of labelling."""
         if not isinstance(error, Cancelled):

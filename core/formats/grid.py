@@ -15,6 +15,9 @@ MAX_COLUMNS = 500
 MAX_FILE_BYTES = 256 << 20
 MAX_UNPACKED_BYTES = 1 << 30
 SAMPLE_ROWS = 300
+WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# Excel's way for the first line to name the separator.
+SEPARATOR_HINT = re.compile(r"sep=(.)", re.IGNORECASE)
 
 Cell = str | int | float | bool | datetime.date | datetime.time
 

@@ -1,9 +1,8 @@
 """The names that people give their columns."""
 
 import re
-import unicodedata
 
-from core.chinese import simplified
+from core.chinese import folded
 
 WORDS_FIELD = "words/POS"
 
@@ -23,7 +22,7 @@ _FOREIGN = re.compile("英文|英语|english|拼音|pinyin")
 
 
 def _is_named(pattern: re.Pattern[str], cell: str) -> bool:
-    text = simplified(unicodedata.normalize("NFKC", cell[:60]).casefold())
+    text = folded(cell[:60])
     bare = re.sub(r"[\W_]", "", _BRACKETED.sub("", text) or text)
     # A bilingual name, 全称 Full form, is checked one script at a time.
     parts = re.findall(r"[a-z][a-z\d]*|[^a-z]+", bare)

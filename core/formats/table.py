@@ -12,14 +12,22 @@ from core import pku
 from core.errors import UserError
 from core.files import ENCODINGS, detect_encoding
 from core.formats.answers import parse_answers
-from core.formats.grid import MAX_FILE_BYTES, SAMPLE_ROWS, Cell, Grid, GridRow, cell_text, check_size
+from core.formats.grid import (
+    MAX_FILE_BYTES,
+    SAMPLE_ROWS,
+    WORKBOOK_SIGNATURES,
+    Cell,
+    Grid,
+    GridRow,
+    cell_text,
+    check_size,
+)
 from core.formats.headers import WORDS_FIELD
 from core.formats.layout import Layout, find_layout
 from core.formats.text_grid import text_grid
 from core.i18n import _
 from core.terms import Answers, Example, Form, checked_text, trim
 
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _TOTAL = re.compile(r"(合计|合計|总计|總計|小计|小計|(grand )?totals?)[:：]?", re.IGNORECASE)
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!)")
 
@@ -163,7 +171,7 @@ def table_of_bytes(data: bytes, name: str, sheet: str | None = None, encoding: s
     digest = hashlib.sha256(data).hexdigest()
     if data.startswith(b"SQLite format 3"):
         raise UserError(_("{name} is a project, not a list of terms. Merge it instead.").format(name=name))
-    if data.startswith(_WORKBOOK_SIGNATURES):
+    if data.startswith(WORKBOOK_SIGNATURES):
         return _workbook_table(data, name, digest, sheet)
     check_size(data.count(b"\n") // 2)  # Before the slow decoding; UTF-16 has other such bytes.
     encoding = encoding or detect_encoding(data)

@@ -11,7 +11,7 @@ from typing import Any
 from core import pku
 from core.errors import UserError
 from core.formats.answers import abbreviates
-from core.formats.grid import SAMPLE_ROWS, Cell, Grid, GridRow, check_size, unguard_formula
+from core.formats.grid import SAMPLE_ROWS, SEPARATOR_HINT, Cell, Grid, GridRow, check_size, unguard_formula
 from core.formats.headers import WORDS_FIELD, is_answer_name, term_name_strength
 from core.i18n import _
 from core.terms import trim
@@ -20,7 +20,6 @@ from core.terms import trim
 _PLAIN_SEPARATORS = "\t,;，；|"
 _SEPARATORS = _PLAIN_SEPARATORS + "：: \u3000、"
 _TYPED_PAIR = re.compile(f"(.+?)\\s*[{_SEPARATORS.replace('、', '')}]+\\s*(.+)")
-_SEPARATOR_HINT = re.compile(r"sep=(.)", re.IGNORECASE)
 # The fences and rules around text that was copied from a chat or a Markdown page.
 _DECORATION = re.compile(r"^(```\w*|[|: ]*[-=]{3}[-=|: ]*)$", re.MULTILINE)
 _MAX_LINES_IN_CELL = 200
@@ -41,7 +40,7 @@ def text_grid(text: str, suffix: str = "") -> Grid:
         return _json_grid(lines)
     if _mostly([pku.parse_line(line) for line in sample]):
         return Grid(lambda: _pku_rows(lines), len(lines), has_field_names=True)
-    if hint := _SEPARATOR_HINT.fullmatch(lines[0]):
+    if hint := SEPARATOR_HINT.fullmatch(lines[0]):
         separator, lines = hint[1], ("", *lines[1:])
     else:
         separator = _find_separator(lines, suffix)

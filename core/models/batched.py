@@ -10,8 +10,6 @@ from typing import Any
 import numpy as np
 
 from core.artefact import Artefact
-from core.errors import UserError
-from core.i18n import _
 from core.models.base import Candidate, Evidence, Model
 from core.models.batch import Batch, same_length_groups, words_of
 from core.models.evidence import heaviest, word_evidence
@@ -19,7 +17,7 @@ from core.models.foreign import foreign_steps
 from core.models.lattice import Lattice, Shortlist
 from core.segmentation.base import Segmenter
 from core.tags import NULL, PRODUCE, SKIP
-from core.terms import MAX_TERM_LENGTH, Form, Word, fingerprint
+from core.terms import Form, Word, check_length, fingerprint
 
 # Raised whenever features, hashes, array layouts or the bundled lexicon change.
 FORMAT = 1
@@ -59,13 +57,8 @@ class BatchedModel(Model):
         return [list(results[form]) for form in forms]
 
     def _predict_group(self, forms: list[Form], top: int) -> list[list[Candidate]]:
+        check_length(forms[0].text)
         length = len(forms[0].text)
-        if length > MAX_TERM_LENGTH:
-            raise UserError(
-                _("“{start}…” has {length} characters; the limit is {limit}.").format(
-                    start=forms[0].text[:12], length=length, limit=MAX_TERM_LENGTH
-                )
-            )
         if length < 2:
             return [[Candidate(None, NULL * length, 1.0)] for _form in forms]
         found = self.shortlist(Batch(forms, self.segmenter), max(SHORTLIST, min(top, 1000)))

@@ -1,12 +1,12 @@
 """Reasons for a suggestion that any model can give: how it would treat each word."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from core.i18n import _
 from core.models.base import Candidate, Evidence
 from core.tags import PRODUCE, SKIP, answer_of
-from core.terms import Word
+from core.terms import Word, word_spans
 
 MOST_REASONS = 6
 # Keeps the odds finite where a model is certain.
@@ -15,13 +15,6 @@ _DOUBT = 0.01
 
 def heaviest(reasons: Iterable[Evidence]) -> list[Evidence]:
     return sorted(reasons, key=lambda reason: -abs(reason.weight))[:MOST_REASONS]
-
-
-def word_tags(words: Sequence[Word], tags: str) -> Iterator[tuple[str, slice]]:
-    start = 0
-    for word in words:
-        yield word.text, slice(start, start + len(word.text))
-        start += len(word.text)
 
 
 def word_evidence(words: Sequence[Word], candidate: Candidate, rivals: Sequence[Candidate]) -> list[Evidence]:
@@ -34,10 +27,10 @@ def word_evidence(words: Sequence[Word], candidate: Candidate, rivals: Sequence[
     if candidate.abbreviation is None:
         return [Evidence(_("Terms of this kind have no abbreviation."), _log_odds(null, shortened))]
     reasons = [Evidence(_("Terms of this kind have an abbreviation."), _log_odds(shortened, null) / 2)]
-    for word, span in word_tags(words, candidate.tags):
+    for word, span in word_spans(words):
         tags = candidate.tags[span]
         alike = sum(rival.probability for rival in abbreviations if rival.tags[span] == tags)
-        reasons.append(Evidence(describe_choice(word, tags), _log_odds(alike, shortened - alike)))
+        reasons.append(Evidence(describe_choice(word.text, tags), _log_odds(alike, shortened - alike)))
     return reasons
 
 

@@ -21,7 +21,6 @@ BUNDLED = {"general": KINDS, "names": ("ranker", "crf", "heuristic")}
 
 class RecordedScores(NamedTuple):
     scores: Scores
-    trained_on: str
     tested_on: str
 
 
@@ -44,10 +43,8 @@ def recorded_scores(name: str) -> RecordedScores:
     _check_name(name)
     scores = Scores(**json.loads(SCORES_PATH.read_text(encoding="utf-8"))[name])
     if name == "general":
-        return RecordedScores(scores, _("the PKU corpus's training set"), _("the PKU corpus's test set"))
-    return RecordedScores(
-        scores, _("names of organisations and places"), _("other names of organisations and places")
-    )
+        return RecordedScores(scores, _("the PKU corpus's test set"))
+    return RecordedScores(scores, _("other names of organisations and places"))
 
 
 def _check_name(name: str) -> None:

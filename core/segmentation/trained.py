@@ -29,10 +29,6 @@ class StoredSegmenter(Segmenter):
     def artefact(self) -> Artefact:
         return self._artefact
 
-    def __reduce__(self) -> tuple[type, tuple[Artefact]]:
-        # Only the plain data crosses between processes; the look-up tables are larger and quick to build.
-        return type(self), (self._artefact,)
-
 
 class TrainedSegmenter(StoredSegmenter):
     @abstractmethod

@@ -16,11 +16,9 @@ from core.segmentation import catalogue
 from core.segmentation.readers.segmented import read_segmented
 from core.segmentation.readers.text import text_lines
 from core.segmentation.readers.word_lists import read_words
-from core.segmentation.recipe import DATA, KINDS, Corpus, Recipe
-from core.segmentation.report import CompetingSpan, Decider, GenerationReport, SkippedRow
+from core.segmentation.recipe import DATA, KINDS, Recipe
+from core.segmentation.report import GenerationReport
 from core.segmentation.word_scores import WordScores
-
-__all__ = ["CompetingSpan", "Corpus", "Decider", "GenerationReport", "Recipe", "SkippedRow", "WordScores"]
 
 
 def generate(recipe: Recipe, out: Path, report: Reporter = silent) -> GenerationReport:

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from core.errors import UserError
 from core.i18n import _
 from core.scoring import tag_confidences
-from core.standing import Standing
 from core.tags import NULL, PRODUCE, SKIP, answer_of, is_valid, tags_of
 from core.terms import Answer, Answers, Form, Word
 from db.labelling import Decision, Shown
@@ -19,12 +18,6 @@ if TYPE_CHECKING:
 LISTED = 5
 # More than are listed, so that each tile's confidence rests on nearly all the probability.
 _WEIGHED = 16
-
-
-def own_marks(standing: Standing, annotator: str) -> list[str]:
-    """Changes whenever this annotator's label or the ruling does."""
-    own = (label for label in standing.labels if label.annotator == annotator)
-    return [each.uid for each in (*own, *standing.rulings)]
 
 
 @lru_cache(maxsize=4)

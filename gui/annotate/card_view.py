@@ -30,8 +30,7 @@ class CardView(KeyCatcher):
         self.answer.setAccessibleName(_("Abbreviation"))
         self.warning = label(role="warning", wrap=True, centred=True)
         self.note = label(role="notice", wrap=True, centred=True)
-        self.editor = LineEditor()
-        self.editor.closed.connect(self.setFocus)
+        self.editor = LineEditor(self)
         self.candidates = [CandidateButton(key, partial(self._press, key)) for key in CANDIDATE_KEYS]
         self._grid = QGridLayout()
         self._grid.setSpacing(0)

@@ -27,7 +27,7 @@ from gui.annotate.review import ReviewDialog
 from gui.annotate.sidebar import SIMILAR, Sidebar
 from gui.common.layouts import PAGE_MARGIN, column, row
 from gui.common.tiles import DIGIT_KEYS
-from gui.common.widgets import Command, EmptyState, button, label, show_text
+from gui.common.widgets import Command, EmptyState, ErrorLine, button
 from gui.page import Page
 from gui.transfer import importing
 from gui.workspace import Workspace
@@ -41,8 +41,7 @@ class AnnotatePage(Page):
         super().__init__(workspace)
         self.session = workspace.session
         self.queue_bar = QueueBar(workspace, self.present)
-        self.error = label(role="error", wrap=True)
-        self.error.hide()
+        self.error = ErrorLine()
         commands = {key: partial(self._attempt, command) for key, command in self._commands().items()}
         self.view = CardView(commands, lambda index: self._attempt(lambda: self._card.toggle(index)))
         self.empty = EmptyState()
@@ -109,12 +108,7 @@ class AnnotatePage(Page):
 
     def _attempt(self, command: Command) -> None:
         """A failure shows above the card, and the card stays."""
-        try:
-            self.error.hide()
-            command()
-            self.present()
-        except Exception as error:
-            show_text(self.error, message_for(error))
+        self.error.attempt(command, self.present)
 
     def _decide(self, answers: Answers) -> None:
         self._save_and_advance(lambda: self.session.save(answers))

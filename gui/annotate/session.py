@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from core.errors import UserError
 from core.i18n import _
@@ -15,7 +15,7 @@ from db.queueing import DEFAULT_ORDER, Order, next_terms, read_bookmark, write_b
 from db.settings import read_settings
 from db.steps import recently_decided
 from db.terms import Term, locate, read_terms
-from gui.annotate.card import Card, opinion, own_marks
+from gui.annotate.card import Card, opinion
 
 if TYPE_CHECKING:
     from core.models.base import Model
@@ -32,6 +32,20 @@ class Selection:
     # The annotator sees everyone's labels here, so their answer settles the term.
     overrule: bool = True
     remarks: Mapping[int, str] = field(default_factory=dict)
+
+
+class _Found(NamedTuple):
+    """A term as it stands for this annotator."""
+
+    term: Term
+    standing: Standing
+    # Changes whenever their own label or the ruling does.
+    marks: list[str]
+
+    @property
+    def concerns_me(self) -> bool:
+        """False once other people have answered it."""
+        return self.term.wanted or bool(self.marks)
 
 
 class Session:
@@ -56,17 +70,14 @@ class Session:
         with suppress(KeyError, ValueError, TypeError):
             self.order = Order(bookmark["order"])
             term_id = int(bookmark["term"])
-            found = locate(self.project, term_id)
+            found = self._find(term_id)
             # After a crash the bookmark can be behind; on a server, someone else may have the term by now.
-            unchanged = found and own_marks(found[1], self.project.annotator) == bookmark["marks"]
-            if found and unchanged and (found[0].wanted or bookmark["marks"] or bookmark["selection"]):
+            if found and found.marks == bookmark["marks"] and (found.concerns_me or bookmark["selection"]):
                 self.ahead = [*map(int, bookmark["ahead"]), term_id]
                 self.behind = [each for each in self.behind if each not in self.ahead]
                 if chosen := bookmark["selection"]:
-                    self.selection, self.behind = (
-                        Selection(str(chosen[0]), self.ahead[::-1], bool(chosen[1])),
-                        [],
-                    )
+                    self.selection = Selection(str(chosen[0]), self.ahead[::-1], bool(chosen[1]))
+                    self.behind = []
                 elif self.project.is_server:
                     self.ahead = []
         self._open_next()
@@ -125,26 +136,20 @@ class Session:
                 opinion(self.model, term.form)
 
     def go_back(self) -> None:
-        while self.behind:
-            opened = self.visit(self.behind[-1])
-            if opened:
-                return
+        while self.behind and not self.visit(self.behind[-1]):
             self.behind.pop()
 
     def visit(self, term_id: int) -> bool:
         """Open a term out of turn. The open card comes next."""
-        found = locate(self.project, term_id)
-        if found:
-            if (
-                self.card
-                and (front := locate(self.project, self.card.term.id))
-                and front[0].id != found[0].id
-            ):
-                self.ahead.append(self.card.term.id)
-            self.behind = [each for each in self.behind if each not in (term_id, found[0].id)]
-            self.ahead = [each for each in self.ahead if each != found[0].id]
-            self.card = self._card(*found)
-        return bool(found)
+        found = self._find(term_id)
+        if found is None:
+            return False
+        if self.card and (front := self._find(self.card.term.id)) and front.term.id != found.term.id:
+            self.ahead.append(self.card.term.id)
+        self.behind = [each for each in self.behind if each not in (term_id, found.term.id)]
+        self.ahead = [each for each in self.ahead if each != found.term.id]
+        self.card = self._card(found)
+        return True
 
     def set_note(self, note: str) -> None:
         if note != self._open_card.term.note:
@@ -156,44 +161,50 @@ class Session:
 
     def catch_up(self) -> None:
         """Follow changes made elsewhere. A card that they did not touch stays exactly as it is."""
-        found = self.card and locate(self.project, self.card.term.id)
-        if not (self.card and found):
+        card = self.card
+        found = card and self._find(card.term.id)
+        if not (card and found):
             self._open_next()
-        elif own_marks(found[1], self.project.annotator) != self.card.marks and found[1].labels:
+        elif found.marks != card.marks and found.standing.labels:
             self.advance()
-        elif self.card.term.wanted and not found[0].wanted and not self.selection:
+        elif card.term.wanted and not found.term.wanted and not self.selection:
             self._open_next()  # Someone else has answered it.
-        elif (found[0].form, own_marks(found[1], self.project.annotator)) != (
-            self.card.term.form,
-            self.card.marks,
-        ):
-            self.card = self._card(*found)
+        elif (found.term.form, found.marks) != (card.term.form, card.marks):
+            self.card = self._card(found)
         else:
-            self.card.term = found[0]
+            card.term = found.term
 
     @property
     def _open_card(self) -> Card:
         assert self.card is not None
         return self.card
 
-    def _open_next(self) -> None:
-        found = None
-        while self.ahead and not found:
-            found = locate(self.project, self.ahead[-1])
-            self.ahead.pop()
-            if found and not (
-                self.selection or found[0].wanted or own_marks(found[1], self.project.annotator)
-            ):
-                found = None
-        if not found and not self.selection:
-            found = next((locate(self.project, each) for each in next_terms(self.project, self.order)), None)
-        self.card = self._card(*found) if found else None
+    def _find(self, term_id: int) -> _Found | None:
+        located = locate(self.project, term_id)
+        if located is None:
+            return None
+        term, standing = located
+        own = (label for label in standing.labels if label.annotator == self.project.annotator)
+        return _Found(term, standing, [each.uid for each in (*own, *standing.rulings)])
 
-    def _card(self, term: Term, standing: Standing) -> Card:
-        me = self.project.annotator
-        marks = own_marks(standing, me)
+    def _next(self) -> _Found | None:
+        while self.ahead:
+            # Popped only after the read, so that a failure loses no place.
+            found = self._find(self.ahead[-1])
+            self.ahead.pop()
+            if found and (self.selection or found.concerns_me):
+                return found
+        waiting = [] if self.selection else next_terms(self.project, self.order)
+        return self._find(waiting[0]) if waiting else None
+
+    def _open_next(self) -> None:
+        found = self._next()
+        self.card = self._card(found) if found else None
+
+    def _card(self, found: _Found) -> Card:
+        term, standing, marks = found
         if self.selection and self.selection.overrule:
             return Card(term, term.answers, marks, self.model)
         # Other people's votes stay out of sight, or agreement would mean nothing.
-        own = {label.answers for label in standing.votes if label.annotator == me}
+        own = {label.answers for label in standing.votes if label.annotator == self.project.annotator}
         return Card(term, own.pop() if len(own) == 1 else (), marks, self.model, self.is_blind(term.text))

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.formats.answers import show_answers
 from core.i18n import _
-from core.standing import FINISHED, Status
+from core.standing import Status, describe_progress, finished_count
 from db.terms import Term
 from gui.annotate.card import Card
 from gui.common.layouts import column, panel, row, scrolled
@@ -59,9 +59,8 @@ class Sidebar(QWidget):
         self.setLayout(column(scrolled(content)))
 
     def show_progress(self, counts: Mapping[Status, int]) -> None:
-        total, finished = sum(counts.values()), sum(counts[status] for status in FINISHED)
-        self.done.setText(_("{finished:,} of {total:,} labelled").format(finished=finished, total=total))
-        self._meter.show_fraction(finished / max(total, 1))
+        self.done.setText(describe_progress(counts))
+        self._meter.show_fraction(finished_count(counts) / max(sum(counts.values()), 1))
         left = _("{left:,} to go, {deferred:,} deferred").format(
             left=counts[Status.UNLABELLED], deferred=counts[Status.DEFERRED]
         )

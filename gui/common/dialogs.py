@@ -11,7 +11,7 @@ from core.i18n import _
 from core.logs import message_for
 from core.preferences import projects_folder
 from gui.common.layouts import Item, column, row
-from gui.common.widgets import button, label, show_text
+from gui.common.widgets import ErrorLine, button, label, show_text
 
 TABLE_PATTERNS = "*.xlsx *.xls *.ods *.csv *.tsv *.txt *.jsonl *.json"
 _last_folder: Path | None = None
@@ -23,8 +23,7 @@ class Dialog(QDialog):
     def __init__(self, parent: QWidget | None, title: str) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)
-        self.error = label(role="error", wrap=True)
-        self.error.hide()
+        self.error = ErrorLine()
         self.ok = button("", self.accept, "primary")
 
     def build(

@@ -47,10 +47,11 @@ class KeyCatcher(QWidget):
 
 class LineEditor(QWidget):
     toggled = Signal(bool)
-    closed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, keys: KeyCatcher) -> None:
+        """`keys` gets the focus back when the editor closes."""
         super().__init__()
+        self._keys = keys
         self._prompt = label(role="muted", wrap=True)
         self.box = TextBox(_("Answer"))
         self._submit: Callable[[str], object] = str
@@ -72,7 +73,7 @@ class LineEditor(QWidget):
         if not self.isHidden():
             self.hide()
             self.toggled.emit(False)
-            self.closed.emit()
+            self._keys.setFocus()
 
     def _save(self) -> None:
         self._submit(self.box.text())

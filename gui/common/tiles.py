@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from core.i18n import _
 from core.tags import NULL, PRODUCE, SKIP
-from core.terms import Word
+from core.terms import Word, word_spans
 from gui.common.theme import colours, font
 
 _GAP, _WORD_GAP, _CAPTION, _FOOT = 5, 14, 20, 20
@@ -82,10 +82,8 @@ class Tiles(QWidget):
             for index, tile in enumerate(places):
                 self._paint_tile(painter, index, tile)
             painter.setFont(font(12))
-            start = 0
-            for word in self.words:
-                self._paint_word(painter, word, places[start : start + len(word.text)])
-                start += len(word.text)
+            for word, span in word_spans(self.words):
+                self._paint_word(painter, word, places[span])
 
     def _paint_tile(self, painter: QPainter, index: int, tile: QRectF) -> None:
         theme, tag = colours(), self.tags[index]

@@ -22,6 +22,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from core.logs import message_for
 from core.progress import Progress
 from gui.common.layouts import clear, column, holder, row
 
@@ -186,6 +187,26 @@ class Meter(QProgressBar):
 
     def show_progress(self, progress: Progress) -> None:
         self.show_fraction(progress.fraction)
+
+
+class ErrorLine(QLabel):
+    """A problem shown in place. With none, it takes no room."""
+
+    def __init__(self) -> None:
+        super().__init__(wordWrap=True)
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", "error")
+        self.setMinimumWidth(1)
+        self.hide()
+
+    def attempt(self, *commands: Command) -> None:
+        """Run the commands in turn. The first failure is shown, and the rest are left out."""
+        self.hide()
+        try:
+            for command in commands:
+                command()
+        except Exception as error:
+            show_text(self, message_for(error))
 
 
 class EmptyState(QWidget):

@@ -122,4 +122,4 @@ class DashboardPage(Page):
         )
         with replacing(path) as temporary:
             temporary.write_text(report, encoding="utf-8")
-        self.workspace.noticed.emit(_("Saved {name}").format(name=path.name), False)
+        self.workspace.report_saved(path.name)

@@ -25,7 +25,7 @@ from db.models import list_segmenters, load_project_segmenter
 from db.settings import change_settings, read_settings
 from gui.common.dialogs import choose_files, choose_target
 from gui.common.layouts import PAGE_MARGIN, Flow, column, holder, row, scrolled, tabbed
-from gui.common.widgets import Meter, TextTable, button, label, show_text
+from gui.common.widgets import ErrorLine, Meter, TextTable, button, label, show_text
 from gui.common.workers import Worker, in_child
 from gui.page import Page
 from gui.segmenter.recipe_form import TEXT_PATTERNS, RecipeForm, kind_titles
@@ -71,8 +71,7 @@ class SegmenterPage(Page):
                 _("Score and use"): holder(column(label(advice, "muted", wrap=True), (self.table, 1), tools)),
             },
         )
-        self.error = label(role="error", wrap=True)
-        self.error.hide()
+        self.error = ErrorLine()
         self._stage, self._meter = label(), Meter(_("Progress"))
         self.cancel = button(_("Cancel"), self.job.cancel)
         self._running = holder(row(self._stage, (self._meter, 1), self.cancel, spacing=12))
@@ -166,18 +165,14 @@ class SegmenterPage(Page):
         self.workspace.upkeep.retrain(restart=True)
 
     def _save(self) -> None:
-        from core.segmentation.catalogue import default_segmenter
-
         name = self.table.cell(self.table.currentRow(), 0).text()
         path = choose_target(self, _("Save to a file"), name, {_("Segmenters"): _EXTENSION})
-        segmenter = (
-            load_project_segmenter(self.project, self._chosen) if self._chosen else default_segmenter()
-        )
+        segmenter = load_project_segmenter(self.project, self._chosen)
         write_artefact(segmenter.artefact, path)
-        self.workspace.noticed.emit(_("Saved {name}").format(name=path.name), False)
+        self.workspace.report_saved(path.name)
 
     def _save_text(self) -> None:
         path = choose_target(self, _("Save to a file"), _("Segmented text"), {_("Segmented text"): ".txt"})
         with replacing(path) as temporary:
             shutil.copyfile(self._segmented, temporary)
-        self.workspace.noticed.emit(_("Saved {name}").format(name=path.name), False)
+        self.workspace.report_saved(path.name)

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QStackedWidget
 from core.errors import UserError
 from core.formats.answers import parse_answers, show_answers
 from core.i18n import _
-from core.logs import message_for
 from core.standing import Standing
 from core.tags import SKIP, tags_of
 from core.terms import Answers, Word
@@ -19,7 +18,7 @@ from gui.common.keyboard import KeyCatcher, LineEditor
 from gui.common.keycaps import KeyButton
 from gui.common.layouts import Flow, clear, column, holder, panel, row, scrolled
 from gui.common.tiles import Tiles
-from gui.common.widgets import Command, EmptyState, button, label, set_role, show_text
+from gui.common.widgets import Command, EmptyState, ErrorLine, button, label, set_role, show_text
 from gui.workspace import Workspace
 
 
@@ -70,12 +69,10 @@ class Adjudication(QStackedWidget):
             _("Conflict"), {key: partial(self._attempt, each) for key, each in commands.items()}
         )
         self.remark, self._note = label(role="muted", centred=True), label(role="notice", wrap=True)
-        self.error = label(role="error", wrap=True)
-        self.error.hide()
+        self.error = ErrorLine()
         self._tiles = Tiles(largest=64, numbered=False)
         self._votes = row(spacing=12)
-        self.editor = LineEditor()
-        self.editor.closed.connect(self.keys.setFocus)
+        self.editor = LineEditor(self.keys)
         face = panel(
             self.remark,
             None,
@@ -115,12 +112,7 @@ class Adjudication(QStackedWidget):
             self.editor.dismiss()
 
     def _attempt(self, command: Command) -> None:
-        try:
-            self.error.hide()
-            command()
-            self._present()
-        except Exception as error:
-            show_text(self.error, message_for(error))
+        self.error.attempt(command, self._present)
 
     def _move(self, step: int) -> None:
         self._cursor = (self._cursor + step) % len(self._positions)

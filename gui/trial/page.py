@@ -22,7 +22,7 @@ from db.models import load_model, starter_title
 from gui.common.dialogs import choose_target
 from gui.common.layouts import PAGE_MARGIN, column, row
 from gui.common.reasons import show_candidates
-from gui.common.widgets import EmptyState, TextTable, button, label, no_mnemonic, show_text
+from gui.common.widgets import EmptyState, ErrorLine, TextTable, button, label, no_mnemonic, show_text
 from gui.page import Page
 from gui.transfer import importing
 from gui.workspace import Workspace
@@ -54,8 +54,7 @@ class TryPage(Page):
         self.table = TextTable(_("Candidates"))
         self.table.setShowGrid(True)
         self.table.verticalHeader().setDefaultSectionSize(74)
-        self.problems = label(role="error", wrap=True)
-        self.problems.hide()
+        self.problems = ErrorLine()
         empty = EmptyState()
         text = _("See each model's candidates side by side. Nothing joins the project unless you add it.")
         empty.say(_("Try any term"), text, {_("Show examples"): partial(self.input.setPlainText, _EXAMPLES)})
@@ -79,11 +78,10 @@ class TryPage(Page):
     def refresh(self) -> None:
         from core.models.starters import BUNDLED, load_starter
 
-        self._loaders = {
-            info.full_title: partial(load_model, self.project, info) for info in shortlist(self.project)
-        }
+        kept = shortlist(self.project)
+        self._loaders = {info.full_title: partial(load_model, self.project, info) for info in kept}
         bundled = [(name, kind) for name, kinds in BUNDLED.items() for kind in kinds]
-        own = {(info.starter, info.kind) for info in shortlist(self.project) if info.is_starter}
+        own = {(info.starter, info.kind) for info in kept if info.is_starter}
         for name, kind in bundled:
             if (name, kind) not in own:
                 self._loaders[f"{starter_title(name)} · {kind_title(kind)}"] = partial(
@@ -164,4 +162,4 @@ class TryPage(Page):
             for rank, each in enumerate(found[index], 1)
         ]
         write_sheet(path, path.suffix.lower()[1:], [header, *rows])
-        self.workspace.noticed.emit(_("Saved {name}").format(name=path.name), False)
+        self.workspace.report_saved(path.name)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from core.chinese import folded
 from core.errors import UserError
-from core.formats.grid import MAX_FILE_BYTES, Grid, cell_text
+from core.formats.grid import MAX_FILE_BYTES, SEPARATOR_HINT, WORKBOOK_SIGNATURES, Grid, cell_text
 from core.i18n import _
 from core.segmentation.readers.text import OnProgress, first_bytes, naming, text_lines
 from core.terms import trim
@@ -19,10 +19,8 @@ from core.terms import trim
 SAMPLE_ROWS = 1000
 # A header stands among the first rows, under a title at most.
 HEADER_ROWS = 20
-_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _MAX_LINES_IN_ROW = 50
 _MAX_QUOTED_LENGTH = csv.field_size_limit()
-_SEPARATOR_HINT = re.compile(r"sep=.", re.IGNORECASE)
 
 Cells = list[str]
 Row = tuple[int, Cells]
@@ -45,7 +43,7 @@ class Table:
 
 
 def is_workbook(path: Path) -> bool:
-    return first_bytes(path, 4) in _WORKBOOK_SIGNATURES
+    return first_bytes(path, 4) in WORKBOOK_SIGNATURES
 
 
 def open_tables(path: Path, merit: Merit, separators: Sequence[str]) -> list[Table]:
@@ -128,7 +126,7 @@ class _Splitter:
         ahead: deque[tuple[int, str]] = deque()
         while first := ahead.popleft() if ahead else next(numbered, None):
             number, line = first
-            cells = [] if number == 1 and _SEPARATOR_HINT.fullmatch(line) else line.split(self._separator)
+            cells = [] if number == 1 and SEPARATOR_HINT.fullmatch(line) else line.split(self._separator)
             if self.quoting and '"' in line:
                 ahead.extend(islice(numbered, _MAX_LINES_IN_ROW - len(ahead)))
                 cells = self._quoted_cells(line, ahead) or cells
