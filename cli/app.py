@@ -8,7 +8,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
-from cli import files, predict, projects, queries, reproduce, segmenter, teams
 from cli.output import tell
 from core.i18n import _, set_language
 from core.logs import message_for
@@ -23,11 +22,9 @@ class _Parser(argparse.ArgumentParser):
         super().error(" ".join(map(without_password, message.split(" "))))
 
 
-def run(words: list[str], open_window: Callable[[str | None], int]) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    set_language(Preferences.load().language)
+def _parser_and_commands() -> tuple[_Parser, set[str]]:
+    from cli import files, predict, projects, queries, reproduce, segmenter, teams
+
     parser = _Parser(
         prog="jiancheng",
         usage="jiancheng [PROJECT] | jiancheng COMMAND ...",
@@ -37,9 +34,20 @@ def run(words: list[str], open_window: Callable[[str | None], int]) -> int:
     commands = parser.add_subparsers(title=_("commands"), metavar="COMMAND", prog="jiancheng", required=True)
     for module in (predict, files, projects, queries, teams, reproduce, segmenter):
         module.register(commands)
+    return parser, set(commands.choices)
+
+
+def run(words: list[str], open_window: Callable[[str | None], int]) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    set_language(Preferences.load().language)
     try:
-        if not words or (len(words) == 1 and words[0] not in commands.choices and _is_location(words[0])):
-            return open_window(words[0] if words else None)
+        if not words:
+            return open_window(None)
+        parser, commands = _parser_and_commands()
+        if len(words) == 1 and words[0] not in commands and _is_location(words[0]):
+            return open_window(words[0])
         arguments = parser.parse_args(words)
         status = arguments.run(arguments) or 0
         if sys.stdout:

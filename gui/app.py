@@ -30,7 +30,11 @@ def make_application() -> QApplication:
         )
     if sys.platform == "win32" and hasattr(ctypes.WinDLL("ntdll"), "wine_get_version"):
         QApplication.setDesktopSettingsAware(False)  # Wine lacks the settings, and Qt would abort.
-    application = QApplication(sys.argv[:1])
+    words = sys.argv[:1]
+    if sys.platform == "win32" and "QT_QPA_PLATFORM" not in os.environ:
+        # Qt's DirectWrite backend goes through every installed font before the window can show.
+        words += ["-platform", "windows:fontengine=gdi"]
+    application = QApplication(words)
     application.setApplicationName("Jiancheng")
     application.setWindowIcon(app_icon())
     return application

@@ -17,6 +17,7 @@ from core.i18n import _
 from gui.charts.table import FigureTable
 from gui.common.dialogs import choose_target
 from gui.common.layouts import column, row
+from gui.common.theme import families_for_any_machine
 from gui.common.widgets import button, label, show_text
 
 if TYPE_CHECKING:
@@ -124,7 +125,7 @@ class ChartPanel(QFrame):
         self._save.show()
         data = bytes(buffer.data().data())
         # Qt names one font, which the reader's machine may lack.
-        families = ", ".join([*self.font().families(), "sans-serif"])
+        families = families_for_any_machine()
         return re.sub(rb'font-family="[^"]*"', f'font-family="{families}"'.encode(), data) if as_svg else data
 
 

@@ -1,10 +1,12 @@
 """Colours and fonts. Blue, orange and grey stay apart for colour-blind eyes, and none stands without text."""
 
 from dataclasses import asdict, dataclass
+from functools import cache
+from itertools import chain
 from string import Template
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QIcon, QPalette
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 import resources
@@ -12,8 +14,8 @@ from core.i18n import language
 
 ICONS = resources.FOLDER / "icons"
 # Chinese fonts set quotation marks full width, which looks wrong in English.
-_LATIN = ["Segoe UI", "Noto Sans"]
-_CHINESE = ["Microsoft YaHei UI", "PingFang SC", "Noto Sans CJK SC", "WenQuanYi Micro Hei"]
+_LATIN = ("Segoe UI", "Noto Sans")
+_CHINESE = ("Microsoft YaHei UI", "PingFang SC", "Noto Sans CJK SC", "WenQuanYi Micro Hei")
 
 
 @dataclass(frozen=True)
@@ -79,8 +81,23 @@ def colours() -> Colours:
     return _current
 
 
+def _font_choices() -> tuple[tuple[str, ...], ...]:
+    return (_LATIN, _CHINESE) if language() == "en" else (_CHINESE,)
+
+
+def families_for_any_machine() -> str:
+    """As a CSS list."""
+    return ", ".join([*chain(*_font_choices()), "sans-serif"])
+
+
+@cache
+def _installed(families: tuple[str, ...]) -> list[str]:
+    """A missing family makes Qt read the other names of every font, so that is the last resort."""
+    return [family for family in families if QFontDatabase.hasFamily(family)] or list(families)
+
+
 def font(pixels: int, bold: bool = False) -> QFont:
-    made = QFont(_LATIN + _CHINESE if language() == "en" else _CHINESE)
+    made = QFont(list(chain(*map(_installed, _font_choices()))))
     made.setPixelSize(pixels)
     made.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     return made

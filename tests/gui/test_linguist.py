@@ -135,6 +135,7 @@ def test_the_dashboard_in_full(user, tmp_path):
         page.retrains.save(tmp_path / name)
     assert QImage(str(tmp_path / "a.png")).size() == page.retrains.size()
     assert "Scores over retrains" in "".join(ElementTree.parse(tmp_path / "a.svg").getroot().itertext())
+    assert "Microsoft YaHei UI, PingFang SC" in (tmp_path / "a.svg").read_text("utf-8")
     assert ["All-Acc", "1.0", "100.0"] in list(
         csv.reader((tmp_path / "a.csv").read_text("utf-8").splitlines())
     )

@@ -1,8 +1,10 @@
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDropEvent
+from PySide6.QtGui import QDropEvent, QFontDatabase
 from PySide6.QtWidgets import (
     QAbstractButton,
     QScrollArea,
@@ -10,6 +12,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from benchmarks.common import ROOT
+from core.i18n import set_language
 from core.preferences import Preferences, home
 from db.backups import back_up
 from db.settings import read_settings
@@ -140,3 +144,26 @@ def test_every_page_fits_a_small_screen_and_names_its_controls(user, language):
                 and not (each.accessibleName() or (isinstance(each, QAbstractButton) and each.text()))
             ]
             assert nameless == []
+
+
+def test_the_welcome_page_needs_no_slow_import():
+    script = (
+        "import sys, main, gui.app\n"
+        "gui.app.QApplication.exec = lambda _self: print(*sys.modules) or 0\n"
+        "sys.exit(main.main())"
+    )
+    done = subprocess.run(
+        [sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True, check=True
+    )
+    loaded = set(done.stdout.split())
+    assert "gui.welcome.page" in loaded
+    assert loaded.isdisjoint({"cli.files", "gui.workbench", "numpy", "sqlalchemy", "torch"})
+
+
+def test_fonts_name_only_installed_families(qapp):
+    installed = QFontDatabase.families()
+    if "Noto Sans CJK SC" not in installed:
+        pytest.skip("needs the font that build/setup.sh installs")
+    set_language("zh_CN")
+    assert "Noto Sans CJK SC" in theme.font(14).families()
+    assert set(theme.font(14).families()) <= set(installed)
