@@ -2,7 +2,7 @@
 
 import os
 import sys
-from functools import cache
+from functools import cache, reduce
 
 import resources
 
@@ -52,3 +52,12 @@ def language() -> str:
 
 def _(message: str) -> str:
     return _messages.get(message, message)
+
+
+def run_on(*parts: str) -> str:
+    """Sentences or remarks on one line. Full-width punctuation brings its own space."""
+    return reduce(lambda text, part: text + ("" if _is_spaced(text, part) else " ") + part, parts)
+
+
+def _is_spaced(before: str, after: str) -> bool:
+    return before.endswith(("。", "！", "？", "）")) or after.startswith("（")

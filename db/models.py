@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from sqlalchemy import Connection, select
 
 from core.errors import UserError
-from core.i18n import _
+from core.i18n import _, run_on
 from core.models.kinds import DEFAULT_KIND, kind_title
 from core.scoring import Scores
 from db.project import Project
@@ -120,8 +120,8 @@ def load_working_model(project: Project) -> tuple[ModelInfo | None, "Model | Non
             continue
         if info.id == active.id:
             return info, model, ""
-        return info, model, problem + " " + _("{name} is used instead.").format(name=info.title)
-    return None, None, problem + " " + _("Retrain to get suggestions again.")
+        return info, model, run_on(problem, _("{name} is used instead.").format(name=info.title))
+    return None, None, run_on(problem, _("Retrain to get suggestions again."))
 
 
 def store_blobs(connection: Connection, packed: dict[str, bytes]) -> None:

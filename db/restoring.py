@@ -5,7 +5,7 @@ from pathlib import Path
 
 from core.errors import UserError
 from core.files import replacing
-from core.i18n import _
+from core.i18n import _, run_on
 from db.backups import back_up, copy_pages, new_backup_path
 from db.checking import require_sound
 from db.engine import DamagedProject
@@ -45,4 +45,4 @@ def restore(location: str, backup: Path) -> Path | None:
 
 def describe(saved: Path | None) -> str:
     done = _("The backup is restored.")
-    return done + " " + _("The state before is saved as {path}").format(path=saved) if saved else done
+    return run_on(done, _("The state before is saved as {path}").format(path=saved)) if saved else done

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from core.i18n import _
+from core.i18n import _, run_on
 from core.models import lexicon, precedents
 from core.models.base import Candidate, Evidence
 from core.models.hashing import Table
@@ -43,7 +43,7 @@ def ranker_evidence(
 
 
 def _with_sentence(reason: Evidence, sentence: str) -> Evidence:
-    return reason._replace(text=f"{reason.text} {sentence}")
+    return reason._replace(text=run_on(reason.text, sentence))
 
 
 def _last_word(pool: Pool) -> str:

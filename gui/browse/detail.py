@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame
 
 from core.formats.answers import show_answers
-from core.i18n import _
+from core.i18n import _, run_on
 from core.standing import LATER, Subject, status_title
 from db.project import Project
 from db.sheets import list_sheets, sheet_cells
@@ -40,9 +40,11 @@ def describe(entry: HistoryEntry) -> str:
         template = _("ruled {answers}") if entry.subject == Subject.RULING else _("labelled it {answers}")
         action = template.format(answers=show_answers(tuple(value)))
     if entry.suggested and entry.suggested != value:
-        action += " " + _("(suggested: {answer})").format(answer=show_answers(tuple(entry.suggested)))
+        action = run_on(
+            action, _("(suggested: {answer})").format(answer=show_answers(tuple(entry.suggested)))
+        )
     if entry.undone:
-        action += " " + _("(undone)")
+        action = run_on(action, _("(undone)"))
     return f"{datetime.datetime.fromtimestamp(entry.made_at):%Y-%m-%d %H:%M}  {entry.annotator} {action}"
 
 

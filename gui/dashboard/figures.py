@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 from core import error_analysis as analysis
 from core.charts import Chart, Figure, LineChart, TableChart, share_bar
-from core.i18n import _
+from core.i18n import _, run_on
 from core.models.kinds import kind_title
 from core.models.paper import PAPER_SCORES
 from core.scoring import Scores, interval, metric_titles, percent
@@ -61,9 +61,10 @@ def side_by_side(comparison: Comparison, starter: str) -> TableChart:
         "The active model comes first. All are scored now, on test terms that none of them was trained on."
     )
     if comparison.is_papers_test_set:
-        note += " " + _(
+        stricter = _(
             "The paper's count is stricter: it has all 2,157 rows of this test set, with one answer a row."
         )
+        note = run_on(note, stricter)
         for kind, scores in PAPER_SCORES.items():
             rows.append(
                 [
@@ -90,9 +91,8 @@ def _recorded(comparison: Comparison, starter: str) -> TableChart:
     if starter == NO_STARTER:
         return TableChart(_("Models side by side"), note, _score_header(), [])
     recorded = recorded_scores(starter)
-    note += " " + _("Below are the starter's recorded scores on {tested_on}, not on your terms.").format(
-        tested_on=recorded.tested_on
-    )
+    source = _("Below are the starter's recorded scores on {tested_on}, not on your terms.")
+    note = run_on(note, source.format(tested_on=recorded.tested_on))
     row = _score_row(starter_title(starter), recorded.scores, set())
     return TableChart(_("The starter's recorded scores"), note, _score_header(), [row])
 

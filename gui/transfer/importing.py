@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from core.errors import UserError
 from core.formats.table import Table, open_table, pasted_table
-from core.i18n import _
+from core.i18n import _, run_on
 from core.preferences import home
 from core.progress import Reporter
 from db.importing import ImportReport, import_pku_corpus, import_table, pku_tables
@@ -72,7 +72,7 @@ def _import(parent: QWidget, workspace: "Workspace", table: Table, keep_cells: b
 
 def _conclude(parent: QWidget, workspace: "Workspace", report: ImportReport) -> None:
     workspace.announce_change(new_terms=True)
-    workspace.noticed.emit(report.summary().replace("\n", " "), False)
+    workspace.noticed.emit(run_on(*report.summary().split("\n")), False)
     if report.rejected or report.kept:
         ReportDialog(parent, report).run()
 

@@ -2,10 +2,11 @@ import runpy
 from string import Formatter
 
 import polib
+import pytest
 
 import resources
 from benchmarks.common import ROOT
-from core.i18n import LANGUAGES, _, set_language
+from core.i18n import LANGUAGES, _, run_on, set_language
 
 CATALOGUE = {
     entry.msgid: entry.msgstr for entry in polib.pofile(str(resources.FOLDER / "translations" / "zh_CN.po"))
@@ -33,6 +34,20 @@ def test_the_language_follows_the_system(monkeypatch):
     assert _("Undo") == "撤销"
     set_language("en")
     assert _("Undo") == "Undo"
+
+
+@pytest.mark.parametrize(
+    ("parts", "line"),
+    [
+        (["Saved.", "Next one.", "(undone)"], "Saved. Next one. (undone)"),
+        (["已保存。", "下一个。"], "已保存。下一个。"),
+        (["标注为北大", "（已撤销）"], "标注为北大（已撤销）"),
+        (["新增：3", "重复：2"], "新增：3 重复：2"),
+        (["Alone."], "Alone."),
+    ],
+)
+def test_sentences_run_on_with_the_spacing_of_their_script(parts, line):
+    assert run_on(*parts) == line
 
 
 def test_the_guide_and_its_pictures_exist_in_every_language():

@@ -6,7 +6,7 @@ from itertools import islice, zip_longest
 from pathlib import Path
 
 from core.errors import UserError
-from core.i18n import _
+from core.i18n import _, run_on
 from core.segmentation.readers.pair_table import SEPARATORS, count_pairs, table_pairs
 from core.segmentation.readers.pairs import Pair, checked_pair, with_lengths_checked
 from core.segmentation.readers.po import po_pairs
@@ -41,7 +41,7 @@ def read_parallel(corpus: Corpus, on_progress: OnProgress = unwatched) -> Iterat
             "{name} holds no Chinese sentence with its English. Give a table with a column for each, "
             "two aligned files, TMX or PO."
         ).format(name=corpus.path.name)
-        raise UserError(f"{message} {first_skipped.describe()}" if first_skipped else message)
+        raise UserError(run_on(message, first_skipped.describe()) if first_skipped else message)
 
 
 def file_pairs(path: Path, separators: Sequence[str], on_progress: OnProgress) -> Iterator[Pair | SkippedRow]:
