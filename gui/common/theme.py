@@ -91,15 +91,16 @@ def families_for_any_machine() -> str:
 
 
 @cache
-def _installed(families: tuple[str, ...]) -> list[str]:
-    """A missing family makes Qt read the other names of every font, so that is the last resort."""
-    return [family for family in families if QFontDatabase.hasFamily(family)] or list(families)
+def _first_installed(families: tuple[str, ...]) -> str:
+    """Given a list to choose from, Qt reads every installed font before it draws a word."""
+    return next(filter(QFontDatabase.hasFamily, families), families[0])
 
 
 def font(pixels: int, bold: bool = False) -> QFont:
-    made = QFont(list(chain(*map(_installed, _font_choices()))))
+    made = QFont(list(map(_first_installed, _font_choices())))
     made.setPixelSize(pixels)
-    made.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    # Chinese fonts have no semibold, and Qt would search every installed font for one.
+    made.setBold(bold)
     return made
 
 

@@ -160,10 +160,9 @@ def test_the_welcome_page_needs_no_slow_import():
     assert loaded.isdisjoint({"cli.files", "gui.workbench", "numpy", "sqlalchemy", "torch"})
 
 
-def test_fonts_name_only_installed_families(qapp):
-    installed = QFontDatabase.families()
-    if "Noto Sans CJK SC" not in installed:
+def test_the_chinese_interface_names_one_installed_font(qapp):
+    if "Noto Sans CJK SC" not in QFontDatabase.families():
         pytest.skip("needs the font that build/setup.sh installs")
     set_language("zh_CN")
-    assert "Noto Sans CJK SC" in theme.font(14).families()
-    assert set(theme.font(14).families()) <= set(installed)
+    [family] = theme.font(14).families()
+    assert family in QFontDatabase.families(QFontDatabase.WritingSystem.SimplifiedChinese)
