@@ -14,7 +14,7 @@ from db.project import Project
 from db.schema import answers, suggestions, terms, voters
 from db.settings import settings_in
 from db.suggesting import Suggestion, suggestions_in
-from db.terms import IS_FINISHED, Term, terms_in
+from db.terms import IS_FINISHED, IS_SHOWN, Term, terms_in
 
 _active, _compared = suggestions.alias("active"), suggestions.alias("compared")
 _SORT_KEYS: dict[str, Any] = {
@@ -58,7 +58,7 @@ class BrowseRow(NamedTuple):
 
 
 def find_terms(project: Project, wanted: Filter) -> list[int]:
-    conditions = [terms.c.status + 0 != Status.HIDDEN.value, *_term_conditions(wanted)]
+    conditions = [IS_SHOWN, *_term_conditions(wanted)]
     predicted = _prediction_conditions(wanted)
     order = [_SORT_KEYS[wanted.sort]]
     text = folded(trim(wanted.text))

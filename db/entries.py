@@ -5,13 +5,12 @@ from collections.abc import Callable, Sequence
 from core.i18n import _
 from core.patterns import Entry, entries_of
 from core.progress import Progress, Reporter, silent
-from core.standing import Status
 from core.terms import Word
 from db.models import load_project_segmenter
 from db.project import Project
 from db.schema import suggestions, terms
 from db.settings import read_settings
-from db.terms import TERM_QUERY, Term, finished_terms, scan, term_of
+from db.terms import IS_SHOWN, TERM_QUERY, Term, finished_terms, scan, term_of
 
 
 def _word_finder(project: Project) -> Callable[[Term], Sequence[Word]]:
@@ -39,7 +38,7 @@ def prediction_entries(project: Project, report: Reporter = silent) -> list[Entr
         suggestions, of_active
     )
     entries = []
-    for rows in scan(project, query.where(terms.c.status + 0 != Status.HIDDEN.value)):
+    for rows in scan(project, query.where(IS_SHOWN)):
         report(Progress(_("Counting patterns")))
         for row in rows:
             term = term_of(row)

@@ -11,7 +11,7 @@ from core.errors import UserError
 from core.formats.table import Row, Table, open_table
 from core.i18n import _
 from core.progress import Progress, Reporter, silent
-from core.standing import Judgement, Status, Subject, current, standing_of
+from core.standing import Judgement, Status, Subject, standing_of
 from core.terms import Answers, Split
 from db.project import Project
 from db.schema import judgements, terms
@@ -157,11 +157,7 @@ class _Importer:
         homes = {row.corrected_to or row.id for row in known}
         found = {row.id: (row, judged) for row, _listed, judged in families(connection, homes)}
         returning = {home for home, (row, _judged) in found.items() if row.status == Status.HIDDEN}
-        if unlisted := [row.id for row in known if not row.listed]:
-            connection.execute(
-                terms.update().where(terms.c.id.in_(unlisted)).values(listed=True, step_id=self.step.id)
-            )
-            self.step.unsettled.update(unlisted)
+        self.step.relist([row.id for row in known if not row.listed])
         self.report.added += len(returning)
         given: dict[int, Answers] = {}
         for row in known:
@@ -178,7 +174,7 @@ class _Importer:
         self, term_id: int, answers: Answers, found: list[Judgement], from_this_file: set[str], counted: bool
     ) -> None:
         standing = standing_of(found)
-        own = [label for label in current(found, Subject.LABEL) if label.annotator == self.step.annotator]
+        own = self.step.own_labels(found)
         decided = (
             [label for label in own if label.answers]
             if self.beside_others

@@ -57,7 +57,7 @@ def decide(project: Project, decisions: Sequence[Decision], overrule: bool = Fal
                     steps.update().where(steps.c.id == step.id).values(kind=Kind.RULE.value)
                 )
             else:
-                step.judge(term_id, Subject.LABEL, answers, _own_labels(step, found), **context)
+                step.judge(term_id, Subject.LABEL, answers, step.own_labels(found), **context)
 
 
 def mark_null(project: Project, term_ids: Sequence[int]) -> None:
@@ -86,7 +86,7 @@ def defer(project: Project, term_ids: Sequence[int]) -> None:
     """Put terms off. One that this annotator has already answered keeps its answer."""
     with new_step(project, Kind.DEFER) as step:
         for _decision, term_id, found in _targets(step, [Decision(each) for each in term_ids]):
-            own = _own_labels(step, found)
+            own = step.own_labels(found)
             if any(label.value for label in own):
                 step.unsettled.discard(term_id)
             else:
@@ -167,10 +167,6 @@ def _targets(step: Step, decisions: Sequence[Decision]) -> list[tuple[Decision, 
     connection.execute(steps.update().where(steps.c.id == step.id).values(detail=detail))
     step.unsettled.update(by_home)
     return [(by_home[row.id], row.id, judgements) for row, _listed, judgements in found]
-
-
-def _own_labels(step: Step, found: list[Judgement]) -> list[Judgement]:
-    return [label for label in current(found, Subject.LABEL) if label.annotator == step.annotator]
 
 
 def _context(decision: Decision) -> dict[str, object]:

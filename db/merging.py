@@ -88,10 +88,8 @@ def _merge_terms(step: Step, source: Incoming) -> dict[str, int]:
             for row in rows
             if row.listed and row.text in known and not known[row.text].listed
         ]
-        connection.execute(
-            terms.update().where(terms.c.id.in_(relisted)).values(listed=True, step_id=step.id)
-        )
-        step.unsettled.update(relisted, (row["id"] for row in fresh))
+        step.relist(relisted)
+        step.unsettled.update(row["id"] for row in fresh)
         ids |= {text: row.id for text, row in known.items()} | {row["text"]: row["id"] for row in fresh}
     return ids
 

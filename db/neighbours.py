@@ -26,10 +26,10 @@ def similar_terms(project: Project, term: Term, count: int = 6) -> list[Term]:
     own = _pairs(key)
     with project.read() as connection:
         likeness = {
-            term_id: len(own & _pairs(text)) / len(own | _pairs(text))
+            term_id: len(own & theirs) / len(own | theirs)
             for name, query in _NEIGHBOURS
             for term_id, text in connection.execute(query, {"key": keys[name]})
-            if term_id != term.id and own & _pairs(text)
+            if term_id != term.id and own & (theirs := _pairs(text))
         }
         return terms_in(connection, sorted(likeness, key=lambda each: -likeness[each])[:count])
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, select
 
 from core.i18n import _
-from core.standing import Judgement, Subject
+from core.standing import Judgement, Subject, current
 from db.project import Project
 from db.schema import ABSENT, judgements, merge_changes, steps, suggestions, terms, totals
 from db.settling import follow_corrections, homes_of, settle
@@ -94,6 +94,17 @@ class Step:
         self._next_id += 1
         self.changed_anything = True
         return self._next_id - 1
+
+    def own_labels(self, found: Iterable[Judgement]) -> list[Judgement]:
+        return [label for label in current(found, Subject.LABEL) if label.annotator == self.annotator]
+
+    def relist(self, term_ids: list[int]) -> None:
+        """Bring unlisted terms back, until this step is undone."""
+        if term_ids:
+            self.connection.execute(
+                terms.update().where(terms.c.id.in_(term_ids)).values(listed=True, step_id=self.id)
+            )
+            self.unsettled.update(term_ids)
 
     def write_judgements(self) -> None:
         insert_many(self.connection, judgements, self._rows)

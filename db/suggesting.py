@@ -8,7 +8,6 @@ from sqlalchemy import Connection, exists, func, select
 from core.chinese import folded
 from core.i18n import _
 from core.progress import Progress, Reporter, silent
-from core.standing import Status
 from core.terms import Answer
 from db.models import list_models, load_model
 from db.project import Project
@@ -16,7 +15,7 @@ from db.schema import suggestions, terms
 from db.settings import TERM_IS_WANTED, read_settings
 from db.settling import pinyin_keys
 from db.sql import chunks, insert_many, next_id
-from db.terms import TERM_QUERY, scan, term_of
+from db.terms import IS_SHOWN, TERM_QUERY, scan, term_of
 
 _WRITE_BATCH = 500
 
@@ -29,7 +28,7 @@ class Suggestion(NamedTuple):
 
 def _lacking(model_id: int) -> object:
     predicted = exists().where(suggestions.c.model_id == model_id, suggestions.c.term_id == terms.c.id)
-    return TERM_QUERY.where(terms.c.status + 0 != Status.HIDDEN.value, ~predicted)
+    return TERM_QUERY.where(IS_SHOWN, ~predicted)
 
 
 def _models_in_use(project: Project) -> list[int]:

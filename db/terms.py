@@ -16,6 +16,8 @@ from db.settling import families, homes_of
 from db.sql import CHUNK, chunks
 
 IS_FINISHED = terms.c.status.in_([status.value for status in FINISHED])
+# `+ 0` keeps SQLite off the status index, which would narrow nothing down.
+IS_SHOWN = terms.c.status + 0 != Status.HIDDEN.value
 _COLUMNS = (
     "id",
     "text",

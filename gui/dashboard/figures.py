@@ -7,7 +7,7 @@ from core.charts import Chart, Figure, LineChart, TableChart, share_bar
 from core.i18n import _, run_on
 from core.models.kinds import kind_title
 from core.models.paper import PAPER_SCORES
-from core.scoring import Scores, interval, metric_titles, percent
+from core.scoring import Scores, interval, metric_titles, percent, show_percent
 from core.standing import FINISHED, Status, status_title
 from core.tags import TAGS
 from core.terms import Example
@@ -29,7 +29,7 @@ def headline(counts: Mapping[Status, int], activity: Activity) -> list[tuple[str
     ]
     figures = [(status_title(status), f"{counts[status]:,}") for status in shown]
     accepted = _("Suggestions accepted (n = {count:,})").format(count=activity.assisted.decisions)
-    return [*figures, (accepted, Figure(activity.assisted.rate, is_percent=True).text)]
+    return [*figures, (accepted, show_percent(activity.assisted.rate))]
 
 
 def _score_row(name: str, scores: Scores, wrong: set[int]) -> list[Figure]:
@@ -105,12 +105,9 @@ def _scored(models: Sequence[ModelInfo]) -> list[tuple[ModelInfo, dict[str, floa
 
 def over_retrains(models: Sequence[ModelInfo]) -> LineChart:
     note = _("Each model on the test terms there were when it was trained. Early points rest on few terms.")
+    scored = _scored(models)
     series = {
-        title: [
-            (float(info.id), value)
-            for info, summary in _scored(models)
-            if (value := summary[key]) is not None
-        ]
+        title: [(float(info.id), value) for info, summary in scored if (value := summary[key]) is not None]
         for key, title in metric_titles().items()
     }
     return LineChart(_("Scores over retrains"), note, _("Model number"), "%", series, y_range=(0, 100))
