@@ -1,7 +1,7 @@
 """The labelled sets that models are trained and scored on, one example a row."""
 
 from benchmarks.common import corpora
-from core.pku import read_examples
+from core.formats.pku import read_examples
 from core.terms import Example, Form
 
 

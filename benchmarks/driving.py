@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication
 from benchmarks import datasets
 from gui.app import make_application
 from gui.common.workers import Worker
-from gui.window import MainWindow
+from gui.shell.window import MainWindow
 
 
 @contextmanager

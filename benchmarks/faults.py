@@ -15,14 +15,14 @@ from pathlib import Path
 
 from benchmarks.common import ROOT
 from core.formats.table import pasted_table
-from db.checking import check_project
-from db.importing import import_table
-from db.labelling import Decision, decide
-from db.opening import create_project, open_project
-from db.project import Project
-from db.queueing import Order, next_terms
-from db.terms import finished_terms, read_terms, status_counts
-from db.training import retrain
+from db.history.terms import finished_terms, read_terms, status_counts
+from db.labelling.decisions import Decision, decide
+from db.labelling.queues import Order, next_terms
+from db.learning.training import retrain
+from db.lifecycle.checking import check_project
+from db.lifecycle.opening import create_project, open_project
+from db.store.project import Project
+from db.transfer.importing import import_table
 
 IMPORTED_AT_ONCE = 1000
 _CHARACTERS = "北京大学环境影响评价中国科学院城市轨道交通研究生委员会技术发展"

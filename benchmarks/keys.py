@@ -10,13 +10,13 @@ from benchmarks.driving import open_window, press, scratch_home
 from core.formats.table import pasted_table
 from core.tags import PRODUCE, tags_of
 from core.terms import Answer
-from db.importing import import_table
-from db.opening import create_project
-from db.settings import change_settings
-from db.terms import finished_terms
-from gui.annotate.card import Card
+from db.history.terms import finished_terms
+from db.lifecycle.opening import create_project
+from db.store.settings import change_settings
+from db.transfer.importing import import_table
 from gui.annotate.keys import CANDIDATE_KEYS
 from gui.common.tiles import DIGIT_KEYS
+from gui.project.card import Card
 
 
 def toggles(shown: str, wanted: str) -> list[str]:

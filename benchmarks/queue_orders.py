@@ -10,22 +10,22 @@ from statistics import mean
 
 from benchmarks import datasets
 from benchmarks.driving import scratch_home
-from core.charts import LineChart
+from core.analysis.charts import LineChart
 from core.formats.table import pasted_table
 from core.preferences import Preferences
 from core.scoring import evaluate
 from core.terms import Example
-from db.importing import import_table
-from db.labelling import Decision, decide
-from db.models import load_working_model
-from db.opening import create_project
-from db.queueing import Order, next_terms
-from db.suggesting import refresh_suggestions
-from db.terms import read_terms
-from db.training import retrain
+from db.history.terms import read_terms
+from db.labelling.decisions import Decision, decide
+from db.labelling.queues import Order, next_terms
+from db.learning.predictions import refresh_suggestions
+from db.learning.stored_models import load_working_model
+from db.learning.training import retrain
+from db.lifecycle.opening import create_project
+from db.transfer.importing import import_table
 from gui.app import make_application
-from gui.appearance import apply_appearance
 from gui.charts.panel import ChartPanel
+from gui.shell.appearance import apply_appearance
 
 POOL, SCORED, STEP, STEPS, SEEDS = 3000, 3000, 100, 5, 3
 

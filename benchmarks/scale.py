@@ -14,8 +14,8 @@ import numpy as np
 
 from benchmarks.common import ROOT
 from benchmarks.driving import card_times, open_window, scratch_home, settle, wait_until, write_sheet
-from db.opening import open_project
-from db.settings import change_settings
+from db.lifecycle.opening import open_project
+from db.store.settings import change_settings
 from gui.browse.page import BrowsePage
 
 # Linux counts the parent's memory at the fork in a child's peak, so a small process starts each command.

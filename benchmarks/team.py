@@ -12,13 +12,13 @@ import numpy as np
 from benchmarks.postgres import running_server
 from core.formats.table import pasted_table
 from core.pinyin import syllables
-from db.checking import check_project
-from db.importing import import_table
-from db.labelling import Decision, decide
-from db.opening import create_project, open_project
-from db.queueing import Order, next_terms
-from db.schema import judgements
-from db.settings import change_settings
+from db.labelling.decisions import Decision, decide
+from db.labelling.queues import Order, next_terms
+from db.lifecycle.checking import check_project
+from db.lifecycle.opening import create_project, open_project
+from db.store.schema import judgements
+from db.store.settings import change_settings
+from db.transfer.importing import import_table
 
 ANNOTATORS, DECISIONS, VOTES = 20, 1000, 2
 

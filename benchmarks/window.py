@@ -14,13 +14,13 @@ from benchmarks.common import ROOT
 from benchmarks.driving import card_times, open_window, scratch_home, settle, wait_until, write_sheet
 from core.formats.table import open_table
 from core.standing import FINISHED
-from db.browsing import Filter, browse_rows, find_terms
-from db.importing import import_table
-from db.opening import create_project
-from db.project import Project
-from db.queueing import Order
-from db.settings import change_settings
-from db.suggesting import refresh_suggestions
+from db.labelling.queues import Order
+from db.learning.predictions import refresh_suggestions
+from db.lifecycle.opening import create_project
+from db.queries.browse import Filter, browse_rows, find_terms
+from db.store.project import Project
+from db.store.settings import change_settings
+from db.transfer.importing import import_table
 from gui.browse.page import BrowsePage
 
 TERMS, LABELLED, CARDS = 100_000, 5000, 150

@@ -15,12 +15,12 @@ import resources
 from core.formats.table import table_of_bytes
 from core.i18n import LANGUAGES
 from core.preferences import Preferences
-from db.labelling import accept_predictions
+from db.labelling.decisions import accept_predictions
 from gui.app import make_application
 from gui.browse.page import BrowsePage
 from gui.common.workers import Worker
+from gui.shell.window import MainWindow
 from gui.transfer.preview import PreviewDialog
-from gui.window import MainWindow
 
 SHEET = "编号,全称,简称\n1,北京大学,北大\n2,中国科学院,中科院\n3,办公自动化,无\n4,环境影响评价,\n"
 

@@ -13,7 +13,7 @@ from core.i18n import _, set_language
 from core.logs import message_for
 from core.preferences import Preferences
 from core.version import VERSION
-from db.location import without_password
+from db.store.location import without_password
 
 
 class _Parser(argparse.ArgumentParser):

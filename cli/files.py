@@ -38,7 +38,7 @@ def register(commands: options.Commands) -> None:
 
 def import_file(arguments: argparse.Namespace) -> None:
     from core.formats.table import describe_problem
-    from db.importing import import_pku_corpus, import_table, pku_tables
+    from db.transfer.importing import import_pku_corpus, import_table, pku_tables
 
     annotator = None if arguments.annotator is None else checked_name(arguments.annotator)
     # The file is read first, so that a bad one leaves no empty project behind.
@@ -59,8 +59,8 @@ def import_file(arguments: argparse.Namespace) -> None:
 
 
 def export_file(arguments: argparse.Namespace) -> None:
-    from db.exporting import EVERYTHING, ONLY_FINISHED, export_own_sheet, export_terms
-    from db.sheets import list_sheets
+    from db.transfer.exporting import EVERYTHING, ONLY_FINISHED, export_own_sheet, export_terms
+    from db.transfer.sheets import list_sheets
 
     with options.opened(arguments) as project:
         if arguments.own_sheet is None:

@@ -13,7 +13,7 @@ from core.models.kinds import DEFAULT_KIND, DEFAULT_STARTER, KINDS, STARTERS
 if TYPE_CHECKING:
     from core.formats.table import Table
     from core.models.base import Model
-    from db.project import Project
+    from db.store.project import Project
 
 Commands = argparse._SubParsersAction
 
@@ -47,15 +47,15 @@ def positive(text: str) -> int:
 
 
 def opened(arguments: argparse.Namespace) -> "Project":
-    from db.opening import open_project
+    from db.lifecycle.opening import open_project
 
     return open_project(arguments.project)
 
 
 def opened_for_change(location: str, starter: str | None = None) -> "Project":
     """Creates a missing project, and backs up an existing one when that is due."""
-    from db.backups import back_up_if_due
-    from db.opening import create_project, exists, open_project
+    from db.lifecycle.backups import back_up_if_due
+    from db.lifecycle.opening import create_project, exists, open_project
 
     if not exists(location):
         project = create_project(location, starter or DEFAULT_STARTER)
@@ -80,7 +80,7 @@ def chosen_model(arguments: argparse.Namespace) -> "Model":
         return load_starter(arguments.starter or DEFAULT_STARTER, arguments.model or DEFAULT_KIND)
     if arguments.starter:
         raise UserError(_("Give --project or --starter, not both."))
-    from db.models import choose_model, load_model, load_working_model
+    from db.learning.stored_models import choose_model, load_model, load_working_model
 
     with opened(arguments) as project:
         info = choose_model(project, arguments.model)

@@ -23,8 +23,8 @@ def register(commands: options.Commands) -> None:
 
 
 def train(arguments: argparse.Namespace) -> None:
-    from db.models import activate_model
-    from db.training import retrain
+    from db.learning.stored_models import activate_model
+    from db.learning.training import retrain
 
     with options.opened(arguments) as project:
         outcome = retrain(project, arguments.model, arguments.starter, progress_printer())
@@ -38,7 +38,7 @@ def train(arguments: argparse.Namespace) -> None:
 
 
 def check(arguments: argparse.Namespace) -> int:
-    from db.checking import check_project
+    from db.lifecycle.checking import check_project
 
     with options.opened(arguments) as project:
         problems = check_project(project, progress_printer())
@@ -48,7 +48,7 @@ def check(arguments: argparse.Namespace) -> int:
 
 
 def backup(arguments: argparse.Namespace) -> None:
-    from db.backups import back_up
+    from db.lifecycle.backups import back_up
 
     with options.opened(arguments) as project:
         path = back_up(project, report=progress_printer())
@@ -56,8 +56,8 @@ def backup(arguments: argparse.Namespace) -> None:
 
 
 def restore(arguments: argparse.Namespace) -> None:
-    from db import restoring
-    from db.backups import list_backups
+    from db.lifecycle import restoring
+    from db.lifecycle.backups import list_backups
 
     if arguments.backup is None:
         backups = list_backups(arguments.project)
@@ -74,8 +74,8 @@ def restore(arguments: argparse.Namespace) -> None:
 
 
 def copy(arguments: argparse.Namespace) -> None:
-    from db.copying import copy_project
-    from db.location import shown
+    from db.lifecycle.copying import copy_project
+    from db.store.location import shown
 
     with options.opened(arguments) as project:
         copy_project(project, arguments.target, progress_printer())

@@ -19,8 +19,8 @@ def register(commands: options.Commands) -> None:
 def search(arguments: argparse.Namespace) -> None:
     from core.formats.answers import show_answers
     from core.formats.export import record_json
-    from db.browsing import Filter, find_terms
-    from db.exporting import records
+    from db.queries.browse import Filter, find_terms
+    from db.transfer.exporting import records
 
     with options.opened(arguments) as project:
         for record in records(project, find_terms(project, Filter(arguments.text, arguments.reverse))):
@@ -30,9 +30,9 @@ def search(arguments: argparse.Namespace) -> None:
 
 
 def patterns(arguments: argparse.Namespace) -> None:
-    from core.patterns import tag_patterns
-    from db.entries import label_entries, prediction_entries
-    from db.suggesting import refresh_suggestions
+    from core.analysis.patterns import tag_patterns
+    from db.learning.predictions import refresh_suggestions
+    from db.queries.patterns import label_entries, prediction_entries
 
     with options.opened(arguments) as project:
         if arguments.predictions:

@@ -6,7 +6,7 @@ from pathlib import Path
 from cli import options
 from cli.output import progress_printer
 from core.i18n import _
-from core.models.paper import PAPER_SCORES
+from core.models.taggers.paper import PAPER_SCORES
 
 
 def register(commands: options.Commands) -> None:
@@ -16,7 +16,7 @@ def register(commands: options.Commands) -> None:
 
 
 def reproduce(arguments: argparse.Namespace) -> None:
-    from core import reproduce as experiment
+    from core.models import reproduce as experiment
 
     scored = experiment.reproduce(arguments.folder, progress_printer())
     results = {kind: {**scores.summary(), "paper": PAPER_SCORES[kind]} for kind, scores in scored.items()}

@@ -22,7 +22,7 @@ def register(commands: options.Commands) -> None:
 
 
 def split(arguments: argparse.Namespace) -> None:
-    from db.packages import make_packages
+    from db.team.packages import make_packages
 
     with options.opened(arguments) as project:
         packages = make_packages(
@@ -33,8 +33,8 @@ def split(arguments: argparse.Namespace) -> None:
 
 
 def merge(arguments: argparse.Namespace) -> None:
-    from db import merging
-    from db.incoming import read_incoming
+    from db.team import merging
+    from db.team.incoming import read_incoming
 
     sources = [read_incoming(other) for other in arguments.others]
     with (
@@ -47,9 +47,9 @@ def merge(arguments: argparse.Namespace) -> None:
 
 
 def agreement(arguments: argparse.Namespace) -> None:
-    from core import agreement as measures
+    from core.analysis import agreement as measures
     from core.scoring import show_percent
-    from db.activity import shared_votes
+    from db.queries.activity import shared_votes
 
     with options.opened(arguments) as project:
         votes = shared_votes(project)

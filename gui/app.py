@@ -13,7 +13,7 @@ from core.errors import UserError
 from core.i18n import _
 from gui.common.dialogs import show_error
 from gui.common.theme import app_icon
-from gui.window import MainWindow
+from gui.shell.window import MainWindow
 
 
 def report_errors_in_dialogs() -> None:

@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, settings
 
 from benchmarks import postgres
 from core.i18n import set_language
-from db.opening import create_project
+from db.lifecycle.opening import create_project
 
 os.environ.update(QT_QPA_PLATFORM="offscreen", LANGUAGE="en", OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 settings.register_profile(

@@ -3,10 +3,10 @@
 from itertools import product
 
 from core.formats.table import pasted_table
-from db.browsing import Filter, find_terms
-from db.importing import import_table
-from db.labelling import Decision, decide
-from db.terms import read_terms
+from db.history.terms import read_terms
+from db.labelling.decisions import Decision, decide
+from db.queries.browse import Filter, find_terms
+from db.transfer.importing import import_table
 
 FIVE = [
     ("北京大学", ("北大",)),

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from core import pku
 from core.errors import UserError
 from core.files import replacing
+from core.formats import pku
 from core.formats.answers import NULL_TEXT, format_answers, parse_answers, show_answers
 from core.formats.grid import Cell, cell_text
 from core.formats.spreadsheet import write_delimited, write_xlsx

@@ -8,9 +8,9 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from core import pku
 from core.errors import UserError
 from core.files import ENCODINGS, detect_encoding
+from core.formats import pku
 from core.formats.answers import parse_answers
 from core.formats.grid import (
     MAX_FILE_BYTES,

@@ -8,8 +8,8 @@ from contextlib import suppress
 from itertools import islice, permutations, starmap
 from typing import Any
 
-from core import pku
 from core.errors import UserError
+from core.formats import pku
 from core.formats.answers import abbreviates
 from core.formats.grid import SAMPLE_ROWS, SEPARATOR_HINT, Cell, Grid, GridRow, check_size, unguard_formula
 from core.formats.headers import WORDS_FIELD, is_answer_name, term_name_strength

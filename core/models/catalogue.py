@@ -2,17 +2,17 @@
 
 import numpy as np
 
+from core import artefact_fields
 from core.artefact import Artefact, DamagedModel
 from core.i18n import _
-from core.models import stored
 from core.models.base import Model, TrainingJob
-from core.models.batched import FORMAT, BatchedModel, Origin
-from core.models.blend import Blend
-from core.models.blstm import Blstm
-from core.models.heuristic import Heuristic
 from core.models.kinds import KINDS
-from core.models.linear import LinearTagger
-from core.models.ranker import Ranker
+from core.models.ranker.model import Ranker
+from core.models.taggers.blend import Blend
+from core.models.taggers.blstm import Blstm
+from core.models.taggers.heuristic import Heuristic
+from core.models.taggers.linear import LinearTagger
+from core.models.tagging.base_model import FORMAT, BatchedModel, Origin
 from core.segmentation.catalogue import load_segmenter
 
 # A model builds on a starter, which builds on nothing; a little more is allowed.
@@ -32,11 +32,11 @@ def load(artefact: Artefact) -> Model:
 def _load(artefact: Artefact, layers_left: int) -> BatchedModel:
     if artefact.kind not in KINDS or not isinstance(artefact.meta, dict) or not layers_left:
         raise DamagedModel
-    if stored.number(artefact, "format", 1, 1e6) != FORMAT:
+    if artefact_fields.number(artefact, "format", 1, 1e6) != FORMAT:
         raise DamagedModel(_("This model was made by another version of the program. Train a new one."))
     starter = _load(artefact.parts["starter"], layers_left - 1) if "starter" in artefact.parts else None
-    segmenter = load_segmenter(stored.part(artefact, "segmenter"))
-    origin = Origin(segmenter, stored.array(artefact, "seen", np.int64, None), starter)
+    segmenter = load_segmenter(artefact_fields.part(artefact, "segmenter"))
+    origin = Origin(segmenter, artefact_fields.array(artefact, "seen", np.int64, None), starter)
     model = _assemble(artefact, origin)
     # Keeping the artefact keeps its checksum, and spares packing it again.
     model.__dict__["artefact"] = artefact
@@ -45,7 +45,7 @@ def _load(artefact: Artefact, layers_left: int) -> BatchedModel:
 
 def _assemble(artefact: Artefact, origin: Origin) -> BatchedModel:
     if artefact.kind == "heuristic":
-        return Heuristic(origin, stored.number(artefact, "confidence", 1e-9, 1))
+        return Heuristic(origin, artefact_fields.number(artefact, "confidence", 1e-9, 1))
     model: BatchedModel
     if artefact.kind == "ranker":
         model = Ranker.load(artefact, origin)
@@ -53,7 +53,7 @@ def _assemble(artefact: Artefact, origin: Origin) -> BatchedModel:
             return model
     else:
         model = (Blstm if artefact.kind == "blstm" else LinearTagger).load(artefact, origin)
-        model.sharpness = stored.number(artefact, "sharpness", 1e-4, 10)
+        model.sharpness = artefact_fields.number(artefact, "sharpness", 1e-4, 10)
     if origin.starter is None:
         return model
-    return Blend(model, origin.starter, stored.number(artefact, "share", 0.001, 0.999))
+    return Blend(model, origin.starter, artefact_fields.number(artefact, "share", 0.001, 0.999))

@@ -8,8 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
+from core import artefact_fields
 from core.artefact import Artefact, DamagedModel
-from core.models import stored
 
 BASE = np.uint64(0x9E3779B97F4A7C15)
 _SCRAMBLE = np.uint64(0xD6E8FEB86659FD93)
@@ -80,8 +80,8 @@ class Table:
 
     @classmethod
     def load(cls, artefact: Artefact, name: str, dtype: type, columns: int) -> "Table":
-        planes = stored.array(artefact, f"{name}.gaps", np.uint8, 4, None)
-        values = stored.array(artefact, f"{name}.values", dtype, columns, planes.shape[1])
+        planes = artefact_fields.array(artefact, f"{name}.gaps", np.uint8, 4, None)
+        values = artefact_fields.array(artefact, f"{name}.values", dtype, columns, planes.shape[1])
         keys = np.cumsum(planes.T.ravel().view("<u4"), dtype=np.uint64)
         if len(keys) and keys[-1] > _LAST_KEY:
             raise DamagedModel
@@ -115,5 +115,5 @@ class Weights:
 
     @classmethod
     def load(cls, artefact: Artefact, columns: int) -> "Weights":
-        step = stored.array(artefact, "weights.step", np.float64, 1)
+        step = artefact_fields.array(artefact, "weights.step", np.float64, 1)
         return cls(Table.load(artefact, "weights", np.int8, columns), float(step[0]))

@@ -7,13 +7,13 @@ import numpy as np
 from core.errors import UserError
 from core.i18n import _
 from core.models.base import TrainingJob
-from core.models.batched import BatchedModel, Origin, Tagger
-from core.models.blend import blend
-from core.models.heuristic import Heuristic
 from core.models.kinds import KINDS
-from core.models.labels import Label, Labelled, in_batches, labels_of
-from core.models.ranker import foundation
-from core.models.ranker_training import train_ranker
+from core.models.ranker.model import foundation
+from core.models.ranker.training import train_ranker
+from core.models.taggers.blend import blend
+from core.models.taggers.heuristic import Heuristic
+from core.models.tagging.base_model import BatchedModel, Origin, Tagger
+from core.models.tagging.training_data import Label, Labelled, in_batches, labels_of
 from core.progress import Progress, Reporter
 from core.segmentation.catalogue import default_segmenter
 from core.terms import fingerprint
@@ -94,10 +94,10 @@ def _train_tagger(
     report: Reporter,
 ) -> Tagger:
     if kind == "blstm":
-        from core.models.blstm_training import train_blstm
+        from core.models.taggers.blstm_training import train_blstm
 
         return train_blstm(origin, data, dev, report)
-    from core.models.linear_training import train_linear
+    from core.models.taggers.linear_training import train_linear
 
     return train_linear(kind, origin, data, feature_set, report)
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from core.artefact import Artefact
-from core.models.stored import array, part
+from core.artefact_fields import array, part
 from core.segmentation.crf_features import features
 from core.segmentation.lexicon import Lexicon
 from core.segmentation.stored import stored_strings

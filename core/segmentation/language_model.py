@@ -7,9 +7,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from core.artefact import Artefact
+from core.artefact_fields import array
 from core.chinese import simplified
 from core.i18n import _
-from core.models.stored import array
 from core.progress import Progress, Reporter, silent
 from core.segmentation.lexicon import cedict_words
 from core.segmentation.sample import training_sample

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from core.artefact import Artefact, DamagedModel
-from core.models.stored import array
+from core.artefact_fields import array
 
 
 def pack_strings(strings: Iterable[str]) -> np.ndarray:

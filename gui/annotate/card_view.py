@@ -10,13 +10,13 @@ from PySide6.QtWidgets import QGridLayout
 from core.formats.answers import show_answers
 from core.i18n import _
 from core.tags import tags_of
-from gui.annotate.card import Card
 from gui.annotate.keys import CANDIDATE_KEYS, deciding_keys, editing_keys
 from gui.common.keyboard import KeyCatcher, LineEditor
 from gui.common.keycaps import CandidateButton, KeyButton
 from gui.common.layouts import Flow, column, holder, panel, row, scrolled
 from gui.common.tiles import LARGEST_TILE, Tiles
 from gui.common.widgets import Command, label, set_role, show_text
+from gui.project.card import Card
 
 
 class CardView(KeyCatcher):

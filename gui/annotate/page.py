@@ -13,13 +13,12 @@ from core.i18n import _
 from core.logs import message_for
 from core.standing import Status
 from core.terms import Answers
-from db.neighbours import other_owners, similar_terms
-from db.queueing import deferred_terms
-from db.settings import read_settings
-from db.sheets import Sheet, list_sheets, sheet_cells
-from db.steps import Flipped, Kind
-from db.terms import status_counts
-from gui.annotate.card import Card
+from db.history.terms import status_counts
+from db.history.undo import Flipped, Kind
+from db.labelling.queues import deferred_terms
+from db.labelling.similar_terms import other_owners, similar_terms
+from db.store.settings import read_settings
+from db.transfer.sheets import Sheet, list_sheets, sheet_cells
 from gui.annotate.card_view import CardView
 from gui.annotate.keys import CANDIDATE_KEYS
 from gui.annotate.queue_bar import QueueBar
@@ -28,9 +27,10 @@ from gui.annotate.sidebar import SIMILAR, Sidebar
 from gui.common.layouts import PAGE_MARGIN, column, row
 from gui.common.tiles import DIGIT_KEYS
 from gui.common.widgets import Command, EmptyState, ErrorLine, button
-from gui.page import Page
+from gui.project.card import Card
+from gui.project.context import Workspace
+from gui.project.page import Page
 from gui.transfer import importing
-from gui.workspace import Workspace
 
 _ROOMY_WIDTH, _ROOMY_HEIGHT = 900, 560
 _PREPARE_AFTER_MS = 40

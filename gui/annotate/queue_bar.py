@@ -4,14 +4,14 @@ from PySide6.QtWidgets import QWidget
 
 from core.formats.answers import show_answers
 from core.i18n import _
-from db.mistakes import likely_mistakes
-from db.queueing import Order, deferred_terms
-from gui.annotate.session import Selection
+from db.labelling.queues import Order, deferred_terms
+from db.learning.mistakes import likely_mistakes
 from gui.common.dialogs import tell
 from gui.common.layouts import row
 from gui.common.widgets import Choice, Command, label
 from gui.common.workers import wait_for
-from gui.workspace import Workspace
+from gui.project.context import Workspace
+from gui.project.session import Selection
 
 _DEFERRED, _MISTAKES, _SELECTION = "deferred", "mistakes", "selection"
 

@@ -6,13 +6,13 @@ from PySide6.QtWidgets import QWidget
 
 from core.formats.answers import show_answers
 from core.i18n import _
-from db.labelling import Decision, Shown, decide
-from db.queueing import Order, next_terms
-from db.terms import read_terms
+from db.history.terms import read_terms
+from db.labelling.decisions import Decision, Shown, decide
+from db.labelling.queues import Order, next_terms
 from gui.common.dialogs import Dialog
 from gui.common.layouts import row
 from gui.common.widgets import ENTER_KEYS, TextTable, label, number_box
-from gui.workspace import Workspace
+from gui.project.context import Workspace
 
 PAGE = 12
 

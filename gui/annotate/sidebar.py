@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QWidget
 from core.formats.answers import show_answers
 from core.i18n import _
 from core.standing import Status, describe_progress, finished_count
-from db.terms import Term
-from gui.annotate.card import Card
+from db.history.terms import Term
 from gui.common.layouts import column, panel, row, scrolled
 from gui.common.reasons import Reasons
 from gui.common.widgets import Meter, label
+from gui.project.card import Card
 
 SIMILAR = 6
 

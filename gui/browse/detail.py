@@ -9,14 +9,14 @@ from PySide6.QtWidgets import QFrame
 from core.formats.answers import show_answers
 from core.i18n import _, run_on
 from core.standing import LATER, Subject, status_title
-from db.project import Project
-from db.sheets import list_sheets, sheet_cells
-from db.terms import HistoryEntry, Term, history
-from gui.annotate.card import Card
+from db.history.terms import HistoryEntry, Term, history
+from db.store.project import Project
+from db.transfer.sheets import list_sheets, sheet_cells
 from gui.common.layouts import column, scrolled
 from gui.common.reasons import Reasons, show_candidates
 from gui.common.tiles import Tiles
 from gui.common.widgets import label, show_text
+from gui.project.card import Card
 
 if TYPE_CHECKING:
     from core.models.base import Model

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from core.i18n import _
 from core.standing import FINISHED, Status, status_title
 from core.terms import MAX_TERM_LENGTH
-from db.browsing import Filter
+from db.queries.browse import Filter
 from gui.browse.table_model import split_titles
 from gui.common.layouts import Flow, column, holder, row
 from gui.common.widgets import Choice, TextBox, button, label

@@ -12,12 +12,11 @@ from core.formats.answers import parse_answers
 from core.formats.spreadsheet import clipboard_text
 from core.i18n import _
 from core.progress import Reporter
-from db import labelling
-from db.browsing import Filter, browse_rows, find_terms
-from db.project import Project
-from db.settings import read_settings
-from db.terms import Term, annotators, status_counts
-from gui.annotate.session import Selection
+from db.history.terms import Term, annotators, status_counts
+from db.labelling import decisions
+from db.queries.browse import Filter, browse_rows, find_terms
+from db.store.project import Project
+from db.store.settings import read_settings
 from gui.browse.detail import Detail
 from gui.browse.filter_bar import FilterBar
 from gui.browse.table_model import TermTable
@@ -25,10 +24,11 @@ from gui.browse.table_view import TermView
 from gui.common.layouts import PAGE_MARGIN, column, row
 from gui.common.widgets import EmptyState, button, label
 from gui.common.workers import wait_for
-from gui.page import Page
+from gui.project.context import Workspace
+from gui.project.page import Page
+from gui.project.session import Selection
 from gui.transfer import importing
 from gui.transfer.export_dialog import ExportDialog
-from gui.workspace import Workspace
 
 MOST_COPIED = 50_000
 
@@ -93,10 +93,10 @@ class BrowsePage(Page):
         for title, command in {
             _("Send to Annotate"): self._annotate,
             _("Edit the cell") + "\tF2": lambda: self.view.edit(self.view.currentIndex()),
-            _("Accept predictions for the unlabelled"): partial(self._change, labelling.accept_predictions),
-            _("Mark as NULL"): partial(self._change, labelling.mark_null),
-            _("Defer"): partial(self._change, labelling.defer),
-            _("Clear labels"): partial(self._change, labelling.clear_labels),
+            _("Accept predictions for the unlabelled"): partial(self._change, decisions.accept_predictions),
+            _("Mark as NULL"): partial(self._change, decisions.mark_null),
+            _("Defer"): partial(self._change, decisions.defer),
+            _("Clear labels"): partial(self._change, decisions.clear_labels),
             _("Copy") + "\tCtrl+C": self.view.copy_requested.emit,
         }.items():
             menu.addAction(title, lambda command=command: command())
@@ -165,13 +165,13 @@ class BrowsePage(Page):
 
     def _edit(self, term: Term, key: str, text: str) -> None:
         if key == "term":
-            labelling.correct_term(self.project, term.id, text)
+            decisions.correct_term(self.project, term.id, text)
         elif key == "note":
-            labelling.set_note(self.project, term.id, text)
+            decisions.set_note(self.project, term.id, text)
         elif answers := parse_answers(text, term.text):
-            labelling.decide(self.project, [labelling.Decision(term.id, answers)], overrule=True)
+            decisions.decide(self.project, [decisions.Decision(term.id, answers)], overrule=True)
         else:
-            labelling.clear_labels(self.project, [term.id])
+            decisions.clear_labels(self.project, [term.id])
         self.workspace.announce_change(new_terms=key == "term")
 
     def _change(self, action: Callable[[Project, list[int]], None]) -> None:

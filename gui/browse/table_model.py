@@ -10,9 +10,9 @@ from core.errors import UserError
 from core.formats.answers import format_answers, show_answers
 from core.i18n import _
 from core.standing import status_title
-from db.browsing import BrowseRow, browse_rows
-from db.project import Project
-from db.suggesting import Suggestion
+from db.learning.predictions import Suggestion
+from db.queries.browse import BrowseRow, browse_rows
+from db.store.project import Project
 from gui.common.theme import colours
 from gui.common.widgets import tooltip
 

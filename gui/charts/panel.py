@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter, QResizeEvent
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
-from core.charts import Chart, TableChart
+from core.analysis.charts import Chart, TableChart
 from core.files import replacing
 from core.formats.export import write_sheet
 from core.i18n import _

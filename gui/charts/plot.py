@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QFrame
 
-from core.charts import LineChart
+from core.analysis.charts import LineChart
 from gui.common.theme import colours, font
 
 # Shapes tell the series apart where colours cannot.

@@ -4,7 +4,7 @@ from PySide6.QtCore import QLineF, QModelIndex, QPersistentModelIndex, QRectF, Q
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem
 
-from core.charts import Figure, TableChart
+from core.analysis.charts import Figure, TableChart
 from gui.common.theme import colours
 from gui.common.widgets import ENTER_KEYS, ROW_HEIGHT, TextTable
 

@@ -2,18 +2,18 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from core import error_analysis as analysis
-from core.charts import Chart, Figure, LineChart, TableChart, share_bar
+from core.analysis import error_analysis as analysis
+from core.analysis.charts import Chart, Figure, LineChart, TableChart, share_bar
 from core.i18n import _, run_on
 from core.models.kinds import kind_title
-from core.models.paper import PAPER_SCORES
+from core.models.taggers.paper import PAPER_SCORES
 from core.scoring import Scores, interval, metric_titles, percent, show_percent
 from core.standing import FINISHED, Status, status_title
 from core.tags import TAGS
 from core.terms import Example
-from db.activity import Activity
-from db.comparing import Comparison
-from db.models import NO_STARTER, ModelInfo, starter_title
+from db.learning.comparisons import Comparison
+from db.learning.stored_models import NO_STARTER, ModelInfo, starter_title
+from db.queries.activity import Activity
 
 # Below this, a score says next to nothing: its interval is some 40 points wide.
 MIN_TEST_TERMS = 20

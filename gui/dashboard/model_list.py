@@ -5,16 +5,16 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QFrame
 
-from core.charts import Figure, TableChart
+from core.analysis.charts import Figure, TableChart
 from core.i18n import _
 from core.models.kinds import KINDS, kind_title
 from core.scoring import Scores, metric_titles
-from db.models import ModelInfo, activate_model
-from db.settings import Settings, change_settings
+from db.learning.stored_models import ModelInfo, activate_model
+from db.store.settings import Settings, change_settings
 from gui.common.layouts import Flow, column
 from gui.common.widgets import ROW_HEIGHT, Choice, TextTable, button, label
 from gui.common.workers import wait_for
-from gui.workspace import Workspace
+from gui.project.context import Workspace
 
 _VISIBLE_ROWS = 6
 

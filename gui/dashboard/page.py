@@ -3,15 +3,15 @@
 import datetime
 from pathlib import Path
 
-from core.charts import Chart, html_report
+from core.analysis.charts import Chart, html_report
 from core.files import replacing
 from core.i18n import _
 from core.progress import Reporter
-from db.activity import Activity, read_activity
-from db.comparing import Comparison, compare_models
-from db.models import list_models
-from db.settings import read_settings
-from db.terms import status_counts
+from db.history.terms import status_counts
+from db.learning.comparisons import Comparison, compare_models
+from db.learning.stored_models import list_models
+from db.queries.activity import Activity, read_activity
+from db.store.settings import read_settings
 from gui.charts.panel import ChartGrid, ChartPanel
 from gui.common.dialogs import choose_target
 from gui.common.layouts import PAGE_MARGIN, clear, column, panel, row, scrolled
@@ -19,8 +19,8 @@ from gui.common.theme import DARK, colours
 from gui.common.widgets import button, label
 from gui.dashboard import figures
 from gui.dashboard.model_list import ModelList
-from gui.page import Page
-from gui.workspace import Workspace
+from gui.project.context import Workspace
+from gui.project.page import Page
 
 _Measured = tuple[list[tuple[str, str]], Chart, list[Chart]]
 

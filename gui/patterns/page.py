@@ -5,18 +5,18 @@ from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget
 
-from core import patterns
-from core.charts import Chart, Figure, TableChart, bar_chart
+from core.analysis import patterns
+from core.analysis.charts import Chart, Figure, TableChart, bar_chart
+from core.analysis.patterns import Entry
 from core.i18n import _
-from core.patterns import Entry
 from core.progress import Reporter
 from core.terms import MAX_TERM_LENGTH, trim
-from db.entries import label_entries, prediction_entries
+from db.queries.patterns import label_entries, prediction_entries
 from gui.charts.panel import ChartGrid, ChartPanel
 from gui.common.layouts import PAGE_MARGIN, column, row, scrolled
 from gui.common.widgets import Choice, EmptyState, TextBox, label, number_box
-from gui.page import Page
-from gui.workspace import Workspace
+from gui.project.context import Workspace
+from gui.project.page import Page
 
 
 def _fixed_charts(entries: Sequence[Entry], source: str) -> list[Chart]:

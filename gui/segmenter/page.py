@@ -20,17 +20,17 @@ from core.segmentation import workflow
 from core.segmentation.recipe import Recipe
 from core.segmentation.report import GenerationReport
 from core.segmentation.word_scores import WordScores
-from db import segmenting
-from db.models import list_segmenters, load_project_segmenter
-from db.settings import change_settings, read_settings
+from db.learning import segmenters
+from db.learning.stored_models import list_segmenters, load_project_segmenter
+from db.store.settings import change_settings, read_settings
 from gui.common.dialogs import choose_files, choose_target
 from gui.common.layouts import PAGE_MARGIN, Flow, column, holder, row, scrolled, tabbed
 from gui.common.widgets import ErrorLine, Meter, TextTable, button, label, show_text
 from gui.common.workers import Worker, in_child
-from gui.page import Page
+from gui.project.context import Workspace
+from gui.project.page import Page
 from gui.segmenter.recipe_form import TEXT_PATTERNS, RecipeForm, kind_titles
 from gui.segmenter.spans import Spans
-from gui.workspace import Workspace
 
 _EXTENSION = ".segmenter"
 
@@ -133,16 +133,16 @@ class SegmenterPage(Page):
         kind, word_lists = self.form.kind.value, [*self.form.general.paths, *self.form.professional.paths]
         name = f"{source} · {kind_titles()[kind]}"
         self._start(
-            self.workspace.in_child(segmenting.train_and_keep, segmented, kind, word_lists, name), self._added
+            self.workspace.in_child(segmenters.train_and_keep, segmented, kind, word_lists, name), self._added
         )
 
     def _add_dictionary(self) -> None:
         paths = choose_files(self, _("Word lists"), {_("Word lists"): TEXT_PATTERNS}, several=True)
-        self._start(self.workspace.in_child(segmenting.keep_dictionary, paths), self._added)
+        self._start(self.workspace.in_child(segmenters.keep_dictionary, paths), self._added)
 
     def _add_file(self) -> None:
         [path] = choose_files(self, _("Segmenter"), {_("Segmenters"): f"*{_EXTENSION}"})
-        self._start(self.workspace.in_child(segmenting.keep_file, path), self._added)
+        self._start(self.workspace.in_child(segmenters.keep_file, path), self._added)
 
     def _added(self, segmenter_id: int) -> None:
         self.refresh()
@@ -153,7 +153,7 @@ class SegmenterPage(Page):
 
     def _score(self) -> None:
         [gold] = choose_files(self, _("Segmented text"), {_("Segmented text"): TEXT_PATTERNS})
-        self._start(self.workspace.in_child(segmenting.score_all, gold), self._scored)
+        self._start(self.workspace.in_child(segmenters.score_all, gold), self._scored)
 
     def _scored(self, scores: dict[int | None, WordScores]) -> None:
         self._scores = scores

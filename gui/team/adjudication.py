@@ -11,15 +11,15 @@ from core.i18n import _
 from core.standing import Standing
 from core.tags import SKIP, tags_of
 from core.terms import Answers, Word
-from db.labelling import Decision, decide
-from db.queueing import disputed_terms
-from db.terms import Term, locate
+from db.history.terms import Term, locate
+from db.labelling.decisions import Decision, decide
+from db.labelling.queues import disputed_terms
 from gui.common.keyboard import KeyCatcher, LineEditor
 from gui.common.keycaps import KeyButton
 from gui.common.layouts import Flow, clear, column, holder, panel, row, scrolled
 from gui.common.tiles import Tiles
 from gui.common.widgets import Command, EmptyState, ErrorLine, button, label, set_role, show_text
-from gui.workspace import Workspace
+from gui.project.context import Workspace
 
 
 def adjudication_keys() -> dict[str, str]:

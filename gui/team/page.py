@@ -1,16 +1,16 @@
 """Working as a team: sharing out, merging, agreement and adjudication."""
 
-from core.agreement import agreement, show_coefficient, views
-from core.charts import Figure, TableChart
+from core.analysis.agreement import agreement, show_coefficient, views
+from core.analysis.charts import Figure, TableChart
 from core.i18n import _
 from core.progress import Reporter
-from db.activity import shared_votes
+from db.queries.activity import shared_votes
 from gui.charts.panel import ChartPanel
 from gui.common.layouts import PAGE_MARGIN, column, scrolled, tabbed
-from gui.page import Page
+from gui.project.context import Workspace
+from gui.project.page import Page
 from gui.team.adjudication import Adjudication
 from gui.team.sharing import Sharing
-from gui.workspace import Workspace
 
 
 class TeamPage(Page):

@@ -9,17 +9,17 @@ from PySide6.QtWidgets import QWidget
 
 from core.i18n import _
 from core.terms import trim
-from db.copying import copy_project
-from db.incoming import read_incoming
-from db.location import EXTENSION, shown
-from db.merging import merge
-from db.packages import make_packages
+from db.lifecycle.copying import copy_project
+from db.store.location import EXTENSION, shown
+from db.team.incoming import read_incoming
+from db.team.merging import merge
+from db.team.packages import make_packages
 from gui.common.dialogs import ask, choose_files, choose_folder, choose_target, tell
 from gui.common.layouts import Item, column, form, panel, row, scrolled
 from gui.common.widgets import TextBox, button, label, number_box
 from gui.common.workers import wait_for
+from gui.project.context import Workspace
 from gui.welcome.server_dialog import ServerDialog
-from gui.workspace import Workspace
 
 
 def merge_files(parent: QWidget, workspace: Workspace, paths: Sequence[Path] = ()) -> None:

@@ -8,16 +8,16 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from core.formats.export import EXTENSIONS, SHEET_FORMATS
 from core.i18n import _
-from db.browsing import Filter
-from db.exporting import EVERYTHING, ONLY_FINISHED, export_own_sheet, export_terms
-from db.sheets import list_sheets
+from db.queries.browse import Filter
+from db.transfer.exporting import EVERYTHING, ONLY_FINISHED, export_own_sheet, export_terms
+from db.transfer.sheets import list_sheets
 from gui.common.dialogs import Dialog, choose_target, tell
 from gui.common.layouts import form
 from gui.common.widgets import Choice
 from gui.common.workers import wait_for
 
 if TYPE_CHECKING:
-    from gui.workspace import Workspace
+    from gui.project.context import Workspace
 
 
 def _format_titles() -> dict[str, str]:

@@ -12,8 +12,8 @@ from core.formats.table import Table, open_table, pasted_table
 from core.i18n import _, run_on
 from core.preferences import home
 from core.progress import Reporter
-from db.importing import ImportReport, import_pku_corpus, import_table, pku_tables
-from db.location import EXTENSION
+from db.store.location import EXTENSION
+from db.transfer.importing import ImportReport, import_pku_corpus, import_table, pku_tables
 from gui.common.dialogs import TABLE_PATTERNS, Dialog, choose_files, choose_folder
 from gui.common.layouts import row
 from gui.common.widgets import Command, TextTable, button, label
@@ -22,7 +22,7 @@ from gui.team.sharing import merge_files
 from gui.transfer.preview import PreviewDialog, Reader
 
 if TYPE_CHECKING:
-    from gui.workspace import Workspace
+    from gui.project.context import Workspace
 
 _REJECTIONS_SHOWN = 5000
 
@@ -127,7 +127,7 @@ class CorpusDialog(Dialog):
         self.accept()
 
     def apply(self) -> None:
-        from core.pku_download import download_corpus
+        from core.formats.pku_download import download_corpus
 
         folder, self._folder = self._folder, None
 

@@ -17,15 +17,15 @@ from core.logs import message_for
 from core.models.kinds import kind_title
 from core.progress import Progress, Reporter
 from core.terms import Form
-from db.comparing import shortlist
-from db.models import load_model, starter_title
+from db.learning.comparisons import shortlist
+from db.learning.stored_models import load_model, starter_title
 from gui.common.dialogs import choose_target
 from gui.common.layouts import PAGE_MARGIN, column, row
 from gui.common.reasons import show_candidates
 from gui.common.widgets import EmptyState, ErrorLine, TextTable, button, label, no_mnemonic, show_text
-from gui.page import Page
+from gui.project.context import Workspace
+from gui.project.page import Page
 from gui.transfer import importing
-from gui.workspace import Workspace
 
 if TYPE_CHECKING:
     from core.models.base import Candidate, Model

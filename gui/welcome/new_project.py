@@ -10,7 +10,7 @@ from core.i18n import _
 from core.models.kinds import DEFAULT_STARTER
 from core.preferences import Preferences, projects_folder
 from core.terms import checked_name, trim
-from db.location import EXTENSION
+from db.store.location import EXTENSION
 from gui.common.dialogs import Dialog, choose_folder
 from gui.common.layouts import column, form, row
 from gui.common.widgets import TextBox, button, label
@@ -56,7 +56,7 @@ class NewProjectDialog(Dialog):
         self.name.setFocus()
 
     def apply(self) -> None:
-        from db.opening import create_project
+        from db.lifecycle.opening import create_project
 
         name = trim(self.name.text()).removesuffix(EXTENSION)
         if not name or re.search(r'[\\/:*?"<>|]', name):

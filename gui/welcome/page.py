@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from core.i18n import _
 from core.terms import Word
-from db.location import title_of
+from db.store.location import title_of
 from gui.common.layouts import column, holder, panel, row, scrolled
 from gui.common.tiles import Tiles
 from gui.common.widgets import Command, button, label, tooltip

@@ -8,7 +8,7 @@ from core.errors import UserError
 from core.i18n import _
 from core.preferences import Preferences
 from core.terms import checked_name
-from db.location import is_server, with_password
+from db.store.location import is_server, with_password
 from gui.common.dialogs import Dialog
 from gui.common.layouts import add_fields, form
 from gui.common.widgets import TextBox, label

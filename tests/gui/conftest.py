@@ -10,12 +10,12 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit
 
 from core.preferences import Preferences, home
-from db.opening import create_project
-from db.settings import change_settings
+from db.lifecycle.opening import create_project
+from db.store.settings import change_settings
 from gui.app import report_errors_in_dialogs
 from gui.common.dialogs import Message
 from gui.common.workers import Waiting, Worker
-from gui.window import MainWindow
+from gui.shell.window import MainWindow
 from tests.support import add
 
 

@@ -7,8 +7,8 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from db.models import active_model
-from db.training import retrain
+from db.learning.stored_models import active_model
+from db.learning.training import retrain
 from tests.support import FIVE_CSV, answers, as_tsv, regular_labels, texts
 
 MARKUP = "<img src=x>&研究所"

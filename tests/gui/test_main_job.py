@@ -1,6 +1,6 @@
 import json
 
-from db.models import list_models
+from db.learning.stored_models import list_models
 from tests.support import answers, as_tsv, regular_labels
 
 NEW = ["北京大学", "环境影响评价", "办公自动化", "城市轨道交通", "中国科学院", "贵阳音乐大学", "青岛海事大学"]

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 
-from core import pku
 from core.errors import UserError
+from core.formats import pku
 from core.i18n import _
 from core.segmentation.readers.tables import (
     HEADER_ROWS,

@@ -1,0 +1,1 @@
+"""Counts and measures over labels and predictions, and charts of them as plain data."""

@@ -1,0 +1,1 @@
+"""The default model: a CRF proposes candidates, and a network ranks them."""

@@ -1,0 +1,107 @@
+"""The small neural network that weighs a candidate's features, and its training."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from core.models.tagging.lattice import IMPOSSIBLE, log_softmax
+
+HIDDEN = 128
+EPOCHS = 10
+BATCH_SIZE = 64
+LEARNING_RATE = 0.003
+DECAY = 0.5
+DROPOUT = 0.25
+
+
+class Network(NamedTuple):
+    """One hidden layer, beside a direct weight for each feature."""
+
+    hidden: np.ndarray
+    bias: np.ndarray
+    output: np.ndarray
+    direct: np.ndarray
+
+    @staticmethod
+    def shapes(width: int) -> dict[str, tuple[int, ...]]:
+        return {"hidden": (width, HIDDEN), "bias": (HIDDEN,), "output": (HIDDEN,), "direct": (width,)}
+
+    def scores(self, features: np.ndarray) -> np.ndarray:
+        """Features are along the last axis."""
+        rows = features.reshape(-1, features.shape[-1])
+        active = rows @ self.hidden
+        active += self.bias
+        np.maximum(active, 0, out=active)
+        return (active @ self.output + rows @ self.direct).reshape(features.shape[:-1])
+
+    def rescaled(self, centre: np.ndarray, spread: np.ndarray) -> "Network":
+        """The network that ranks (features - centre) / spread as this one ranks the features."""
+        hidden = self.hidden * spread[:, None]
+        return Network(hidden, self.bias + centre @ self.hidden, self.output.copy(), self.direct * spread)
+
+
+class Lists(NamedTuple):
+    """Candidates to rank, by form and slot."""
+
+    features: np.ndarray
+    base: np.ndarray  # scores that the network adds to; IMPOSSIBLE in an unused slot
+    targets: np.ndarray
+
+    def select(self, chosen: np.ndarray) -> "Lists":
+        return Lists(*(values[chosen] for values in self))
+
+
+def fit(lists: Lists, start: Network | None, on_step: Callable[[float, float], None]) -> Network:
+    """Adam on each list's cross-entropy, decaying towards `start`. `on_step` takes the fraction and loss."""
+    random = np.random.default_rng(0)
+    count, _slots, width = lists.features.shape
+    blank = Network(*(np.zeros(shape, np.float32) for shape in Network.shapes(width).values()))
+    if not count:
+        return start or blank
+    sample = lists.select(random.permutation(count)[:2000])
+    rows = sample.features[sample.base > IMPOSSIBLE / 2].astype(np.float32)
+    centre, spread = rows.mean(axis=0), rows.std(axis=0) + np.float32(0.1)
+    anchor = (start or blank).rescaled(centre, spread)
+    network = Network(*(weights.copy() for weights in anchor))
+    if start is None:
+        network.hidden[:] = random.normal(0, 0.5 / width**0.5, network.hidden.shape)
+    means, squares = ([np.zeros_like(weights) for weights in network] for _moment in range(2))
+    batches = [
+        chosen
+        for _epoch in range(EPOCHS)
+        for chosen in np.array_split(random.permutation(count), -(-count // BATCH_SIZE))
+    ]
+    shown_loss = 0.0
+    for step, chosen in enumerate(batches, 1):
+        batch = lists.select(chosen)
+        features = (batch.features - centre) / spread
+        loss, gradients = _gradients(network, batch._replace(features=features), random)
+        rate = LEARNING_RATE * (1 - (step - 1) / len(batches))
+        for weights, rest, gradient, mean, square in zip(
+            network, anchor, gradients, means, squares, strict=True
+        ):
+            mean += 0.1 * (gradient - mean)
+            square += 0.01 * (gradient**2 - square)
+            move = mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.99**step)) + 1e-6)
+            weights -= rate * (move + DECAY * (weights - rest))
+        shown_loss += max(1 / step, 0.05) * (loss - shown_loss)
+        if step % -(-len(batches) // 40) == 0:
+            on_step(step / len(batches), shown_loss)
+    return network.rescaled(-centre / spread, 1 / spread)
+
+
+def _gradients(network: Network, batch: Lists, random: np.random.Generator) -> tuple[float, Network]:
+    rows = batch.features.reshape(-1, batch.features.shape[-1])
+    active = np.maximum(rows @ network.hidden + network.bias, 0)
+    keep = (random.random(HIDDEN, np.float32) >= DROPOUT) / np.float32(1 - DROPOUT)
+    output = network.output * keep
+    scores = log_softmax(batch.base + (active @ output + rows @ network.direct).reshape(batch.base.shape))
+    slopes = ((np.exp(scores) - batch.targets) / len(scores)).astype(np.float32).ravel()
+    # Subnormal numbers would slow the products below many times over.
+    slopes[np.abs(slopes) < 1e-12] = 0
+    back = (active > 0) * slopes[:, None]
+    gradients = Network(
+        (rows.T @ back) * output, back.sum(axis=0) * output, (slopes @ active) * keep, slopes @ rows
+    )
+    return float(-(scores * batch.targets).sum() / len(scores)), gradients

@@ -1,0 +1,119 @@
+"""Counts of how words, substrings and shapes of terms were shortened in the training labels."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from core.models.hashing import Table, combine, keys_of
+from core.models.ranker.pool import Pool
+from core.models.tagging.batch import sequence_hash
+
+_SPAN_LENGTHS = (2, 3, 4, 6)
+# Outcomes that stand for "abbreviated in any way" and for NULL.
+_ANY, _NULL = 0xA11A11A11A11, 0x404040404040
+_MOST = 60_000
+
+
+class Question(NamedTuple):
+    """In each of a form's contexts (its words, say), what does each candidate do?"""
+
+    contexts: np.ndarray  # by form and context
+    present: np.ndarray  # likewise
+    outcomes: np.ndarray  # by form, slot and context
+
+
+class Tally(NamedTuple):
+    alike: np.ndarray  # labels that did as the candidate does, by form, slot and context
+    abbreviated: np.ndarray  # labels with this context that have an abbreviation, by form and context
+    null: np.ndarray
+
+
+def word_questions(pool: Pool) -> list[Question]:
+    batch = pool.batch
+    place = 2 * (batch.words_before > 0) + (batch.words_after > 0)
+    contexts = (
+        batch.word,
+        combine(batch.word, place),
+        combine(batch.pos, batch.word_length, place, np.minimum(batch.words_before + batch.words_after, 4)),
+    )
+    return [
+        Question(combine(batch.by_word(each), number), batch.word_lengths > 0, pool.word_patterns)
+        for number, each in enumerate(contexts)
+    ]
+
+
+def span_questions(pool: Pool) -> Iterator[Question]:
+    batch = pool.batch
+    for length in _SPAN_LENGTHS:
+        starts = batch.position[:, : max(batch.length - length + 1, 1)]
+        contexts = combine(batch.spans[length - 1, :, : starts.shape[1]], 10)
+        present = np.full(starts.shape, length <= batch.length)
+        yield Question(contexts, present, pool.patterns(starts, np.full(starts.shape, length)))
+
+
+def form_question(pool: Pool) -> Question:
+    """Contexts that a form has one of each."""
+    batch = pool.batch
+    shape = combine(sequence_hash(batch.begins_word), batch.length)
+    first_word, last_word, last_character = batch.word[:, :1], batch.word[:, -1:], batch.characters[:, -1:]
+    words = batch.words_after[:, :1]
+    tail = pool.masks >> np.uint64(max(batch.length - 2, 0))
+    words_used = np.sum((pool.word_patterns > 0) << np.arange(pool.word_patterns.shape[2]), axis=2)
+    pairs = [
+        (shape, pool.masks),
+        (combine(shape, last_word), pool.masks),
+        (combine(shape, last_character), pool.masks),
+        (combine(shape, first_word), pool.masks),
+        (combine(shape, sequence_hash(batch.pos)), pool.masks),
+        (sequence_hash(batch.pos * batch.begins_word), words_used),
+        (combine(last_word, words), words_used),
+        (last_word, pool.lengths),
+        (last_character, combine(pool.lengths, tail)),
+        (combine(first_word), combine(pool.lengths, pool.word_patterns[..., 0])),
+        (combine(words, batch.length), pool.lengths),
+    ]
+    contexts = np.hstack([combine(context, 20 + number) for number, (context, _outcome) in enumerate(pairs)])
+    outcomes = np.dstack([outcome.astype(np.uint64) for _context, outcome in pairs])
+    return Question(contexts, np.ones(contexts.shape, bool), outcomes)
+
+
+def answer_keys(hashes: np.ndarray) -> np.ndarray:
+    return keys_of(combine(hashes, 40))
+
+
+def pair_keys(pool: Pool) -> np.ndarray:
+    return keys_of(combine(pool.pairs, 41 + pool.is_join))
+
+
+def observations(answers: Pool) -> np.ndarray:
+    """The keys to count for labels, given as a pool with one slot a form."""
+    abbreviated = answers.masks > 0
+    keys = [answer_keys(answers.shortlist.hashes)[abbreviated], pair_keys(answers)[answers.has_pair]]
+    for contexts, present, outcomes in (
+        *word_questions(answers),
+        *span_questions(answers),
+        form_question(answers),
+    ):
+        keys.append(keys_of(combine(contexts, np.where(abbreviated, _ANY, _NULL)))[present])
+        keys.append(keys_of(combine(contexts, outcomes[:, 0]))[present & abbreviated])
+    return np.concatenate(keys)
+
+
+def count(observed: Sequence[np.ndarray], at_least: int = 1) -> Table:
+    keys, counts = np.unique(np.concatenate([np.empty(0, np.uint32), *observed]), return_counts=True)
+    kept = counts >= at_least
+    return Table(keys[kept], np.minimum(counts[kept], _MOST).astype(np.uint16)[:, None])
+
+
+def times(table: Table, keys: np.ndarray) -> np.ndarray:
+    return table[keys][..., 0].astype(np.float32)
+
+
+def tally(table: Table, question: Question) -> Tally:
+    contexts, present, outcomes = question
+    return Tally(
+        times(table, keys_of(combine(contexts[:, None], outcomes))) * present[:, None],
+        times(table, keys_of(combine(contexts, _ANY))) * present,
+        times(table, keys_of(combine(contexts, _NULL))) * present,
+    )

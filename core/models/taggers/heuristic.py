@@ -1,0 +1,27 @@
+"""The paper's baseline: the first character of each word."""
+
+from typing import Any
+
+import numpy as np
+
+from core.models.tagging.base_model import BatchedModel, Origin
+from core.models.tagging.batch import Batch
+from core.models.tagging.lattice import Shortlist, answer_hashes
+
+
+class Heuristic(BatchedModel):
+    """Its one candidate carries `confidence`: how often the rule was right on the training labels."""
+
+    def __init__(self, origin: Origin, confidence: float) -> None:
+        super().__init__("heuristic", origin)
+        self.confidence = confidence
+
+    def shortlist(self, batch: Batch, count: int) -> Shortlist:
+        kept = batch.begins_word.copy()
+        # Where every word is one character, the rule would shorten nothing; it still may not say NULL.
+        kept[kept.all(axis=1), -1] = False
+        masks = (kept.astype(np.uint64) << batch.position.astype(np.uint64)).sum(axis=1, keepdims=True)
+        return Shortlist(masks, answer_hashes(batch, masks), np.full(masks.shape, np.log(self.confidence)))
+
+    def contents(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+        return {"confidence": self.confidence}, {}

@@ -1,0 +1,1 @@
+"""What every kind of model shares: batches, character features and the tag lattice."""

@@ -1,0 +1,122 @@
+"""What all the models share: batching, turning shortlists into candidates, and saving."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import compress
+from typing import Any
+
+import numpy as np
+
+from core.artefact import Artefact
+from core.models.base import Candidate, Evidence, Model
+from core.models.tagging.batch import Batch, same_length_groups, words_of
+from core.models.tagging.lattice import Lattice, Shortlist
+from core.models.tagging.non_chinese import foreign_steps
+from core.models.tagging.word_evidence import heaviest, word_evidence
+from core.segmentation.base import Segmenter
+from core.tags import NULL, PRODUCE, SKIP
+from core.terms import Form, Word, check_length, fingerprint
+
+# Raised whenever features, hashes, array layouts or the bundled lexicon change.
+FORMAT = 1
+SHORTLIST = 24
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What a model was built on. `seen` holds the sorted fingerprints of its training forms."""
+
+    segmenter: Segmenter
+    seen: np.ndarray
+    starter: "BatchedModel | None" = None
+
+
+class BatchedModel(Model):
+    def __init__(self, kind: str, origin: Origin) -> None:
+        self.kind = kind
+        self.origin = origin
+        self.segmenter = origin.segmenter
+
+    @abstractmethod
+    def shortlist(self, batch: Batch, count: int) -> Shortlist:
+        """The likeliest answers with their log-probabilities, about `count` for each form."""
+
+    @abstractmethod
+    def contents(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+        """The settings and arrays to save."""
+
+    def predict(self, forms: Sequence[Form], top: int = 5) -> list[list[Candidate]]:
+        # Predicting a repeated form once also keeps rounding from telling its copies apart.
+        distinct = list(dict.fromkeys(forms))
+        results: dict[Form, list[Candidate]] = {}
+        for indices in same_length_groups(distinct):
+            group = [distinct[index] for index in indices]
+            results.update(zip(group, self._predict_group(group, max(top, 1)), strict=True))
+        return [list(results[form]) for form in forms]
+
+    def _predict_group(self, forms: list[Form], top: int) -> list[list[Candidate]]:
+        check_length(forms[0].text)
+        length = len(forms[0].text)
+        if length < 2:
+            return [[Candidate(None, NULL * length, 1.0)] for _form in forms]
+        found = self.shortlist(Batch(forms, self.segmenter), max(SHORTLIST, min(top, 1000)))
+        found = found.select(np.argsort(-found.scores, axis=1, kind="stable")[:, :top])
+        probabilities = np.exp(np.minimum(found.scores, 0)).tolist()
+        rows = zip(forms, found.masks.tolist(), probabilities, found.used.sum(axis=1).tolist(), strict=True)
+        return [
+            [_candidate(form.text, mask, chance) for mask, chance in zip(masks[:used], chances, strict=False)]
+            for form, masks, chances, used in rows
+        ]
+
+    def explain(self, form: Form, candidate: Candidate) -> list[Evidence]:
+        return heaviest(word_evidence(self.words(form), candidate, self.predict([form], SHORTLIST)[0]))
+
+    def words(self, form: Form) -> list[Word]:
+        return words_of(form, self.segmenter)
+
+    def has_seen(self, texts: Sequence[str]) -> list[bool]:
+        seen = np.isin(np.array([fingerprint(text) for text in texts], np.int64), self.origin.seen)
+        if self.origin.starter:
+            seen |= np.array(self.origin.starter.has_seen(texts), bool)
+        return seen.tolist()
+
+    @cached_property
+    def artefact(self) -> Artefact:
+        meta, arrays = self.contents()
+        parts = {"segmenter": self.segmenter.artefact}
+        if self.origin.starter:
+            parts["starter"] = self.origin.starter.artefact
+        return Artefact(self.kind, {"format": FORMAT, **meta}, {"seen": self.origin.seen, **arrays}, parts)
+
+
+class Tagger(BatchedModel):
+    """A model that scores tags character by character."""
+
+    # Scales the scores so that probabilities mean what they say; set from the dev set.
+    sharpness = 1.0
+
+    @abstractmethod
+    def lattice(self, batch: Batch) -> Lattice: ...
+
+    def shortlist(self, batch: Batch, count: int) -> Shortlist:
+        lattice = self.lattice(batch).scaled(self.sharpness)
+        return Lattice(lattice.steps + foreign_steps(batch), lattice.null).shortlist(batch, count)
+
+
+def mask_of(tags: str) -> int:
+    return sum(1 << index for index, tag in enumerate(tags) if tag == PRODUCE)
+
+
+@lru_cache(maxsize=50_000)
+def _tagging(mask: int, length: int) -> tuple[str, bytes]:
+    kept = bytes(mask >> index & 1 for index in range(length))
+    return "".join(PRODUCE if bit else SKIP for bit in kept), kept
+
+
+def _candidate(text: str, mask: int, probability: float) -> Candidate:
+    if not mask:
+        return Candidate(None, NULL * len(text), probability)
+    tags, kept = _tagging(mask, len(text))
+    return Candidate("".join(compress(text, kept)), tags, probability)

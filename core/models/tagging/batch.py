@@ -1,0 +1,131 @@
+"""Forms of one length as arrays, with a row for each form and a column for each character."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from core.chinese import simplified
+from core.models.hashing import BASE, code_points, text_hash
+from core.models.lexicon import lookup
+from core.segmentation.base import Segmenter
+from core.terms import Form, Word
+
+# Bounds the memory of one step, however many forms there are.
+CHARACTERS_PER_BATCH = 2048
+LONGEST_SPAN = 6
+
+
+def words_of(form: Form, segmenter: Segmenter) -> list[Word]:
+    """The form's own words if it has any, with missing parts of speech filled in."""
+    if not form.words or "".join(word.text for word in form.words) != form.text:
+        return segmenter.cut(form.text)
+    # A compound takes the part of speech of its head, which comes last.
+    return [
+        word if word.pos else Word(word.text, segmenter.cut(word.text)[-1].pos)
+        for word in form.words
+        if word.text
+    ]
+
+
+def same_length_groups(forms: Sequence[Form]) -> Iterator[list[int]]:
+    """Indices into `forms`, in groups that each fit one batch."""
+    by_length = defaultdict(list)
+    for index, form in enumerate(forms):
+        by_length[len(form.text)].append(index)
+    for length, indices in sorted(by_length.items()):
+        size = -(-CHARACTERS_PER_BATCH // max(length, 1))
+        for start in range(0, len(indices), size):
+            yield indices[start : start + size]
+
+
+def shifted(values: np.ndarray, by: int) -> np.ndarray:
+    """At each character, the value `by` characters on; zero beyond the ends."""
+    moved = np.zeros_like(values)
+    if by > 0:
+        moved[:, :-by] = values[:, by:]
+    else:
+        moved[:, -by:] = values[:, : by or None]
+    return moved
+
+
+@lru_cache(maxsize=100_000)
+def _describe(word: Word) -> tuple[int, int, int]:
+    return len(word.text), text_hash(simplified(word.text)), text_hash(word.pos)
+
+
+class Batch:
+    """Models see simplified characters; `forms` keeps the user's own."""
+
+    def __init__(self, forms: Sequence[Form], segmenter: Segmenter) -> None:
+        self.forms = forms
+        self.segmenter = segmenter
+        self.characters = code_points([simplified(form.text) for form in forms])
+        self.size, self.length = shape = self.characters.shape
+        self.position = np.broadcast_to(np.arange(self.length), shape)
+
+        words = np.array([_describe(word) for form in forms for word in words_of(form, segmenter)], np.uint64)
+        lengths = words[:, 0].astype(np.int64)
+        owner = np.repeat(np.arange(len(words)), lengths).reshape(shape)
+        self.word = words[owner, 1]
+        self.pos = words[owner, 2]
+        self.word_length = lengths[owner]
+        self.offset = np.arange(owner.size).reshape(shape) - (np.cumsum(lengths) - lengths)[owner]
+        self.words_before = owner - owner[:, :1]
+        self.words_after = owner[:, -1:] - owner
+        self.begins_word = self.offset == 0
+        self.ends_word = self.offset == self.word_length - 1
+
+    def segmented_by(self, segmenter: Segmenter) -> "Batch":
+        same = segmenter.artefact.checksum == self.segmenter.artefact.checksum
+        return self if same else Batch(self.forms, segmenter)
+
+    def of_previous_word(self, values: np.ndarray) -> np.ndarray:
+        return np.take_along_axis(shifted(values, -1), self.position - self.offset, axis=1)
+
+    def of_next_word(self, values: np.ndarray) -> np.ndarray:
+        last = self.position - self.offset + self.word_length - 1
+        return np.take_along_axis(shifted(values, 1), last, axis=1)
+
+    def by_word(self, values: np.ndarray) -> np.ndarray:
+        """The value at each word's first character: a column for each word, padded with zeros."""
+        gathered = np.zeros((self.size, self.words_after.max() + 1), values.dtype)
+        rows, starts = np.nonzero(self.begins_word)
+        gathered[rows, self.words_before[rows, starts]] = values[rows, starts]
+        return gathered
+
+    @cached_property
+    def word_lengths(self) -> np.ndarray:
+        return self.by_word(self.word_length)
+
+    @cached_property
+    def spans(self) -> np.ndarray:
+        """spans[k]: the hash of the k + 1 characters from here on, padded with zeros past the end."""
+        spans = [self.characters]
+        for extra in range(1, LONGEST_SPAN):
+            spans.append(spans[-1] * BASE + shifted(self.characters, extra))
+        return np.stack(spans)
+
+    @cached_property
+    def span_entries(self) -> np.ndarray:
+        return lookup.look_up(self.spans)
+
+    @cached_property
+    def word_entries(self) -> np.ndarray:
+        return lookup.look_up(self.word)
+
+    @cached_property
+    def whole(self) -> np.ndarray:
+        """The hash of each form, as one column."""
+        return sequence_hash(self.characters)
+
+    @cached_property
+    def whole_entries(self) -> np.ndarray:
+        return lookup.look_up(self.whole)
+
+
+def sequence_hash(values: np.ndarray) -> np.ndarray:
+    """One hash for each row, as one column."""
+    powers = BASE ** np.arange(values.shape[1], dtype=np.uint64)[::-1]
+    return (values.astype(np.uint64) * powers).sum(axis=1, keepdims=True)

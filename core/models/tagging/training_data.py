@@ -1,0 +1,56 @@
+"""Examples as the trainers need them: regular answers only, in batches, with their taggings."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from core.models.tagging.base_model import mask_of
+from core.models.tagging.batch import Batch, same_length_groups
+from core.models.tagging.lattice import Shortlist, answer_hashes, kept_characters
+from core.segmentation.base import Segmenter
+from core.tags import NULL, PRODUCE, SKIP, TAGS, tags_of
+from core.terms import MAX_TERM_LENGTH, Example, Form
+
+
+class Label(NamedTuple):
+    form: Form
+    mask: int
+
+
+class Labelled(NamedTuple):
+    """A batch with one answer a row. A term with several answers takes several rows."""
+
+    batch: Batch
+    masks: np.ndarray
+
+    @property
+    def tag_numbers(self) -> np.ndarray:
+        kept = kept_characters(self.masks, self.batch.length)
+        numbers = np.where(kept, TAGS.index(PRODUCE), TAGS.index(SKIP))
+        return np.where(self.masks[:, None] == 0, TAGS.index(NULL), numbers)
+
+    def matches(self, shortlist: Shortlist) -> np.ndarray:
+        """Which slots hold the answer. Answers compare as strings, not as taggings."""
+        return (shortlist.hashes == answer_hashes(self.batch, self.masks[:, None])) & shortlist.used
+
+
+def labels_of(examples: Sequence[Example]) -> list[Label]:
+    """Irregular answers have no tagging, and one-character terms offer no choice."""
+    return [
+        Label(example.form, mask_of(tags))
+        for example in examples
+        if 1 < len(example.form.text) <= MAX_TERM_LENGTH
+        for answer in example.answers
+        if (tags := tags_of(example.form.text, answer))
+    ]
+
+
+def in_batches(labels: Sequence[Label], segmenter: Segmenter) -> list[Labelled]:
+    return [
+        Labelled(
+            Batch([labels[index].form for index in group], segmenter),
+            np.array([labels[index].mask for index in group], np.uint64),
+        )
+        for group in same_length_groups([label.form for label in labels])
+    ]

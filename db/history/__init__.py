@@ -1,0 +1,1 @@
+"""Judgements over time: undo, the state derived from them, and reading terms."""

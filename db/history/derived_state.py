@@ -1,0 +1,206 @@
+"""Keeping everything that is derived from judgements in step with them."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Row, bindparam, select
+
+from core.chinese import folded
+from core.pinyin import syllables
+from core.standing import Judgement, Standing, Status, Subject, current, final_spelling, standing_of
+from core.tags import PRODUCE, tags_of
+from core.terms import split_of
+from db.store.schema import ABSENT, answers, judgements, suggestions, terms, totals, voters
+from db.store.settings import TERM_IS_WANTED, settings_in
+from db.store.sql import chunks, encode, insert_many
+
+_JUDGEMENT_COLUMNS = [judgements.c[name] for name in Judgement._fields]
+_TERMS = select(terms.c.id, terms.c.text, terms.c.status, terms.c.listed, terms.c.corrected_to)
+_TERMS_BY_ID = _TERMS.where(terms.c.id.in_(bindparam("ids", expanding=True)))
+_TYPOS = _TERMS.where(terms.c.corrected_to.in_(bindparam("ids", expanding=True)))
+_JUDGEMENTS = select(judgements.c.term_id, *_JUDGEMENT_COLUMNS).where(
+    judgements.c.term_id.in_(bindparam("ids", expanding=True)), judgements.c.flips != ABSENT
+)
+_UPDATE_TERM = terms.update().where(terms.c.id == bindparam("term_id"))
+_UPDATE_TOTAL = (
+    totals.update().where(totals.c.status == bindparam("of")).values(terms=totals.c.terms + bindparam("by"))
+)
+_HIDDEN = Standing(Status.HIDDEN)
+
+
+def judgement_of(row: Sequence[Any]) -> Judgement:
+    uid, annotator, subject, value, replaces, flips, blind = row
+    return Judgement(uid, annotator, subject, json.loads(value), tuple(json.loads(replaces)), flips, blind)
+
+
+def pinyin_keys(text: str, full_form: str = "") -> tuple[str, str]:
+    """A key to sort by, and one to search: the syllables run together, then their initials."""
+    # An abbreviation reads as its full form does: 厦航 is xiahang, not shahang.
+    if full_form and (tags := tags_of(full_form, text)):
+        sounds = [sound for sound, tag in zip(syllables(full_form), tags, strict=True) if tag == PRODUCE]
+    else:
+        sounds = syllables(text)
+    return " ".join(sounds), "".join(sounds) + "\n" + "".join([sound[0] for sound in sounds])
+
+
+def text_columns(term_id: int, text: str, step_id: int | None, listed: bool = True) -> dict[str, Any]:
+    """The part of a new term's row that does not depend on judgements."""
+    pinyin, pinyin_search = pinyin_keys(text)
+    key = folded(text)
+    return {
+        "id": term_id,
+        "text": text,
+        "position": term_id,
+        "split": split_of(text).value,
+        "source_words": None,
+        "listed": listed,
+        "step_id": step_id,
+        "length": len(text),
+        "folded": key,
+        "ending": key[::-1],
+        "pinyin": pinyin,
+        "pinyin_search": pinyin_search,
+    }
+
+
+def standing_columns(text: str, standing: Standing, votes_needed: int) -> dict[str, Any]:
+    abbreviations = [answer for answer in standing.answers if answer is not None]
+    keys = [pinyin_keys(abbreviation, text) for abbreviation in abbreviations]
+    votes = len({vote.annotator for vote in standing.votes})
+    patterns = sorted({tags_of(text, answer) or "" for answer in standing.answers} - {""})
+    return {
+        "status": standing.status.value,
+        "answers": encode(standing.answers) if standing.answers else "[]",
+        "answer_search": "\n".join(map(folded, abbreviations)),
+        "answer_pinyin": "\n".join(
+            [*(sort for sort, _search in keys[:1]), *(search for _sort, search in keys)]
+        ),
+        "pattern": f" {' '.join(patterns)} " if patterns else "",
+        "decided_by": standing.decided_by,
+        "votes": votes,
+        "ruled": bool(standing.rulings),
+        "dissent": standing.dissent,
+        "wanted": standing.status != Status.HIDDEN and not standing.rulings and votes < votes_needed,
+        "note": standing.note,
+        "words": encode(standing.words) if standing.words and "".join(standing.words) == text else "[]",
+    }
+
+
+def insert_terms(
+    connection: Connection, rows: list[dict[str, Any]], standings: Sequence[Standing] = ()
+) -> None:
+    """`rows` come from `text_columns`. Without `standings`, the terms stay hidden until settled."""
+    needed = settings_in(connection).votes_needed
+    standings = standings or [_HIDDEN] * len(rows)
+    blank = Standing()
+    unlabelled = standing_columns("", blank, needed)
+    for row, standing in zip(rows, standings, strict=True):
+        row.update(unlabelled if standing == blank else standing_columns(row["text"], standing, needed))
+    insert_many(connection, terms, rows)
+    _index(connection, [(row["id"], row["text"], each) for row, each in zip(rows, standings, strict=True)])
+    _add_to_totals(connection, Counter(standing.status for standing in standings))
+
+
+def families(
+    connection: Connection, term_ids: Collection[int]
+) -> list[tuple[Row[Any], bool, list[Judgement]]]:
+    """Each term, whether it is listed, and its judgements, counting in the typos corrected into it."""
+    rows = connection.execute(_TERMS_BY_ID, {"ids": list(term_ids)}).all()
+    typos = connection.execute(_TYPOS, {"ids": list(term_ids)}).all()
+    home = {row.id: row.id for row in rows} | {typo.id: typo.corrected_to for typo in typos}
+    listed = {home[row.id] for row in (*rows, *typos) if row.listed}
+    found = defaultdict(list)
+    for term_id, *columns in connection.execute(_JUDGEMENTS, {"ids": list(home)}):
+        found[home[term_id]].append(judgement_of(columns))
+    return [(row, row.id in listed, found[row.id]) for row in rows]
+
+
+def own_judgements(connection: Connection, term_id: int) -> list[Judgement]:
+    return [judgement_of(row[1:]) for row in connection.execute(_JUDGEMENTS, {"ids": [term_id]})]
+
+
+def derive(row: Row[Any], listed: bool, found: list[Judgement]) -> Standing:
+    if row.corrected_to is None and (listed or any(judgement.stands for judgement in found)):
+        return standing_of(found)
+    return _HIDDEN
+
+
+def homes_of(connection: Connection, term_ids: Iterable[int]) -> dict[int, int]:
+    """The term that each id now stands for, after any corrections."""
+    return {
+        row.id: row.corrected_to or row.id
+        for chunk in chunks(term_ids)
+        for row in connection.execute(_TERMS_BY_ID, {"ids": chunk})
+    }
+
+
+def settle(connection: Connection, term_ids: Iterable[int]) -> None:
+    needed = settings_in(connection).votes_needed
+    homes = homes_of(connection, term_ids)
+    for chunk in chunks(sorted({*homes, *homes.values()})):
+        change: Counter[Status] = Counter()
+        settled = []
+        for row, listed, found in families(connection, chunk):
+            standing = derive(row, listed, found)
+            settled.append((row.id, row.text, standing))
+            change[Status(row.status)] -= 1
+            change[standing.status] += 1
+        connection.execute(
+            _UPDATE_TERM,
+            [{"term_id": id_, **standing_columns(text, each, needed)} for id_, text, each in settled],
+        )
+        for table in (voters, answers):
+            connection.execute(table.delete().where(table.c.term_id.in_(chunk)))
+        connection.execute(
+            suggestions.update().where(suggestions.c.term_id.in_(chunk)).values(wanted=TERM_IS_WANTED)
+        )
+        _index(connection, settled)
+        _add_to_totals(connection, change)
+
+
+def follow_corrections(connection: Connection) -> set[int]:
+    """Point each typo at its final spelling. Returns the terms that must be settled again."""
+    spelled = defaultdict(list)
+    query = select(terms.c.text, *_JUDGEMENT_COLUMNS).join_from(judgements, terms)
+    for text, *columns in connection.execute(query.where(judgements.c.subject == Subject.SPELLING.value)):
+        spelled[text].append(judgement_of(columns))
+    corrections = {
+        text: min((each.value for each in current(found, Subject.SPELLING)), default=text)
+        for text, found in spelled.items()
+    }
+    rows = {
+        row.text: row
+        for chunk in chunks({*corrections, *corrections.values()})
+        for row in connection.execute(_TERMS.where(terms.c.text.in_(chunk)))
+    }
+    changed = set()
+    for text, row in rows.items():
+        final = final_spelling(text, corrections)
+        target = None if final == text else rows[final].id
+        if target != row.corrected_to:
+            connection.execute(_UPDATE_TERM, {"term_id": row.id, "corrected_to": target})
+            changed |= {row.id, row.corrected_to or row.id, target or row.id}
+    return changed
+
+
+def _index(connection: Connection, settled: list[tuple[int, str, Standing]]) -> None:
+    voted, answered = [], []
+    for term_id, text, standing in settled:
+        if standing.labels:
+            names = {each.annotator for each in standing.labels}
+            voted += [{"term_id": term_id, "annotator": name} for name in names]
+        if standing.answers:
+            key = folded(text)
+            answered += [
+                {"term_id": term_id, "abbreviation": answer, "folded": key, "ending": key[::-1]}
+                for answer in standing.answers
+            ]
+    insert_many(connection, voters, voted)
+    insert_many(connection, answers, answered)
+
+
+def _add_to_totals(connection: Connection, change: Counter[Status]) -> None:
+    if rows := [{"of": status.value, "by": count} for status, count in change.items() if count]:
+        connection.execute(_UPDATE_TOTAL, rows)

@@ -1,0 +1,166 @@
+"""Reading terms."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, bindparam, select
+
+from core.formats import pku
+from core.standing import FINISHED, Standing, Status, Subject, standing_of
+from core.terms import Answer, Answers, Example, Form, Split, Word
+from db.history.derived_state import families, homes_of
+from db.store.project import Project
+from db.store.schema import ABSENT, judgements, terms, totals, voters
+from db.store.sql import CHUNK, chunks
+
+IS_FINISHED = terms.c.status.in_([status.value for status in FINISHED])
+# `+ 0` keeps SQLite off the status index, which would narrow nothing down.
+IS_SHOWN = terms.c.status + 0 != Status.HIDDEN.value
+_COLUMNS = (
+    "id",
+    "text",
+    "status",
+    "answers",
+    "decided_by",
+    "split",
+    "note",
+    "dissent",
+    "words",
+    "source_words",
+    "wanted",
+)
+TERM_QUERY = select(*(terms.c[name] for name in _COLUMNS))
+_BY_ID = TERM_QUERY.where(terms.c.id.in_(bindparam("ids", expanding=True)))
+
+
+@dataclass(frozen=True, slots=True)
+class Term:
+    id: int
+    text: str
+    status: Status
+    answers: Answers
+    decided_by: str
+    split: str
+    note: str
+    dissent: bool
+    # Boundaries that a user fixed, and those that came with a corpus.
+    fixed_words: tuple[Word, ...] | None
+    source_words: str | None
+    # Whether it still needs an answer from someone.
+    wanted: bool
+
+    @property
+    def form(self) -> Form:
+        return Form(self.text, self.fixed_words)
+
+    @property
+    def example(self) -> Example:
+        return Example(self.form, self.answers)
+
+    @property
+    def known_words(self) -> tuple[Word, ...] | None:
+        return self.fixed_words or (pku.parse_words(self.source_words) if self.source_words else None)
+
+
+class HistoryEntry(NamedTuple):
+    made_at: float
+    annotator: str
+    subject: Subject
+    value: Any
+    undone: bool
+    # The suggestion that was on screen, as a list of one.
+    suggested: list[Answer]
+
+
+def term_of(row: Sequence[Any]) -> Term:
+    id_, text, status, answers, decided_by, split, note, dissent, words, *rest = row[: len(_COLUMNS)]
+    fixed = None if words == "[]" else tuple(map(Word, json.loads(words)))
+    given = () if answers == "[]" else tuple(json.loads(answers))
+    return Term(id_, text, Status(status), given, decided_by, split, note, dissent, fixed, *rest)
+
+
+def terms_in(connection: Connection, term_ids: Sequence[int]) -> list[Term]:
+    """In the order asked for."""
+    found = {
+        row.id: term_of(row)
+        for chunk in chunks(term_ids)
+        for row in connection.execute(_BY_ID, {"ids": chunk})
+    }
+    return [found[term_id] for term_id in term_ids if term_id in found]
+
+
+def read_terms(project: Project, term_ids: Sequence[int]) -> list[Term]:
+    with project.read() as connection:
+        return terms_in(connection, term_ids)
+
+
+def scan(project: Project, query: Any) -> Iterator[Sequence[Any]]:
+    """Run a query over terms in batches by id, so that no read holds up a decision for long."""
+    last = 0
+    while True:
+        with project.read() as connection:
+            window = query.where(terms.c.id > last, terms.c.id <= last + CHUNK).order_by(terms.c.id)
+            rows = connection.execute(window).all()
+            if not rows and connection.scalar(select(terms.c.id).where(terms.c.id > last).limit(1)) is None:
+                return
+        if rows:
+            yield rows
+        last += CHUNK
+
+
+def finished_terms(project: Project, split: Split | None = None) -> list[Term]:
+    # `+ 0` keeps SQLite on the id range rather than on the status index.
+    query = TERM_QUERY.where((terms.c.status + 0).in_([status.value for status in FINISHED]))
+    if split:
+        query = query.where(terms.c.split == split.value)
+    return [term_of(row) for rows in scan(project, query) for row in rows]
+
+
+def status_counts(project: Project) -> dict[Status, int]:
+    with project.read() as connection:
+        rows = connection.execute(
+            totals.select().where(totals.c.status != Status.HIDDEN.value).order_by(totals.c.status)
+        )
+        return {Status(status): count for status, count in rows}
+
+
+def standings_in(connection: Connection, term_ids: Sequence[int]) -> dict[int, Standing]:
+    return {
+        row.id: standing_of(found)
+        for chunk in chunks(term_ids)
+        for row, _listed, found in families(connection, chunk)
+    }
+
+
+def locate(project: Project, term_id: int) -> tuple[Term, Standing] | None:
+    """The term that an id now stands for, after any corrections; None if it has left the project."""
+    with project.read() as connection:
+        found = terms_in(connection, list(homes_of(connection, [term_id]).values()))
+        if not found or found[0].status == Status.HIDDEN:
+            return None
+        return found[0], standings_in(connection, [found[0].id])[found[0].id]
+
+
+def history(project: Project, term_id: int) -> list[HistoryEntry]:
+    """Newest first."""
+    with project.read() as connection:
+        family = [term_id, *connection.scalars(select(terms.c.id).where(terms.c.corrected_to == term_id))]
+        query = judgements.select().where(judgements.c.term_id.in_(family), judgements.c.flips != ABSENT)
+        return [
+            HistoryEntry(
+                row.made_at,
+                row.annotator,
+                Subject(row.subject),
+                json.loads(row.value),
+                bool(row.flips % 2),
+                [] if row.suggestion is None or row.blind else [json.loads(row.suggestion)],
+            )
+            for row in connection.execute(query.order_by(judgements.c.id.desc()))
+        ]
+
+
+def annotators(project: Project) -> list[str]:
+    with project.read() as connection:
+        return sorted(connection.scalars(select(voters.c.annotator).distinct()))

@@ -1,0 +1,226 @@
+"""Undo steps. Each person has their own stack, kept in the project so that it outlives the window."""
+
+import secrets
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, select
+
+from core.i18n import _
+from core.standing import Judgement, Subject, current
+from db.history.derived_state import follow_corrections, homes_of, settle
+from db.store.project import Project
+from db.store.schema import ABSENT, judgements, merge_changes, steps, suggestions, terms, totals
+from db.store.sql import encode, insert_many, next_id
+
+DONE, UNDONE, DROPPED = "done", "undone", "dropped"
+
+
+class Kind(StrEnum):
+    LABEL = "label"
+    DEFER = "defer"
+    CLEAR = "clear"
+    RULE = "rule"
+    NOTE = "note"
+    CORRECT = "correct"
+    IMPORT = "import"
+    MERGE = "merge"
+
+
+class StepInfo(NamedTuple):
+    id: int
+    kind: str
+    detail: str
+
+    @property
+    def title(self) -> str:
+        titles: dict[str, str] = {
+            Kind.LABEL: _("label {detail}"),
+            Kind.DEFER: _("defer {detail}"),
+            Kind.CLEAR: _("clear {detail}"),
+            Kind.RULE: _("rule on {detail}"),
+            Kind.NOTE: _("note on {detail}"),
+            Kind.CORRECT: _("fix the spelling or words of {detail}"),
+            Kind.IMPORT: _("import {detail}"),
+            Kind.MERGE: _("merge {detail}"),
+        }
+        return titles[self.kind].format(detail=self.detail)
+
+
+class Flipped(NamedTuple):
+    step: StepInfo
+    # The term to show, if the step concerned just one.
+    term_id: int | None
+
+
+class Revision(NamedTuple):
+    """Cheap to read, and different after a new step or an undo."""
+
+    terms: int
+    steps: int
+    counts: tuple[int, ...]
+    own_latest: StepInfo | None
+
+
+class Step:
+    """The step being made. It gathers judgements, and `flush` writes and settles them."""
+
+    def __init__(self, connection: Connection, step_id: int, annotator: str) -> None:
+        self.connection = connection
+        self.id = step_id
+        self.annotator = annotator
+        self.unsettled: set[int] = set()
+        self.changed_anything = False
+        self._next_id = next_id(connection, judgements)
+        # Random, so unique across projects; shared by the step, so its index entries stay together.
+        self._prefix = secrets.token_hex(10)
+        self._rows: list[dict[str, Any]] = []
+
+    def judge(
+        self, term_id: int, subject: Subject, value: Any, replaces: Iterable[Judgement] = (), **context: Any
+    ) -> Judgement:
+        uid = f"{self._prefix}-{self._next_id}"
+        judgement = Judgement(uid, self.annotator, subject.value, value, tuple(each.uid for each in replaces))
+        self.append(term_id, judgement, **context)
+        return judgement
+
+    def append(self, term_id: int, judgement: Judgement, **context: Any) -> int:
+        row = judgement._asdict() | {"value": encode(judgement.value), "replaces": encode(judgement.replaces)}
+        row |= {"id": self._next_id, "term_id": term_id, "step_id": self.id, "made_at": time.time()}
+        self._rows.append(row | {"suggestion": None, "model": None, "seconds": None} | context)
+        self._next_id += 1
+        self.changed_anything = True
+        return self._next_id - 1
+
+    def own_labels(self, found: Iterable[Judgement]) -> list[Judgement]:
+        return [label for label in current(found, Subject.LABEL) if label.annotator == self.annotator]
+
+    def relist(self, term_ids: list[int]) -> None:
+        """Bring unlisted terms back, until this step is undone."""
+        if term_ids:
+            self.connection.execute(
+                terms.update().where(terms.c.id.in_(term_ids)).values(listed=True, step_id=self.id)
+            )
+            self.unsettled.update(term_ids)
+
+    def write_judgements(self) -> None:
+        insert_many(self.connection, judgements, self._rows)
+        self._rows.clear()
+
+    def flush(self, corrections: bool = False) -> None:
+        self.write_judgements()
+        if corrections:
+            self.unsettled |= follow_corrections(self.connection)
+        if self.unsettled:
+            self.changed_anything = True
+            settle(self.connection, self.unsettled)
+            self.unsettled.clear()
+
+
+@contextmanager
+def new_step(project: Project, kind: Kind, detail: str = "") -> Iterator[Step]:
+    """One transaction and one undo step. A step that changes nothing leaves no trace."""
+    with project.write() as connection:
+        mine = steps.c.owner == project.annotator
+        connection.execute(steps.update().where(mine, steps.c.state == UNDONE).values(state=DROPPED))
+        step = Step(connection, next_id(connection, steps), project.annotator)
+        row = {"id": step.id, "owner": project.annotator, "kind": kind.value, "detail": detail, "state": DONE}
+        insert_many(connection, steps, [row])
+        yield step
+        step.flush()
+        if not step.changed_anything:
+            connection.rollback()
+
+
+def _next_to_flip(connection: Connection, owner: str, state: str) -> StepInfo | None:
+    query = select(steps.c.id, steps.c.kind, steps.c.detail).where(
+        steps.c.owner == owner, steps.c.state == state
+    )
+    row = connection.execute(
+        query.order_by(steps.c.id.desc() if state == DONE else steps.c.id).limit(1)
+    ).first()
+    return StepInfo(*row) if row else None
+
+
+def undo_and_redo(project: Project) -> tuple[StepInfo | None, StepInfo | None]:
+    with project.read() as connection:
+        return _next_to_flip(connection, project.annotator, DONE), _next_to_flip(
+            connection, project.annotator, UNDONE
+        )
+
+
+def revision(project: Project) -> Revision:
+    with project.read() as connection:
+        counts = tuple(connection.scalars(select(totals.c.terms).order_by(totals.c.status)))
+        own = _next_to_flip(connection, project.annotator, DONE)
+        return Revision(next_id(connection, terms), next_id(connection, steps), counts, own)
+
+
+def recently_decided(project: Project, count: int = 50) -> list[int]:
+    """The terms of this annotator's latest one-term decisions, oldest first."""
+    mine = (steps.c.owner == project.annotator) & (steps.c.state == DONE)
+    with project.read() as connection:
+        latest = connection.execute(
+            select(steps.c.id, steps.c.kind).where(mine).order_by(steps.c.id.desc()).limit(count)
+        ).all()
+        found = [
+            connection.scalars(select(judgements.c.term_id).where(judgements.c.step_id == id_).limit(2)).all()
+            for id_, kind in latest
+            if kind in (Kind.LABEL, Kind.DEFER)
+        ]
+    return list(dict.fromkeys(term_ids[0] for term_ids in found if len(term_ids) == 1))[::-1]
+
+
+def forget_steps(project: Project) -> None:
+    """What is done stays done, and can no longer be undone."""
+    with project.write() as connection:
+        connection.execute(steps.update().values(state=DROPPED))
+
+
+def undo(project: Project) -> Flipped | None:
+    return _flip(project, DONE, UNDONE)
+
+
+def redo(project: Project) -> Flipped | None:
+    return _flip(project, UNDONE, DONE)
+
+
+def _flip(project: Project, before: str, after: str) -> Flipped | None:
+    with project.write() as connection:
+        step = _next_to_flip(connection, project.annotator, before)
+        if step is None:
+            return None
+        connection.execute(steps.update().where(steps.c.id == step.id).values(state=after))
+        flip = _flip_merge if step.kind == Kind.MERGE else _flip_own_judgements
+        touched = flip(connection, step.id, after == DONE)
+        if step.kind in (Kind.IMPORT, Kind.MERGE):
+            brought = terms.c.step_id == step.id
+            connection.execute(terms.update().where(brought).values(listed=after == DONE))
+            touched |= set(connection.scalars(select(terms.c.id).where(brought)))
+        if step.kind == Kind.CORRECT:
+            connection.execute(suggestions.delete().where(suggestions.c.term_id.in_(touched)))
+        settle(connection, touched | follow_corrections(connection))
+        if step.kind in (Kind.IMPORT, Kind.MERGE) or (len(touched) > 1 and step.kind != Kind.CORRECT):
+            return Flipped(step, None)
+        return Flipped(step, homes_of(connection, touched)[min(touched)])
+
+
+def _flip_own_judgements(connection: Connection, step_id: int, stand: bool) -> set[int]:
+    made = judgements.c.step_id == step_id
+    connection.execute(
+        judgements.update()
+        .where(made, judgements.c.flips != ABSENT, judgements.c.flips % 2 == int(stand))
+        .values(flips=judgements.c.flips + 1)
+    )
+    return set(connection.scalars(select(judgements.c.term_id).where(made)))
+
+
+def _flip_merge(connection: Connection, step_id: int, stand: bool) -> set[int]:
+    """Put the counts back instead of raising them: undoing a merge must not retract other people's work."""
+    old, new = (merge_changes.c.before, merge_changes.c.after)[:: 1 if stand else -1]
+    changed = (merge_changes.c.step_id == step_id) & (merge_changes.c.judgement_id == judgements.c.id)
+    connection.execute(judgements.update().where(changed, judgements.c.flips == old).values(flips=new))
+    return set(connection.scalars(select(judgements.c.term_id).where(changed)))

@@ -1,0 +1,1 @@
+"""What an annotator does to terms, and which term comes next."""

@@ -1,0 +1,176 @@
+"""What an annotator does to terms. Each function is one transaction and one undo step."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import select
+
+from core.errors import UserError
+from core.i18n import _
+from core.standing import LATER, Judgement, Status, Subject, current, standing_of
+from core.terms import Answer, Answers, checked_text, trim
+from db.history.derived_state import families, homes_of, insert_terms, own_judgements, text_columns
+from db.history.terms import terms_in
+from db.history.undo import Kind, Step, new_step
+from db.learning.predictions import suggestions_in
+from db.learning.stored_models import choose_model
+from db.store.project import Project
+from db.store.schema import steps, suggestions, terms
+from db.store.sql import chunks, encode, next_id
+
+MAX_NOTE_LENGTH = 5000
+
+
+@dataclass(frozen=True)
+class Shown:
+    """The model's first candidate for a card. On a blind card it was withheld."""
+
+    suggestion: Answer
+    model: str
+    blind: bool = False
+
+
+@dataclass(frozen=True)
+class Decision:
+    term_id: int
+    answers: Answers = ()
+    shown: Shown | None = None
+    seconds: float | None = None
+
+
+def decide(project: Project, decisions: Sequence[Decision], overrule: bool = False) -> None:
+    """Label terms. `overrule` is for someone who saw other people's labels: their answer is a ruling."""
+    if not all(decision.answers for decision in decisions):
+        raise UserError(_("Give an abbreviation, or NULL if there is none."))
+    with new_step(project, Kind.LABEL) as step:
+        for decision, term_id, found in _targets(step, decisions):
+            standing = standing_of(found)
+            answers = list(
+                dict.fromkeys(None if each is None else checked_text(each) for each in decision.answers)
+            )
+            context = _context(decision)
+            others = any(vote.annotator != step.annotator for vote in standing.votes)
+            if overrule and (others or standing.rulings):
+                weighed = [*current(found, Subject.RULING), *standing.votes]
+                step.judge(term_id, Subject.RULING, answers, weighed, **context)
+                step.connection.execute(
+                    steps.update().where(steps.c.id == step.id).values(kind=Kind.RULE.value)
+                )
+            else:
+                step.judge(term_id, Subject.LABEL, answers, step.own_labels(found), **context)
+
+
+def mark_null(project: Project, term_ids: Sequence[int]) -> None:
+    decide(project, [Decision(term_id, (None,)) for term_id in term_ids], overrule=True)
+
+
+def accept_predictions(project: Project, term_ids: Sequence[int]) -> None:
+    """Label with the active model's stored predictions. Terms that anyone has answered are left alone."""
+    info = choose_model(project)
+    with project.read() as connection:
+        waiting = [
+            term.id
+            for term in terms_in(connection, term_ids)
+            if term.status in (Status.UNLABELLED, Status.DEFERRED)
+        ]
+        predicted = suggestions_in(connection, info.id, waiting)
+    if len(predicted) < len(waiting):
+        raise UserError(_("Predictions are still being made. Try again in a moment."))
+    answers = {term_id: suggestion.abbreviation for term_id, suggestion in predicted.items()}
+    decide(
+        project, [Decision(term_id, (each,), Shown(each, info.checksum)) for term_id, each in answers.items()]
+    )
+
+
+def defer(project: Project, term_ids: Sequence[int]) -> None:
+    """Put terms off. One that this annotator has already answered keeps its answer."""
+    with new_step(project, Kind.DEFER) as step:
+        for _decision, term_id, found in _targets(step, [Decision(each) for each in term_ids]):
+            own = step.own_labels(found)
+            if any(label.value for label in own):
+                step.unsettled.discard(term_id)
+            else:
+                step.judge(term_id, Subject.LABEL, LATER, own)
+
+
+def clear_labels(project: Project, term_ids: Sequence[int]) -> None:
+    """Make terms unlabelled again, whoever labelled them. Their history stays."""
+    with new_step(project, Kind.CLEAR) as step:
+        for _decision, term_id, found in _targets(step, [Decision(each) for each in term_ids]):
+            valued = [
+                each
+                for subject in (Subject.LABEL, Subject.RULING)
+                for each in current(found, subject)
+                if each.value
+            ]
+            for subject in sorted({each.subject for each in valued}):
+                step.judge(
+                    term_id, Subject(subject), [], [each for each in valued if each.subject == subject]
+                )
+            if not valued:
+                step.unsettled.discard(term_id)
+
+
+def set_note(project: Project, term_id: int, note: str) -> None:
+    note = trim(note).replace("\x00", "")
+    if len(note) > MAX_NOTE_LENGTH:
+        raise UserError(_("A note holds {limit:,} characters at most.").format(limit=MAX_NOTE_LENGTH))
+    with new_step(project, Kind.NOTE) as step:
+        [(_decision, term_id, found)] = _targets(step, [Decision(term_id)])
+        step.judge(term_id, Subject.NOTE, note, current(found, Subject.NOTE))
+
+
+def correct_term(project: Project, term_id: int, text: str, words: Sequence[str] = ()) -> int:
+    """Fix a term's spelling, its word boundaries, or both. Returns its id, which a new spelling changes."""
+    text = checked_text(text)
+    if words and "".join(words) != text:
+        raise UserError(_("The words must spell the term."))
+    with new_step(project, Kind.CORRECT) as step:
+        [(_decision, term_id, _found)] = _targets(step, [Decision(term_id)])
+        term_id = _respell(step, term_id, text)
+        step.flush(corrections=True)
+        [(_row, _listed, found)] = families(step.connection, [term_id])
+        if words or standing_of(found).words:
+            step.judge(term_id, Subject.WORDS, list(words), current(found, Subject.WORDS))
+            step.unsettled.add(term_id)
+            step.connection.execute(suggestions.delete().where(suggestions.c.term_id == term_id))
+    return term_id
+
+
+def _respell(step: Step, old_id: int, text: str) -> int:
+    connection = step.connection
+    old = connection.execute(terms.select().where(terms.c.id == old_id)).one()
+    if old.text == text:
+        step.unsettled.discard(old_id)
+        return old_id
+    new = connection.execute(select(terms.c.id, terms.c.corrected_to).where(terms.c.text == text)).first()
+    new_id = new.id if new else next_id(connection, terms)
+    if new is None:
+        # It is the same term, so it keeps its place in the list and in the split.
+        row = text_columns(new_id, text, None, listed=False) | {"position": old.position, "split": old.split}
+        insert_terms(connection, [row])
+    # If the new spelling was itself taken for a typo, that is withdrawn.
+    for each in (old_id, new_id) if new and new.corrected_to else (old_id,):
+        step.judge(each, Subject.SPELLING, text, current(own_judgements(connection, each), Subject.SPELLING))
+    return new_id
+
+
+def _targets(step: Step, decisions: Sequence[Decision]) -> list[tuple[Decision, int, list[Judgement]]]:
+    """Each decision with the term that it falls on, after any corrections, and that term's judgements."""
+    connection = step.connection
+    homes = homes_of(connection, (decision.term_id for decision in decisions))
+    if len(homes) < len({decision.term_id for decision in decisions}):
+        raise UserError(_("That term is no longer in the project. Reopen the project."))
+    by_home = {homes[decision.term_id]: decision for decision in decisions}
+    found = [family for chunk in chunks(by_home) for family in families(connection, chunk)]
+    detail = found[0][0].text if len(found) == 1 else f"×{len(found)}"
+    connection.execute(steps.update().where(steps.c.id == step.id).values(detail=detail))
+    step.unsettled.update(by_home)
+    return [(by_home[row.id], row.id, judgements) for row, _listed, judgements in found]
+
+
+def _context(decision: Decision) -> dict[str, object]:
+    context: dict[str, object] = {"seconds": decision.seconds}
+    if shown := decision.shown:
+        context |= {"suggestion": encode(shown.suggestion), "model": shown.model, "blind": shown.blind}
+    return context

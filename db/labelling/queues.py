@@ -1,0 +1,122 @@
+"""Which term comes next."""
+
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import Connection, exists, extract, func, select, true
+
+from core.i18n import _
+from core.standing import LATER, Status
+from db.history.terms import standings_in
+from db.store.project import Project
+from db.store.schema import leases, suggestions, terms, voters
+from db.store.settings import settings_in
+from db.store.sql import insert_many, read_meta, write_meta
+
+# A term that was open on someone's screen returns to the queue after this long.
+LEASE_SECONDS = 600
+
+
+class Order(StrEnum):
+    IMPORTED = "imported"
+    UNCERTAIN = "uncertain"
+    CONFIDENT = "confident"
+    SIMILAR = "similar"
+
+    @property
+    def label(self) -> str:
+        return {
+            Order.IMPORTED: _("As imported"),
+            Order.UNCERTAIN: _("Most uncertain first"),
+            Order.CONFIDENT: _("Most confident first"),
+            Order.SIMILAR: _("Similar terms together"),
+        }[self]
+
+
+# The model learns fastest from it; see benchmarks/queue_orders.py.
+DEFAULT_ORDER = Order.IMPORTED
+
+
+def next_terms(project: Project, order: Order, count: int = 1) -> list[int]:
+    """Terms that still need this annotator. On a server they are held for them until the next call."""
+    if not project.is_server:
+        with project.read() as connection:
+            return _pick(connection, order, count, [_not_voted_by(project.annotator)])
+    with project.write() as connection:
+        now = float(connection.scalar(select(extract("epoch", func.clock_timestamp()))) or 0)
+        connection.execute(
+            leases.delete().where((leases.c.annotator == project.annotator) | (leases.c.expires < now))
+        )
+        # A holder who has voted is counted among the votes already.
+        voted = exists().where(voters.c.term_id == leases.c.term_id, voters.c.annotator == leases.c.annotator)
+        holders = select(func.count()).where(leases.c.term_id == terms.c.id, ~voted).scalar_subquery()
+        free = terms.c.votes + holders < settings_in(connection).votes_needed
+        picked = _pick(connection, order, count, [_not_voted_by(project.annotator), free])
+        held = [
+            {"term_id": each, "annotator": project.annotator, "expires": now + LEASE_SECONDS}
+            for each in picked
+        ]
+        insert_many(connection, leases, held)
+        return picked
+
+
+def release_terms(project: Project) -> None:
+    if project.is_server:
+        with project.write() as connection:
+            connection.execute(leases.delete().where(leases.c.annotator == project.annotator))
+
+
+def _not_voted_by(annotator: str) -> Any:
+    # As a correlated count, this cannot become a join over all of the annotator's votes.
+    mine = select(func.count()).where(voters.c.term_id == terms.c.id, voters.c.annotator == annotator)
+    return mine.scalar_subquery() == 0
+
+
+def _pick(connection: Connection, order: Order, count: int, conditions: list[Any]) -> list[int]:
+    query = select(terms.c.id).where(*conditions).limit(count)
+    if order in (Order.UNCERTAIN, Order.CONFIDENT):
+        keys = [suggestions.c.confidence, suggestions.c.term_id]
+        ranked = (
+            query.join_from(suggestions, terms)
+            .where(
+                suggestions.c.model_id == settings_in(connection).active_model, suggestions.c.wanted == true()
+            )
+            .order_by(*(key.desc() if order == Order.CONFIDENT else key for key in keys))
+        )
+        # Until predictions are in, the order is as imported.
+        if picked := list(connection.scalars(ranked)):
+            return picked
+    keys = [terms.c.ending] if order == Order.SIMILAR else [terms.c.position, terms.c.id]
+    return list(connection.scalars(query.where(terms.c.wanted == true()).order_by(*keys)))
+
+
+def deferred_terms(project: Project) -> list[int]:
+    """Those that this annotator put off, and that still need an answer."""
+    mine = (voters.c.annotator == project.annotator) & terms.c.wanted
+    with project.read() as connection:
+        ids = list(connection.scalars(select(terms.c.id).join(voters).where(mine).order_by(terms.c.position)))
+        standings = standings_in(connection, ids)
+    return [
+        term_id
+        for term_id in ids
+        if any(
+            each.annotator == project.annotator and each.value == LATER for each in standings[term_id].labels
+        )
+    ]
+
+
+def disputed_terms(project: Project) -> list[int]:
+    """Open conflicts, then rulings with new dissent."""
+    query = select(terms.c.id).where((terms.c.status == Status.CONFLICT.value) | terms.c.dissent)
+    with project.read() as connection:
+        return list(connection.scalars(query.order_by(terms.c.dissent, terms.c.position)))
+
+
+def read_bookmark(project: Project) -> dict[str, Any]:
+    with project.read() as connection:
+        return read_meta(connection, f"bookmark:{project.annotator}") or {}
+
+
+def write_bookmark(project: Project, bookmark: dict[str, Any]) -> None:
+    with project.write() as connection:
+        write_meta(connection, f"bookmark:{project.annotator}", bookmark)

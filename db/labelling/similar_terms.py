@@ -1,0 +1,41 @@
+"""Labelled terms that help with the one on the card."""
+
+from sqlalchemy import bindparam, select
+
+from core.chinese import folded
+from db.history.terms import Term, terms_in
+from db.store.project import Project
+from db.store.schema import answers, terms
+
+_NEARBY = 12
+_NEIGHBOURS = [
+    (column.name, select(answers.c.term_id, answers.c.folded).where(side).order_by(order).limit(_NEARBY))
+    for column in (answers.c.folded, answers.c.ending)
+    for side, order in ((column >= bindparam("key"), column), (column < bindparam("key"), column.desc()))
+]
+
+
+def _pairs(text: str) -> set[str]:
+    return {text[index : index + 2] for index in range(len(text) - 1)}
+
+
+def similar_terms(project: Project, term: Term, count: int = 6) -> list[Term]:
+    """Among labelled terms that begin or end alike, those sharing the most character pairs."""
+    key = folded(term.text)
+    keys = {"folded": key, "ending": key[::-1]}
+    own = _pairs(key)
+    with project.read() as connection:
+        likeness = {
+            term_id: len(own & theirs) / len(own | theirs)
+            for name, query in _NEIGHBOURS
+            for term_id, text in connection.execute(query, {"key": keys[name]})
+            if term_id != term.id and own & (theirs := _pairs(text))
+        }
+        return terms_in(connection, sorted(likeness, key=lambda each: -likeness[each])[:count])
+
+
+def other_owners(project: Project, abbreviation: str, term_id: int, count: int = 3) -> list[str]:
+    """Other terms that are labelled with this abbreviation."""
+    query = select(terms.c.text).join_from(answers, terms).where(answers.c.abbreviation == abbreviation)
+    with project.read() as connection:
+        return list(connection.scalars(query.where(terms.c.id != term_id).limit(count)))

@@ -1,0 +1,1 @@
+"""A project's models and segmenters: storing, training, predicting and comparing."""

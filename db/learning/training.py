@@ -1,0 +1,154 @@
+"""Retraining a project's model. The window runs this in a child process; `train` runs it directly."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from sqlalchemy import Connection, func, select
+
+from core.i18n import _
+from core.progress import Progress, Reporter, silent
+from core.scoring import evaluate
+from core.standing import LATER, Subject
+from core.terms import Split, fingerprint
+from db.history.terms import Term, finished_terms
+from db.learning import stored_models as store
+from db.store.project import Project
+from db.store.schema import judgements, models
+from db.store.settings import change_settings_in, read_settings, settings_in
+from db.store.sql import encode, next_id, read_meta, write_meta
+
+if TYPE_CHECKING:
+    from core.models.base import Model
+
+MAX_SCORED = 5000
+
+
+class Outcome(NamedTuple):
+    model: store.ModelInfo
+    activated: bool
+    # Dev terms that neither model was trained on, and how many of them each got right.
+    dev_rows: int
+    right: int
+    right_before: int
+
+    def summary(self) -> str:
+        if self.activated:
+            return _("Model {name} is trained and in use.").format(name=self.model.title)
+        return _(
+            "Model {name} is kept but not in use: it got {right} of {rows} dev terms right, "
+            "and the active model got {before}."
+        ).format(name=self.model.title, right=self.right, rows=self.dev_rows, before=self.right_before)
+
+
+def held_out(labelled: Sequence[Term], *scored: "Model") -> list[Term]:
+    """Those that none of the models was trained on: a project may hold a starter's own rows."""
+    for model in scored:
+        seen = model.has_seen([term.text for term in labelled])
+        labelled = [term for term, was_seen in zip(labelled, seen, strict=True) if not was_seen]
+    return sorted(labelled, key=lambda term: fingerprint(term.text))[:MAX_SCORED]
+
+
+def starter_of(project: Project, name: str) -> "Model | None":
+    from core.artefact import DamagedModel
+    from core.models.starters import load_starter
+
+    if name == store.NO_STARTER:
+        return None
+    try:
+        copies = [info for info in store.list_models(project) if info.is_starter and info.starter == name]
+        return store.load_model(project, copies[-1]) if copies else load_starter(name)
+    except DamagedModel:
+        return load_starter(name)
+
+
+def retrain(
+    project: Project, kind: str | None = None, starter: str | None = None, report: Reporter = silent
+) -> Outcome:
+    """Train on the train split. The model is kept, and made active unless it is worse on dev."""
+    from core.models.base import TrainingJob
+    from core.models.catalogue import train
+
+    report(Progress(_("Reading labels"), 0))
+    settings = read_settings(project)
+    kind, starter = kind or settings.kind, starter or settings.starter
+    with project.read() as connection:
+        last_judgement = next_id(connection, judgements) - 1
+    labelled = finished_terms(project)
+    by_split = {split: [term for term in labelled if term.split == split] for split in Split}
+    losses: list[float] = []
+
+    def watch(progress: Progress) -> None:
+        if progress.loss is not None:
+            losses.append(progress.loss)
+        report(progress)
+
+    job = TrainingJob(
+        [term.example for term in by_split[Split.TRAIN]],
+        [term.example for term in by_split[Split.DEV][:MAX_SCORED]],
+        starter_of(project, starter),
+        store.load_project_segmenter(project, settings.segmenter) if settings.segmenter else None,
+        watch,
+    )
+    model = train(kind, job)
+
+    report(Progress(_("Scoring the new model"), 1))
+    scores = {
+        split.value: evaluate(model, [term.example for term in held_out(by_split[split], model)])
+        for split in (Split.DEV, Split.TEST)
+    }
+    dev_rows = right = right_before = 0
+    if incumbent := store.load_working_model(project)[1]:
+        dev = [term.example for term in held_out(by_split[Split.DEV], model, incumbent)]
+        dev_rows, right_before = len(dev), evaluate(incumbent, dev).right
+        right = (
+            scores["dev"].right if len(dev) == scores["dev"].rows < MAX_SCORED else evaluate(model, dev).right
+        )
+
+    segmenter_name = store.list_segmenters(project).get(settings.segmenter or 0, "")
+    artefact = model.artefact
+    artefact.blobs()  # Packed before the lock is taken.
+    with project.write() as connection:
+        if starter != settings.starter:
+            store.use_starter(connection, starter)
+        model_id = store.add_model(
+            connection,
+            artefact,
+            kind,
+            starter,
+            segmenter=segmenter_name,
+            trained_on=len(job.train),
+            last_judgement=last_judgement,
+            scores=scores,
+            losses=losses,
+        )
+        if right >= right_before:
+            change_settings_in(connection, active_model=model_id)
+        [info] = store.models_in(connection, models.c.id == model_id)
+    return Outcome(info, right >= right_before, dev_rows, right, right_before)
+
+
+def retrain_due(project: Project, last_attempt: int = 0) -> int | None:
+    """If enough labels came since the last model and the last attempt, the newest judgement's id."""
+    with project.read() as connection:
+        if not _enough_labels(connection, last_attempt):
+            return None
+        newest = next_id(connection, judgements) - 1
+    if project.is_server:
+        # Every window of the team sees the same labels, and only one should train on them.
+        with project.write() as connection:
+            if not _enough_labels(connection, read_meta(connection, "retrain_claim") or 0):
+                return None
+            write_meta(connection, "retrain_claim", newest)
+    return newest
+
+
+def _enough_labels(connection: Connection, last_attempt: int) -> bool:
+    needed = settings_in(connection).retrain_after
+    since = max(last_attempt, connection.scalar(select(func.max(models.c.last_judgement))) or 0)
+    fresh = select(judgements.c.id).where(
+        judgements.c.id > since,
+        (judgements.c.subject + "").in_([Subject.LABEL.value, Subject.RULING.value]),
+        judgements.c.flips % 2 == 0,
+        judgements.c.value.not_in([encode(LATER), "[]"]),
+    )
+    return 0 < needed == len(connection.execute(fresh.limit(needed)).all())

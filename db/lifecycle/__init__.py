@@ -1,0 +1,1 @@
+"""A project as a whole: creating, opening, upgrading, copying and checking it."""

@@ -1,0 +1,76 @@
+"""Verifying a project."""
+
+from sqlalchemy import func, select
+
+from core.i18n import _
+from core.progress import Progress, Reporter, silent
+from db.history.derived_state import derive, families, standing_columns
+from db.history.terms import scan
+from db.store.engine import DamagedProject
+from db.store.project import Project
+from db.store.schema import terms, totals
+from db.store.settings import settings_in
+from db.store.sql import next_id
+
+# Keys for search and sorting depend on library versions, and lose nothing by differing.
+_VERIFIED = ("status", "answers", "decided_by", "votes", "ruled", "dissent", "wanted", "note", "words")
+
+
+def require_sound(project: Project) -> None:
+    if not project.is_server:
+        with project.read() as connection:
+            whole = connection.exec_driver_sql("PRAGMA integrity_check(1)").scalar() == "ok"
+            if not whole or connection.exec_driver_sql("PRAGMA foreign_key_check").first():
+                raise DamagedProject(project.location)
+
+
+def check_project(project: Project, report: Reporter = silent) -> list[str]:
+    """What is wrong with the project; empty if nothing is."""
+    report(Progress(_("Checking the project"), 0))
+    try:
+        require_sound(project)
+        return [*_stale_terms(project, report), *_damaged_models(project)]
+    except DamagedProject as error:
+        return [str(error)]
+    except (ValueError, TypeError):
+        return [str(DamagedProject(project.location))]
+
+
+def _stale_terms(project: Project, report: Reporter) -> list[str]:
+    stale = []
+    for rows in scan(project, select(terms.c.id)):
+        ids = [row.id for row in rows]
+        with project.read() as connection:
+            report(Progress(_("Checking the project"), ids[0] / next_id(connection, terms)))
+            needed = settings_in(connection).votes_needed
+            stored = {
+                row["id"]: row
+                for row in connection.execute(terms.select().where(terms.c.id.in_(ids))).mappings()
+            }
+            for row, listed, found in families(connection, ids):
+                derived = standing_columns(row.text, derive(row, listed, found), needed)
+                if any(stored[row.id][name] != derived[name] for name in _VERIFIED):
+                    stale.append(row.text)
+    with project.read() as connection:
+        counted = connection.execute(select(terms.c.status, func.count()).group_by(terms.c.status)).all()
+        recorded = connection.execute(totals.select().where(totals.c.terms != 0)).all()
+    problems = [_("The label of {term} does not match its history.").format(term=text) for text in stale[:20]]
+    return problems if set(counted) == set(recorded) else [*problems, _("The totals do not match the terms.")]
+
+
+def _damaged_models(project: Project) -> list[str]:
+    from core.artefact import DamagedModel
+    from db.learning.stored_models import list_models, list_segmenters, load_model, load_project_segmenter
+
+    problems = []
+    for info in list_models(project):
+        try:
+            load_model(project, info)
+        except DamagedModel:
+            problems.append(_("Model {name} is damaged.").format(name=info.title))
+    for segmenter_id, name in list_segmenters(project).items():
+        try:
+            load_project_segmenter(project, segmenter_id)
+        except DamagedModel:
+            problems.append(_("Model {name} is damaged.").format(name=name))
+    return problems

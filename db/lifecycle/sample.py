@@ -1,0 +1,17 @@
+"""The sample project."""
+
+from pathlib import Path
+
+import resources
+from core.formats.table import open_table
+from db.history.undo import forget_steps
+from db.lifecycle.opening import create_project
+from db.transfer.importing import import_table
+
+
+def create_sample(path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with create_project(path) as project:
+        import_table(project, open_table(resources.FOLDER / "sample_terms.txt"), keep_cells=False)
+        # One Undo too many should not empty the sample.
+        forget_steps(project)

@@ -1,0 +1,1 @@
+"""Read-only questions: Browse, patterns and activity."""

@@ -1,0 +1,46 @@
+"""A project's labels, or its predictions, as entries for `core.analysis.patterns`. Never both at once."""
+
+from collections.abc import Callable, Sequence
+
+from core.analysis.patterns import Entry, entries_of
+from core.i18n import _
+from core.progress import Progress, Reporter, silent
+from core.terms import Word
+from db.history.terms import IS_SHOWN, TERM_QUERY, Term, finished_terms, scan, term_of
+from db.learning.stored_models import load_project_segmenter
+from db.store.project import Project
+from db.store.schema import suggestions, terms
+from db.store.settings import read_settings
+
+
+def _word_finder(project: Project) -> Callable[[Term], Sequence[Word]]:
+    """A corpus's own words and a user's corrections come before the segmenter's."""
+    segmenter = load_project_segmenter(project, read_settings(project).segmenter)
+    return lambda term: term.known_words or segmenter.cut(term.text)
+
+
+def label_entries(project: Project, report: Reporter = silent) -> list[Entry]:
+    words_of = _word_finder(project)
+    entries: list[Entry] = []
+    for done, term in enumerate(finished_terms(project)):
+        if done % 2000 == 0:
+            report(Progress(_("Counting patterns")))
+        entries += entries_of(term.id, term.text, words_of(term), term.answers)
+    return entries
+
+
+def prediction_entries(project: Project, report: Reporter = silent) -> list[Entry]:
+    words_of = _word_finder(project)
+    of_active = (suggestions.c.term_id == terms.c.id) & (
+        suggestions.c.model_id == read_settings(project).active_model
+    )
+    query = TERM_QUERY.add_columns(suggestions.c.abbreviation, suggestions.c.pattern).join(
+        suggestions, of_active
+    )
+    entries = []
+    for rows in scan(project, query.where(IS_SHOWN)):
+        report(Progress(_("Counting patterns")))
+        for row in rows:
+            term = term_of(row)
+            entries.append(Entry(term.id, term.text, words_of(term), row.abbreviation, row.pattern))
+    return entries

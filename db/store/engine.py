@@ -1,0 +1,119 @@
+"""Connections, and plain words for what can go wrong with them."""
+
+import re
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from sqlalchemy import URL, Engine, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError, DBAPIError
+
+from core.errors import UserError
+from core.i18n import _
+from db.store.location import is_server, shown
+
+
+class DamagedProject(UserError):
+    def __init__(self, location: str) -> None:
+        super().__init__(
+            _("{name} is damaged, or is not a Jiancheng project. If it was one, restore a backup.").format(
+                name=shown(location)
+            )
+        )
+
+
+def make_engine(location: str, patience: float) -> Engine:
+    """`patience` is how many seconds to wait for another writer."""
+    if is_server(location):
+        return _server_engine(location, patience)
+    if "://" in location:
+        raise UserError(_("A project is a file, or a URL that starts with postgresql://"))
+    engine = create_engine(
+        URL.create("sqlite", database=str(Path(location).resolve())),
+        connect_args={"timeout": patience, "isolation_level": None, "check_same_thread": False},
+    )
+
+    @event.listens_for(engine, "connect")
+    def configure(connection: sqlite3.Connection, record: Any) -> None:
+        # The default rollback journal stays: a copy of an open WAL file can lack every recent decision.
+        for pragma in ("foreign_keys=ON", "trusted_schema=OFF", "synchronous=FULL", "cache_size=-200000"):
+            connection.execute(f"PRAGMA {pragma}")
+
+    return engine
+
+
+def _server_engine(location: str, patience: float) -> Engine:
+    # People paste passwords with @ in them as they are.
+    address = location.strip().replace("@", "%40", max(location.count("@") - 1, 0))
+    try:
+        url = make_url(address).set(drivername="postgresql+psycopg")
+    except (ArgumentError, ValueError):
+        raise UserError(_("Write the address as postgresql://user@host:port/database")) from None
+    return create_engine(
+        url,
+        pool_pre_ping=True,
+        hide_parameters=True,
+        connect_args={
+            "connect_timeout": 5,
+            "client_encoding": "utf8",
+            "keepalives_idle": 5,
+            "keepalives_interval": 2,
+            "tcp_user_timeout": 15_000,
+            # A client that vanishes in mid-transaction must not hold up the team.
+            "options": f"-c lock_timeout={patience * 1000:.0f} -c idle_in_transaction_session_timeout=60000",
+        },
+    )
+
+
+@contextmanager
+def plain_errors(location: str) -> Iterator[None]:
+    try:
+        yield
+    except (DBAPIError, sqlite3.Error) as error:
+        cause = getattr(error, "orig", error)
+        plain = _server_error(cause, location) if is_server(location) else _file_error(cause, location)
+        if plain is None:
+            raise
+        raise plain from None
+
+
+def busy_error() -> UserError:
+    return UserError(_("Another window or command is busy with this project. Try again in a moment."))
+
+
+def _file_error(error: Exception, location: str) -> UserError | None:
+    code = getattr(error, "sqlite_errorname", "")
+    if code.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
+        return busy_error()
+    if code.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+        return UserError(
+            _("The disk is full or cannot be reached. Mend that, then try again; earlier work is safe.")
+        )
+    if code.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN", "SQLITE_PERM")):
+        return UserError(
+            _("{name} is read-only, or has been moved. Copy it to a folder that you can write to.").format(
+                name=shown(location)
+            )
+        )
+    if code.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")) or re.search(
+        "no such (table|column)|Could not decode|unsupported file format", str(error)
+    ):
+        return DamagedProject(location)
+    return None
+
+
+def _server_error(error: Exception, location: str) -> UserError:
+    if getattr(error, "sqlstate", None) == "55P03":
+        return busy_error()
+    reason = str(error).partition("\n")[0]
+    for password in re.findall(r"://[^:/]*:(.+)@|password=([^&]+)", location):
+        for spelling in filter(None, {*password, *map(unquote, password)}):
+            reason = reason.replace(spelling, "***")
+    return UserError(
+        _("The server {name} did not answer as expected ({reason}). Earlier work is safe; try again.").format(
+            name=shown(location), reason=reason
+        )
+    )

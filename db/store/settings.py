@@ -1,0 +1,60 @@
+"""Settings that belong to a project and travel with it."""
+
+from dataclasses import asdict, dataclass, fields, replace
+from typing import Any
+
+from sqlalchemy import Connection, and_, not_, select
+
+from core.models.kinds import DEFAULT_KIND
+from core.standing import Status
+from db.store.project import Project
+from db.store.schema import suggestions, terms
+from db.store.sql import read_meta, write_meta
+
+
+@dataclass(frozen=True)
+class Settings:
+    starter: str = "none"
+    kind: str = DEFAULT_KIND
+    # New labels between automatic retrains; 0 turns them off.
+    retrain_after: int = 50
+    votes_needed: int = 1
+    # Per cent of cards shown with no suggestion.
+    blind_share: int = 0
+    guidelines: str = ""
+    # In a work package: whose it is.
+    assigned_to: str = ""
+    active_model: int | None = None
+    compared_model: int | None = None
+    segmenter: int | None = None
+
+
+def settings_in(connection: Connection) -> Settings:
+    stored = read_meta(connection, "settings") or {}
+    return Settings(**{each.name: stored[each.name] for each in fields(Settings) if each.name in stored})
+
+
+def change_settings_in(connection: Connection, **changes: Any) -> Settings:
+    before = settings_in(connection)
+    after = replace(before, **changes)
+    write_meta(connection, "settings", asdict(after))
+    if after.votes_needed != before.votes_needed:
+        wanted = and_(
+            terms.c.status != Status.HIDDEN.value, not_(terms.c.ruled), terms.c.votes < after.votes_needed
+        )
+        connection.execute(terms.update().values(wanted=wanted))
+        connection.execute(suggestions.update().values(wanted=TERM_IS_WANTED))
+    return after
+
+
+TERM_IS_WANTED = select(terms.c.wanted).where(terms.c.id == suggestions.c.term_id).scalar_subquery()
+
+
+def read_settings(project: Project) -> Settings:
+    with project.read() as connection:
+        return settings_in(connection)
+
+
+def change_settings(project: Project, **changes: Any) -> Settings:
+    with project.write() as connection:
+        return change_settings_in(connection, **changes)

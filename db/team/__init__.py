@@ -1,0 +1,1 @@
+"""Work packages and merging."""

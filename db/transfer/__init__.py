@@ -1,0 +1,1 @@
+"""Terms into and out of files."""

@@ -1,0 +1,117 @@
+"""One term on screen, and the answer that is being built for it. No Qt here."""
+
+import time
+from functools import lru_cache
+from typing import TYPE_CHECKING
+
+from core.errors import UserError
+from core.i18n import _
+from core.scoring import tag_confidences
+from core.tags import NULL, PRODUCE, SKIP, answer_of, is_valid, tags_of
+from core.terms import Answer, Answers, Form, Word
+from db.history.terms import Term
+from db.labelling.decisions import Decision, Shown
+
+if TYPE_CHECKING:
+    from core.models.base import Candidate, Evidence, Model
+
+LISTED = 5
+# More than are listed, so that each tile's confidence rests on nearly all the probability.
+_WEIGHED = 16
+
+
+@lru_cache(maxsize=4)
+def opinion(model: "Model", form: Form) -> "tuple[list[Word], list[Candidate]]":
+    """Remembered, so that it can be worked out before the card is due."""
+    return model.words(form), model.predict([form], _WEIGHED)[0]
+
+
+class Card:
+    def __init__(
+        self, term: Term, label: Answers, marks: list[str], model: "Model | None", blind: bool = False
+    ) -> None:
+        """`label` is the saved answer that a decision here would replace."""
+        self.term, self.label, self.marks, self.model, self.blind = term, label, marks, model, blind
+        self.words, ranked = (
+            opinion(model, term.form) if model else (term.known_words or [Word(term.text)], [])
+        )
+        self._shown = Shown(ranked[0].abbreviation, model.artefact.checksum, blind) if model else None
+        self._ranked = [] if blind else ranked
+        self.candidates: list[Candidate] = self._ranked[:LISTED]
+        taggings = [tags_of(term.text, answer) for answer in label] or [each.tags for each in self.candidates]
+        self.tags = next(filter(None, taggings), SKIP * len(term.text))
+        self.added: Answers = ()
+        self.cursor: int | None = None
+        self.touched = False
+        self._opened_at = time.monotonic()
+
+    @property
+    def answers(self) -> Answers:
+        """What accepting would save."""
+        if self.label and not self.touched:
+            return self.label
+        return self.with_added(answer_of(self.term.text, self.tags)) if is_valid(self.tags) else self.added
+
+    def with_added(self, *answers: Answer) -> Answers:
+        return tuple(dict.fromkeys((*self.added, *answers)))
+
+    def checked_answers(self) -> Answers:
+        if self.answers:
+            return self.answers
+        if PRODUCE in self.tags:
+            raise UserError(
+                _("That is the whole term. Skip a character, or press N if it has no abbreviation.")
+            )
+        raise UserError(_("Keep at least one character, or press N if it has no abbreviation."))
+
+    @property
+    def confidences(self) -> list[float]:
+        return tag_confidences(self.tags, self._ranked) if self._ranked else []
+
+    @property
+    def chosen(self) -> int | None:
+        """Which listed candidate the tiles spell."""
+        spelled = [answer_of(self.term.text, self.tags)] if is_valid(self.tags) else []
+        return next((at for at, each in enumerate(self.candidates) if each.abbreviation in spelled), None)
+
+    def toggle(self, index: int) -> None:
+        if index < len(self.tags):
+            tags = list(self.tags.replace(NULL, SKIP))
+            tags[index] = SKIP if tags[index] == PRODUCE else PRODUCE
+            self._retag("".join(tags))
+
+    def move_cursor(self, step: int) -> None:
+        start = min(0, -step) if self.cursor is None else self.cursor
+        self.cursor = (start + step) % len(self.tags)
+
+    def toggle_at_cursor(self) -> None:
+        self.cursor = self.cursor or 0
+        self.toggle(self.cursor)
+
+    def preview(self, step: int) -> None:
+        if self.candidates:
+            index = 0 if self.chosen is None else (self.chosen + step) % len(self.candidates)
+            self._retag(self.candidates[index].tags)
+
+    def clear(self) -> None:
+        """The tiles first, and on a second press the added answers."""
+        if set(self.tags) == {SKIP}:
+            self.added = ()
+        self._retag(SKIP * len(self.tags))
+
+    def add(self, answers: Answers) -> None:
+        """Set answers aside, and free the tiles for one more."""
+        self.added = self.with_added(*answers)
+        self._retag(SKIP * len(self.tags))
+
+    def explain(self) -> "tuple[Candidate, list[Evidence]] | None":
+        if not (self.model and self.candidates):
+            return None
+        candidate = self.candidates[self.chosen or 0]
+        return candidate, self.model.explain(self.term.form, candidate)
+
+    def decision(self, answers: Answers) -> Decision:
+        return Decision(self.term.id, answers, self._shown, time.monotonic() - self._opened_at)
+
+    def _retag(self, tags: str) -> None:
+        self.tags, self.touched = tags, True

@@ -1,0 +1,164 @@
+"""An open project as the pages share it."""
+
+import gc
+from collections.abc import Callable
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QApplication
+
+from core.errors import Cancelled, UserError
+from core.i18n import _
+from core.logs import message_for
+from core.pinyin import syllables
+from core.progress import Reporter
+from core.terms import Form
+from db.history.undo import Flipped, Kind, Revision, redo, revision, undo
+from db.labelling.queues import release_terms
+from db.learning.stored_models import ModelInfo, load_working_model
+from db.lifecycle.backups import back_up_if_due
+from db.lifecycle.opening import call_in_project
+from db.store.project import Project
+from db.store.settings import read_settings
+from gui.common.workers import Worker, in_child, stop_workers
+from gui.project.background_training import Upkeep
+from gui.project.session import Session
+
+if TYPE_CHECKING:
+    from core.models.base import Model
+
+Result = TypeVar("Result")
+_AFTER_CHANGE_MS, _ROUTINE_MS = 700, 30_000
+
+
+class Workspace(QObject):
+    # Carries the page that made the change, if it has already shown it.
+    changed = Signal(object)
+    # Text for the status bar, and whether it is a problem.
+    noticed = Signal(str, bool)
+    browse_requested = Signal(str, object)
+    annotate_requested = Signal(object)
+    export_requested = Signal()
+    adjudication_requested = Signal()
+    # A step on one term, before `changed`.
+    undone = Signal(object)
+
+    def __init__(self, project: Project, parent: QObject) -> None:
+        super().__init__(parent)
+        self.project = project
+        self.session = Session(project)
+        self.model_info: ModelInfo | None = None
+        self._active_id: int | None = None
+        self._closed = False
+        self._revision: Revision | None = None
+        self._loader, self._backups = Worker(self), Worker(self)
+        self.upkeep = Upkeep(self)
+        self._after_change = QTimer(self, singleShot=True, interval=_AFTER_CHANGE_MS)
+        self._after_change.timeout.connect(lambda: self.when_idle(self.upkeep.retrain_if_due))
+        self._routine = QTimer(self, interval=_ROUTINE_MS)
+        self._routine.timeout.connect(lambda: self.when_idle(self._do_routine))
+        self._routine.start()
+        self.load_model()
+
+    def in_child(self, function: Callable[..., Result], *arguments: Any) -> Callable[[Reporter], Result]:
+        """Work that calls `function(project, *arguments, report=...)` in another process."""
+        return in_child(call_in_project, self.project.location, self.project.annotator, function, *arguments)
+
+    def announce_change(self, by: object = None, new_terms: bool = False) -> None:
+        if not self._after_change.isActive():
+            self._after_change.start()
+        if new_terms:
+            self.upkeep.predict()
+        self.changed.emit(by)
+
+    def report_saved(self, name: str) -> None:
+        self.noticed.emit(_("Saved {name}").format(name=name), False)
+
+    def report_problem(self, error: BaseException) -> None:
+        """For background work, which must not put a dialog in the way of labelling."""
+        if not isinstance(error, Cancelled):
+            self.noticed.emit(message_for(error), True)
+
+    def load_model(self) -> None:
+        """The next card uses it; the open one keeps the model that it was made with."""
+        self._loader.start(self._read_model, self._use_model, self._do_without_model)
+
+    def _read_model(self, report: Reporter) -> tuple[int | None, ModelInfo | None, "Model | None", str]:
+        active_id = read_settings(self.project).active_model
+        info, model, problem = load_working_model(self.project)
+        # Dictionaries load here, not under the annotator's first key.
+        syllables("简称")
+        if model:
+            model.predict([Form("简称")])
+        return active_id, info, model, problem
+
+    def _use_model(self, loaded: tuple[int | None, ModelInfo | None, "Model | None", str]) -> None:
+        self._active_id, self.model_info, self.session.model, problem = loaded
+        if problem:
+            self.noticed.emit(problem, True)
+        if not self.session.started:
+            self._revision = revision(self.project)
+            self.session.start()
+            self._back_up()
+            # The dictionaries stay for good, and each full collection would stall a key to look them over.
+            gc.freeze()
+        self.announce_change(new_terms=not problem)
+
+    def _do_without_model(self, error: BaseException) -> None:
+        self._use_model((self._active_id, self.model_info, self.session.model, message_for(error)))
+
+    def undo(self) -> None:
+        flipped = undo(self.project)
+        if flipped and flipped.step.kind in (Kind.IMPORT, Kind.MERGE):
+            self.upkeep.cancel()  # It would go on to train on the labels that were just taken back.
+        elif flipped and flipped.term_id:
+            self.undone.emit(flipped)
+        self._flipped(flipped, _("Undone: {step}"), _("There is nothing to undo."))
+
+    def redo(self) -> None:
+        self._flipped(redo(self.project), _("Redone: {step}"), _("There is nothing to redo."))
+
+    def _flipped(self, flipped: Flipped | None, message: str, if_nothing: str) -> None:
+        self.noticed.emit(message.format(step=flipped.step.title) if flipped else if_nothing, False)
+        if flipped:
+            kinds = (Kind.IMPORT, Kind.MERGE, Kind.CORRECT)
+            self.announce_change(new_terms=flipped.step.kind in kinds)
+
+    def when_idle(self, chore: Callable[[], None]) -> None:
+        """For timers. A dialog's own work may hold the project's lock, so the chore is then left out."""
+        if self._closed:
+            return
+        if QApplication.activeModalWidget():
+            self._after_change.start()
+            return
+        try:
+            chore()
+        except UserError as error:
+            self.report_problem(error)
+
+    def _do_routine(self) -> None:
+        self.session.save_bookmark()
+        self._back_up()
+        self.look_for_changes()
+
+    def look_for_changes(self) -> None:
+        """Another window, a command or a teammate may have changed the labels or the model."""
+        before, self._revision = self._revision, revision(self.project)
+        if before and before != self._revision:
+            self.announce_change(new_terms=before.terms != self._revision.terms)
+        if read_settings(self.project).active_model != self._active_id and not self._loader.busy:
+            self.load_model()
+
+    def _back_up(self) -> None:
+        if not self._backups.busy:
+            self._backups.start(lambda report: back_up_if_due(self.project, report), str, self.report_problem)
+
+    def close(self) -> None:
+        self._closed = True
+        stop_workers(self)
+        # Decisions are saved already; a lost bookmark must not keep the window open.
+        with suppress(UserError):
+            self.session.save_bookmark()
+            release_terms(self.project)
+        self.project.close()

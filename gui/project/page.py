@@ -1,0 +1,43 @@
+"""What every page of an open project has."""
+
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from gui.common.workers import Worker
+from gui.project.context import Workspace
+
+
+class Page(QWidget):
+    """Refreshes after the project changes, but only once it is on screen."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.workspace, self.project = workspace, workspace.project
+        self._stale = True
+        # For reading the project in the background.
+        self.worker = Worker(self)
+        workspace.changed.connect(self._note_change)
+
+    def refresh(self) -> None:
+        """Read the project again."""
+
+    def take_focus(self) -> None:
+        self.setFocus()
+
+    def _note_change(self, by: object) -> None:
+        self._stale |= by is not self
+        if self.isVisible():
+            self._freshen()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._freshen()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        # Work for a page that nobody sees would only slow the annotator's keys.
+        self._stale |= self.worker.busy
+        self.worker.abandon()
+
+    def _freshen(self) -> None:
+        if self._stale:
+            self.refresh()
+            self._stale = False

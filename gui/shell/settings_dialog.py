@@ -1,0 +1,88 @@
+"""Settings of the person and of the project."""
+
+from dataclasses import asdict
+
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from core.i18n import LANGUAGES, _
+from core.models.kinds import KINDS, kind_title
+from core.preferences import Preferences
+from core.terms import checked_name
+from db.learning.stored_models import change_starter
+from db.store.settings import change_settings, read_settings
+from gui.common.dialogs import Dialog
+from gui.common.layouts import Field, add_fields, column, form, row, scrolled
+from gui.common.widgets import Choice, TextBox, label, number_box
+from gui.common.workers import wait_for
+from gui.project.context import Workspace
+from gui.welcome.new_project import starter_descriptions
+
+
+class SettingsDialog(Dialog):
+    def __init__(self, parent: QWidget, preferences: Preferences, workspace: Workspace | None) -> None:
+        super().__init__(parent, _("Settings"))
+        self._preferences, self._workspace = preferences, workspace
+        self._name = workspace.project.annotator if workspace else preferences.annotator
+        self.annotator = TextBox(_("Your name"), self._name)
+        system = {"": _("As the system")}
+        self.language = Choice(_("Language"), system | LANGUAGES, preferences.language)
+        self.theme = Choice(_("Theme"), system | {"light": _("Light"), "dark": _("Dark")}, preferences.theme)
+        fields = form(
+            (_("Your name"), self.annotator), (_("Language"), self.language), (_("Theme"), self.theme)
+        )
+        if workspace:
+            heading = label(_("This project"), "heading")
+            heading.setContentsMargins(0, 10, 0, 0)
+            fields.addRow(heading)
+            add_fields(fields, *self._project_fields(workspace))
+        body = scrolled(column(fields, None))
+        self.build((body, 1), ok=_("Save"), width=720, height=620 if workspace else 280)
+
+    def _project_fields(self, workspace: Workspace) -> tuple[Field, ...]:
+        self._settings = settings = read_settings(workspace.project)
+        self.starter = Choice(_("Start from"), starter_descriptions(), settings.starter)
+        self.kind = Choice(_("Kind of model"), {kind: kind_title(kind) for kind in KINDS}, settings.kind)
+        self.retrain_after = number_box(
+            _("Retrain after"), 0, 1_000_000, settings.retrain_after, " " + _("new labels")
+        )
+        self.retrain_after.setSpecialValueText(_("never"))
+        self.votes_needed = number_box(_("Annotators for each term"), 1, 20, settings.votes_needed)
+        self.blind_share = number_box(_("Cards with no suggestion"), 0, 100, settings.blind_share, "%")
+        self.guidelines = QPlainTextEdit(settings.guidelines, tabChangesFocus=True)
+        self.guidelines.setPlaceholderText(_("Shown beside the card, and sent with work packages"))
+        self.guidelines.setFixedHeight(90)
+        numbers = (self.retrain_after, self.votes_needed, self.blind_share)
+        return (
+            (_("Start from"), self.starter),
+            (_("Kind of model"), self.kind),
+            *((each.accessibleName(), row(each, None)) for each in numbers),
+            (_("Guidelines"), self.guidelines),
+        )
+
+    def apply(self) -> None:
+        name = checked_name(self.annotator.text())
+        if self._workspace:
+            self._apply_to_project(self._workspace, name)
+        if name != self._name:
+            self._preferences.annotator = name
+        self._preferences.language, self._preferences.theme = self.language.value, self.theme.value
+        self._preferences.save()
+
+    def _apply_to_project(self, workspace: Workspace, name: str) -> None:
+        project = workspace.project
+        chosen = {
+            "kind": self.kind.value,
+            "retrain_after": self.retrain_after.value(),
+            "votes_needed": self.votes_needed.value(),
+            "blind_share": self.blind_share.value(),
+            "guidelines": self.guidelines.toPlainText().strip(),
+            "assigned_to": self._settings.assigned_to and name,
+        }
+        # Only what was changed here, so that a teammate's change meanwhile stands.
+        changes = {key: value for key, value in chosen.items() if value != asdict(self._settings)[key]}
+        wait_for(self, _("Saving"), lambda _report: change_settings(project, **changes))
+        if (starter := self.starter.value) != self._settings.starter:
+            wait_for(self, _("Saving"), lambda _report: change_starter(project, starter))
+            workspace.load_model()
+        workspace.session.blind_share = self.blind_share.value()
+        workspace.announce_change()

@@ -1,0 +1,72 @@
+"""Messages, the active model, and the progress of background work."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QSizePolicy
+
+from core.i18n import _
+from gui.common.layouts import row
+from gui.common.widgets import Meter, button, label, set_role, tooltip
+from gui.project.context import Workspace
+
+_NOTICE_MS = 12_000
+
+
+class StatusBar(QFrame):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__()
+        self.setProperty("role", "status")
+        self.workspace = workspace
+        self.message = ""
+        self._notice = label()
+        self._notice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._expiry = QTimer(self, singleShot=True, interval=_NOTICE_MS)
+        self._expiry.timeout.connect(self._clear)
+        self._stage, self._meter = label(role="muted"), Meter(_("Background work"))
+        self._meter.setFixedWidth(110)
+        self.cancel = button(_("Cancel"), workspace.upkeep.cancel, "link")
+        self.retrain = button(_("Retrain"), workspace.upkeep.retrain, "link")
+        for each in (self.cancel, self.retrain):
+            # A click must leave the keys with the card.
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        layout = row((self._notice, 1), self._stage, self._meter, self.cancel, self.retrain)
+        layout.setContentsMargins(16, 3, 12, 3)
+        self.setLayout(layout)
+        workspace.noticed.connect(self._show_notice)
+        workspace.upkeep.updated.connect(self._show_state)
+        workspace.changed.connect(self._show_state)
+        self._show_state()
+        self._clear()
+
+    def _show_notice(self, text: str, is_problem: bool) -> None:
+        if not is_problem:
+            self.message = text
+            set_role(self._notice, "")
+            self._fit_notice()
+            self._expiry.start()
+
+    def _clear(self) -> None:
+        self.message = _("Labelling as {name}").format(name=self.workspace.project.annotator)
+        set_role(self._notice, "muted")
+        self._fit_notice()
+
+    def _fit_notice(self) -> None:
+        metrics = self._notice.fontMetrics()
+        self._notice.setText(
+            metrics.elidedText(self.message, Qt.TextElideMode.ElideRight, self._notice.width())
+        )
+        self._notice.setToolTip(tooltip(self.message))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_notice()
+
+    def _show_state(self) -> None:
+        upkeep, info = self.workspace.upkeep, self.workspace.model_info
+        progress = upkeep.progress if upkeep.busy else None
+        idle = _("Model: {name}").format(name=info.title) if info else _("No model")
+        self._stage.setText(progress.stage if progress else idle)
+        if progress:
+            self._meter.show_progress(progress)
+        self._meter.setVisible(progress is not None)
+        self.cancel.setVisible(progress is not None)
+        self.retrain.setHidden(upkeep.training)

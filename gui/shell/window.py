@@ -1,0 +1,212 @@
+"""The main window. It shows the welcome page or one project, and imports a project's heavy parts late."""
+
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, QEvent, QSize, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QMainWindow
+
+from core.i18n import _
+from core.preferences import Preferences, projects_folder
+from db.store.location import EXTENSION, is_server
+from gui.common.dialogs import TABLE_PATTERNS, ask, choose_files
+from gui.common.workers import stop_workers, wait_for
+from gui.shell.appearance import apply_appearance
+from gui.shell.menus import build_menus
+from gui.welcome.new_project import NewProjectDialog
+from gui.welcome.page import WelcomePage
+from gui.welcome.server_dialog import ConnectDialog
+
+if TYPE_CHECKING:
+    from gui.project.context import Workspace
+    from gui.shell.project_view import Workbench
+
+# How long a decision waits for another writer before the card says that it is not saved.
+PATIENCE_SECONDS = 5
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.preferences = Preferences.load()
+        self.workspace: Workspace | None = None
+        self.workbench: Workbench | None = None
+        self.setAcceptDrops(True)
+        if not self.restoreGeometry(QByteArray.fromBase64(self.preferences.geometry.encode())):
+            self.resize(QSize(1280, 760).boundedTo(self.screen().availableSize() - QSize(16, 48)))
+        self._rebuild()
+
+    def _rebuild(self) -> None:
+        """Show the open project, or the welcome page, in the present language and theme."""
+        self._put_away_pages()
+        apply_appearance(self.preferences)
+        if self.workspace:
+            from gui.shell.project_view import Workbench
+
+            self.workbench = Workbench(self.workspace, self.preferences.page)
+            self.setCentralWidget(self.workbench)
+            self.workbench.current.take_focus()
+        else:
+            commands = {
+                "new": self.new_project,
+                "sample": self.open_sample,
+                "open": self.choose_project,
+                "connect": self.connect_to_server,
+                "guide": self.show_guide,
+            }
+            self.setCentralWidget(WelcomePage(commands, self.preferences.recent, self._open_recent))
+            self.centralWidget().setFocus()
+        title = self.workspace.project.title.replace("[*]", "[*][*]") + " – " if self.workspace else ""
+        self.setWindowTitle(title + _("Jiancheng 简称"))
+        build_menus(self)
+
+    def _put_away_pages(self) -> None:
+        if self.workbench:
+            self.preferences.page = self.workbench.page_list.currentRow()
+            stop_workers(self.workbench)
+            self.workbench.hide()
+            self.workbench = None
+
+    def _leave_project(self) -> None:
+        self._put_away_pages()
+        if self.workspace:
+            self.workspace.close()
+            self.workspace.deleteLater()
+            self.workspace = None
+
+    def close_project(self) -> None:
+        self._leave_project()
+        self._rebuild()
+
+    def open_project(self, location: str | Path) -> None:
+        """The open project stays unless the other one opens."""
+        from db.lifecycle.backups import list_backups
+        from db.lifecycle.opening import open_project
+        from db.store.engine import DamagedProject
+        from gui.project.context import Workspace
+
+        location = str(location)
+        try:
+            project = wait_for(
+                self, _("Opening the project"), lambda _report: open_project(location, None, PATIENCE_SECONDS)
+            )
+        except DamagedProject as error:
+            if is_server(location) or not list_backups(location):
+                raise
+            self.restore_backup(location, str(error))
+            return
+        self._leave_project()
+        if self.preferences.recent[:1] != [project.shown]:
+            self.preferences.page = 0
+        self.preferences.remember(project.shown)
+        self.workspace = Workspace(project, self)
+        self._rebuild()
+
+    def _open_recent(self, location: str) -> None:
+        if is_server(location):
+            self.connect_to_server(location)
+        elif Path(location).exists():
+            self.open_project(location)
+        elif ask(
+            self,
+            _("Project not found"),
+            _("There is no project at {name}. Check the name.").format(name=location),
+            _("Remove from the list"),
+        ):
+            self.preferences.recent.remove(location)
+            self._rebuild()
+
+    def choose_project(self) -> None:
+        [path] = choose_files(self, _("Open a project"), {_("Jiancheng projects"): f"*{EXTENSION}"})
+        self.open_anything(str(path))
+
+    def open_anything(self, location: str) -> None:
+        """A spreadsheet is imported, into a new project if none is open."""
+        if f"*{Path(location).suffix.lower()}" in TABLE_PATTERNS.split() and not is_server(location):
+            self.take_files([Path(location)])
+        else:
+            self.open_project(location)
+
+    def new_project(self, name: str = "") -> None:
+        dialog = NewProjectDialog(self, self.preferences, name)
+        if dialog.run():
+            self.preferences.save()
+            self.open_project(dialog.path)
+
+    def open_sample(self) -> None:
+        from db.lifecycle.sample import create_sample
+
+        path = projects_folder() / (_("Sample") + EXTENSION)
+        if not path.exists():
+            wait_for(self, _("Making the project"), lambda _report: create_sample(path))
+        self.open_project(path)
+
+    def connect_to_server(self, address: str = "") -> None:
+        ConnectDialog(self, self.preferences, self.open_project, address).run()
+
+    def restore_backup(self, location: str, problem: str = "") -> None:
+        from db.lifecycle.restoring import describe, restore
+        from gui.shell.restore_dialog import RestoreDialog
+
+        dialog = RestoreDialog(self, location, problem)
+        if dialog.run():
+            self.close_project()
+            saved = wait_for(self, _("Restoring"), lambda _report: restore(location, dialog.backup))
+            self.open_project(location)
+            if self.workspace:
+                self.workspace.noticed.emit(describe(saved), False)
+
+    def edit_settings(self) -> None:
+        from gui.shell.settings_dialog import SettingsDialog
+
+        before = self.preferences.language, self.preferences.theme
+        dialog = SettingsDialog(self, self.preferences, self.workspace)
+        if not dialog.run():
+            return
+        if self.workspace and dialog.annotator.text().strip() != self.workspace.project.annotator:
+            self.open_project(self.workspace.project.location)
+        elif before != (self.preferences.language, self.preferences.theme):
+            self._rebuild()
+
+    def show_guide(self) -> None:
+        from gui.help.dialogs import show_guide
+
+        show_guide(self)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if any(url.isLocalFile() for url in event.mimeData().urls()):
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        paths = [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]
+        # After the drop, or the file manager would hang for as long as a dialog is open.
+        QTimer.singleShot(0, self, partial(self.take_files, paths))
+
+    def take_files(self, paths: list[Path]) -> None:
+        from gui.team.sharing import merge_files
+        from gui.transfer.importing import import_file
+
+        projects = [path for path in paths if path.suffix.lower() == EXTENSION]
+        if self.workspace and projects:
+            merge_files(self, self.workspace, projects)
+        elif projects:
+            self.open_project(projects[0])
+        elif not self.workspace:
+            self.new_project(paths[0].stem)
+        for path in paths:
+            if self.workspace and path not in projects:
+                import_file(self, self.workspace, path)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and self.workspace:
+            QTimer.singleShot(
+                0, self.workspace, partial(self.workspace.when_idle, self.workspace.look_for_changes)
+            )
+        super().changeEvent(event)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self._leave_project()
+        self.preferences.geometry = bytes(self.saveGeometry().toBase64().data()).decode()
+        self.preferences.save()

@@ -1,0 +1,33 @@
+from db.learning.stored_models import list_models
+from tests.support import as_tsv, regular_labels
+
+PARALLEL = (
+    "一旦有机会，我就去。\tI will go once I have a chance.\n他们研究生命。\tThey study life.\n只有中文\t\n"
+)
+
+
+def test_train_inspect_score_and_use(user, tmp_path):
+    (tmp_path / "docs.tsv").write_text(PARALLEL, "utf-8")
+    (tmp_path / "gold.txt").write_text("他们 研究 生命 。\n我 就 去 。\n", "utf-8")
+    user.start_with(as_tsv(regular_labels()), "none", kind="crf")
+    user.press("Ctrl+6")
+    page = user.page
+    with user.dialogs([tmp_path / "docs.tsv"]):
+        user.click(page.form.corpora.add)
+    user.click(page.train)
+    user.settle()
+    spans = page.spans.table
+    assert ("有 / 机会", "chance") in [
+        (spans.cell(at, 0).text(), spans.cell(at, 2).text()) for at in range(spans.rowCount())
+    ]
+    user.pick(page.spans.view, "skipped")
+    assert spans.cell(0, 1).text() == "3"
+
+    page.tabs.setCurrentIndex(2)
+    with user.dialogs(tmp_path / "gold.txt"):
+        user.click(page.score)
+    user.settle()
+    assert all(page.table.cell(at, 4).text().endswith("%") for at in range(2))
+    user.click(page.use)
+    user.settle()
+    assert [info.segmenter for info in list_models(user.project)] == ["docs A · CRF"]
