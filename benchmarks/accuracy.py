@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from benchmarks import datasets
+from core.models.scoring import evaluate
 from core.models.starters import BUNDLED, load_starter
-from core.scoring import evaluate
 from core.terms import Answer, Example
 
 METRICS = ("rows", "discriminate", "all", "char", "char_n_as_s", "top5", "calibration_error")

@@ -8,8 +8,8 @@ from benchmarks import datasets
 from core.models.base import Model, TrainingJob
 from core.models.catalogue import train
 from core.models.kinds import DEFAULT_KIND
+from core.models.scoring import evaluate
 from core.models.starters import load_starter
-from core.scoring import evaluate
 from core.terms import Example, Split, split_of
 
 SEEDS = 3

@@ -58,7 +58,7 @@ def open_window(path: Path) -> Iterator[MainWindow]:
     window.resize(1350, 700)
     window.show()
     window.open_project(path)
-    wait_until(lambda: window.workspace.session.started and QApplication.focusWidget())
+    wait_until(lambda: window.context.session.started and QApplication.focusWidget())
     try:
         yield window
     finally:

@@ -47,12 +47,12 @@ def replay(path: Path, starter: str) -> None:
         change_settings(project, retrain_after=0)
     pressed = 0
     with open_window(path) as window:
-        while card := window.workspace.session.card:
+        while card := window.context.session.card:
             for key in keys_for(card, answers[card.term.text]):
                 press(key)
                 pressed += 1
-            assert window.workspace.session.card is not card, card.term.text
-        saved = {term.text: term.answers[0] for term in finished_terms(window.workspace.project)}
+            assert window.context.session.card is not card, card.term.text
+        saved = {term.text: term.answers[0] for term in finished_terms(window.context.project)}
     assert saved == answers
     print(
         f"Starter {starter}: {pressed:,} keys for {len(answers):,} terms, {pressed / len(answers):.2f} a term"

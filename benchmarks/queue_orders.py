@@ -12,8 +12,8 @@ from benchmarks import datasets
 from benchmarks.driving import scratch_home
 from core.analysis.charts import LineChart
 from core.formats.table import pasted_table
+from core.models.scoring import evaluate
 from core.preferences import Preferences
-from core.scoring import evaluate
 from core.terms import Example
 from db.history.terms import read_terms
 from db.labelling.decisions import Decision, decide

@@ -41,10 +41,10 @@ def drive(path: Path) -> dict[str, float]:
     with open_window(path) as window:
         figures = {"open to first card, s": time.perf_counter() - started}
         # Predicting the whole project is timed in `benchmarks.window`.
-        window.workspace.upkeep.cancel()
+        window.context.trainer.cancel()
         settle(window)
         figures["next card, 95th percentile, ms"] = np.percentile(card_times(200), 95)
-        page = window.workbench.show_page(BrowsePage)
+        page = window.project_view.show_page(BrowsePage)
         wait_until(lambda: not page.busy)
         scrollbar, chance, jumps = page.view.verticalScrollBar(), random.Random(0), []
         for _jump in range(100):

@@ -43,7 +43,7 @@ from PySide6.QtWidgets import QMainWindow
 def painted(window, event, seen=[]):
     if not seen:
         seen.append(print(flush=True))
-    if window.workspace and window.workspace.session.card:
+    if window.context and window.context.session.card:
         print(flush=True)
         os._exit(0)
 QMainWindow.paintEvent = painted
@@ -85,18 +85,18 @@ def main(folder: Path) -> None:
     print(f"Launch: window in {shown:.2f} s, first card in {first_card:.2f} s")
     with open_window(path) as window:
         settle(window)
-        workspace = window.workspace
-        default = workspace.session.order
+        context = window.context
+        default = context.session.order
         for order in sorted(Order, key=lambda each: each == default):
-            workspace.session.use_queue(order)
+            context.session.use_queue(order)
             idle = show(f"idle, {order.label.lower()}", card_times(CARDS))
-        workspace.upkeep.retrain()
-        training = show("while training", card_times(10 * CARDS, lambda: workspace.upkeep.training))
-        wait_until(lambda: workspace.upkeep.progress)
-        predicting = show("while predicting the project", card_times(CARDS, lambda: workspace.upkeep.busy))
+        context.trainer.retrain()
+        training = show("while training", card_times(10 * CARDS, lambda: context.trainer.training))
+        wait_until(lambda: context.trainer.progress)
+        predicting = show("while predicting the project", card_times(CARDS, lambda: context.trainer.busy))
         print(f"Against idle: training {training / idle:.2f}, predicting {predicting / idle:.2f}")
         settle(window)
-        page = window.workbench.show_page(BrowsePage)
+        page = window.project_view.show_page(BrowsePage)
         wait_until(lambda: not page.busy)
         started = time.perf_counter()
         page.filters.search.setText("大学")

@@ -20,8 +20,8 @@ from core.models.catalogue import train
 from core.models.kinds import DEFAULT_KIND
 from core.models.lexicon import lookup
 from core.models.lexicon.compiling import compile_lexicon
+from core.models.scoring import evaluate
 from core.models.starters import BUNDLED, SCORES_PATH, starter_path
-from core.scoring import evaluate
 from core.terms import Example, fingerprint
 
 # The names corpus has no test set. Its dev set is kept for scoring, so one training name in this many tunes.

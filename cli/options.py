@@ -55,7 +55,8 @@ def opened(arguments: argparse.Namespace) -> "Project":
 def opened_for_change(location: str, starter: str | None = None) -> "Project":
     """Creates a missing project, and backs up an existing one when that is due."""
     from db.lifecycle.backups import back_up_if_due
-    from db.lifecycle.opening import create_project, exists, open_project
+    from db.lifecycle.format_version import exists
+    from db.lifecycle.opening import create_project, open_project
 
     if not exists(location):
         project = create_project(location, starter or DEFAULT_STARTER)

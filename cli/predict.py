@@ -69,8 +69,8 @@ def predict(arguments: argparse.Namespace) -> int:
 
 
 def evaluate(arguments: argparse.Namespace) -> None:
-    from core import scoring
     from core.formats.table import example_of
+    from core.models import scoring
 
     rows = options.chosen_table(arguments, arguments.file).good_rows()
     examples = [example_of(row) for row in rows if row.answers]

@@ -24,7 +24,7 @@ def reproduce(arguments: argparse.Namespace) -> None:
 
 
 def _table(results: dict[str, dict]) -> str:
-    from core.scoring import metric_titles
+    from core.models.scoring import metric_titles
 
     titles = metric_titles()
     # Our key, the paper's key, and the heading.

@@ -67,13 +67,13 @@ class Judgement(NamedTuple):
     # Earlier judgements on the same subject. A ruling also lists the labels that it weighed.
     replaces: tuple[str, ...] = ()
     # Undo and redo each add one, so odd means undone, and the larger count wins a merge.
-    flips: int = 0
+    undo_count: int = 0
     # Whether the annotator decided with no suggestion on screen.
     blind: bool = False
 
     @property
     def stands(self) -> bool:
-        return self.flips % 2 == 0
+        return self.undo_count % 2 == 0
 
     @property
     def answers(self) -> Answers:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from core.analysis.patterns import Bar, rates
 from core.chinese import simplified
 from core.i18n import _
-from core.scoring import Scores, label_tags
+from core.models.scoring import Scores, label_tags
 from core.tags import tags_of
 from core.terms import Example
 

@@ -176,11 +176,9 @@ def _usable_answers(record: Record, report: ExportReport) -> Answers:
 
 
 def _pku_lines(record: Record, report: ExportReport) -> str:
-    from core.segmentation.catalogue import default_segmenter
-
     if not _usable_answers(record, report):
         return ""
-    words = record.words or tuple(default_segmenter().cut(record.text))
+    words = record.words or (Word(record.text),)
     written = [NULL_TEXT if answer is None else answer for answer in record.answers]
     if any(re.search(r"\s", text) for text in (record.text, *written)) or not all(
         answer is None or _reads_back(answer, record.text) for answer in record.answers

@@ -7,10 +7,10 @@ from core.formats.pku import read_examples
 from core.i18n import _
 from core.models.base import TrainingJob
 from core.models.kinds import kind_title
+from core.models.scoring import Scores, evaluate
 from core.models.taggers.paper import PAPER_SCORES
 from core.models.training import train_model
 from core.progress import Progress, Reporter, silent
-from core.scoring import Scores, evaluate
 from core.terms import Example, Split
 
 

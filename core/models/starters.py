@@ -9,7 +9,7 @@ import resources
 from core.errors import UserError
 from core.i18n import _
 from core.models.kinds import DEFAULT_KIND, KINDS, kind_title
-from core.scoring import Scores
+from core.models.scoring import Scores
 
 if TYPE_CHECKING:
     from core.models.base import Model

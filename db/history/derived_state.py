@@ -21,7 +21,7 @@ _TERMS = select(terms.c.id, terms.c.text, terms.c.status, terms.c.listed, terms.
 _TERMS_BY_ID = _TERMS.where(terms.c.id.in_(bindparam("ids", expanding=True)))
 _TYPOS = _TERMS.where(terms.c.corrected_to.in_(bindparam("ids", expanding=True)))
 _JUDGEMENTS = select(judgements.c.term_id, *_JUDGEMENT_COLUMNS).where(
-    judgements.c.term_id.in_(bindparam("ids", expanding=True)), judgements.c.flips != ABSENT
+    judgements.c.term_id.in_(bindparam("ids", expanding=True)), judgements.c.undo_count != ABSENT
 )
 _UPDATE_TERM = terms.update().where(terms.c.id == bindparam("term_id"))
 _UPDATE_TOTAL = (
@@ -31,8 +31,10 @@ _HIDDEN = Standing(Status.HIDDEN)
 
 
 def judgement_of(row: Sequence[Any]) -> Judgement:
-    uid, annotator, subject, value, replaces, flips, blind = row
-    return Judgement(uid, annotator, subject, json.loads(value), tuple(json.loads(replaces)), flips, blind)
+    uid, annotator, subject, value, replaces, undo_count, blind = row
+    return Judgement(
+        uid, annotator, subject, json.loads(value), tuple(json.loads(replaces)), undo_count, blind
+    )
 
 
 def pinyin_keys(text: str, full_form: str = "") -> tuple[str, str]:
@@ -91,7 +93,7 @@ def standing_columns(text: str, standing: Standing, votes_needed: int) -> dict[s
 def insert_terms(
     connection: Connection, rows: list[dict[str, Any]], standings: Sequence[Standing] = ()
 ) -> None:
-    """`rows` come from `text_columns`. Without `standings`, the terms stay hidden until settled."""
+    """`rows` come from `text_columns`. Without `standings`, the terms stay hidden until their state is derived."""
     needed = settings_in(connection).votes_needed
     standings = standings or [_HIDDEN] * len(rows)
     blank = Standing()
@@ -103,17 +105,17 @@ def insert_terms(
     _add_to_totals(connection, Counter(standing.status for standing in standings))
 
 
-def families(
+def terms_with_judgements(
     connection: Connection, term_ids: Collection[int]
 ) -> list[tuple[Row[Any], bool, list[Judgement]]]:
     """Each term, whether it is listed, and its judgements, counting in the typos corrected into it."""
     rows = connection.execute(_TERMS_BY_ID, {"ids": list(term_ids)}).all()
     typos = connection.execute(_TYPOS, {"ids": list(term_ids)}).all()
-    home = {row.id: row.id for row in rows} | {typo.id: typo.corrected_to for typo in typos}
-    listed = {home[row.id] for row in (*rows, *typos) if row.listed}
+    canonical = {row.id: row.id for row in rows} | {typo.id: typo.corrected_to for typo in typos}
+    listed = {canonical[row.id] for row in (*rows, *typos) if row.listed}
     found = defaultdict(list)
-    for term_id, *columns in connection.execute(_JUDGEMENTS, {"ids": list(home)}):
-        found[home[term_id]].append(judgement_of(columns))
+    for term_id, *columns in connection.execute(_JUDGEMENTS, {"ids": list(canonical)}):
+        found[canonical[term_id]].append(judgement_of(columns))
     return [(row, row.id in listed, found[row.id]) for row in rows]
 
 
@@ -127,7 +129,7 @@ def derive(row: Row[Any], listed: bool, found: list[Judgement]) -> Standing:
     return _HIDDEN
 
 
-def homes_of(connection: Connection, term_ids: Iterable[int]) -> dict[int, int]:
+def canonical_ids(connection: Connection, term_ids: Iterable[int]) -> dict[int, int]:
     """The term that each id now stands for, after any corrections."""
     return {
         row.id: row.corrected_to or row.id
@@ -136,32 +138,32 @@ def homes_of(connection: Connection, term_ids: Iterable[int]) -> dict[int, int]:
     }
 
 
-def settle(connection: Connection, term_ids: Iterable[int]) -> None:
+def update_derived_state(connection: Connection, term_ids: Iterable[int]) -> None:
     needed = settings_in(connection).votes_needed
-    homes = homes_of(connection, term_ids)
-    for chunk in chunks(sorted({*homes, *homes.values()})):
+    canonical = canonical_ids(connection, term_ids)
+    for chunk in chunks(sorted({*canonical, *canonical.values()})):
         change: Counter[Status] = Counter()
-        settled = []
-        for row, listed, found in families(connection, chunk):
+        derived = []
+        for row, listed, found in terms_with_judgements(connection, chunk):
             standing = derive(row, listed, found)
-            settled.append((row.id, row.text, standing))
+            derived.append((row.id, row.text, standing))
             change[Status(row.status)] -= 1
             change[standing.status] += 1
         connection.execute(
             _UPDATE_TERM,
-            [{"term_id": id_, **standing_columns(text, each, needed)} for id_, text, each in settled],
+            [{"term_id": id_, **standing_columns(text, each, needed)} for id_, text, each in derived],
         )
         for table in (voters, answers):
             connection.execute(table.delete().where(table.c.term_id.in_(chunk)))
         connection.execute(
             suggestions.update().where(suggestions.c.term_id.in_(chunk)).values(wanted=TERM_IS_WANTED)
         )
-        _index(connection, settled)
+        _index(connection, derived)
         _add_to_totals(connection, change)
 
 
 def follow_corrections(connection: Connection) -> set[int]:
-    """Point each typo at its final spelling. Returns the terms that must be settled again."""
+    """Point each typo at its final spelling. Returns the terms that must be derived again."""
     spelled = defaultdict(list)
     query = select(terms.c.text, *_JUDGEMENT_COLUMNS).join_from(judgements, terms)
     for text, *columns in connection.execute(query.where(judgements.c.subject == Subject.SPELLING.value)):
@@ -185,9 +187,9 @@ def follow_corrections(connection: Connection) -> set[int]:
     return changed
 
 
-def _index(connection: Connection, settled: list[tuple[int, str, Standing]]) -> None:
+def _index(connection: Connection, derived: list[tuple[int, str, Standing]]) -> None:
     voted, answered = [], []
-    for term_id, text, standing in settled:
+    for term_id, text, standing in derived:
         if standing.labels:
             names = {each.annotator for each in standing.labels}
             voted += [{"term_id": term_id, "annotator": name} for name in names]

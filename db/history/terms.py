@@ -10,7 +10,7 @@ from sqlalchemy import Connection, bindparam, select
 from core.formats import pku
 from core.standing import FINISHED, Standing, Status, Subject, standing_of
 from core.terms import Answer, Answers, Example, Form, Split, Word
-from db.history.derived_state import families, homes_of
+from db.history.derived_state import canonical_ids, terms_with_judgements
 from db.store.project import Project
 from db.store.schema import ABSENT, judgements, terms, totals, voters
 from db.store.sql import CHUNK, chunks
@@ -130,14 +130,14 @@ def standings_in(connection: Connection, term_ids: Sequence[int]) -> dict[int, S
     return {
         row.id: standing_of(found)
         for chunk in chunks(term_ids)
-        for row, _listed, found in families(connection, chunk)
+        for row, _listed, found in terms_with_judgements(connection, chunk)
     }
 
 
 def locate(project: Project, term_id: int) -> tuple[Term, Standing] | None:
     """The term that an id now stands for, after any corrections; None if it has left the project."""
     with project.read() as connection:
-        found = terms_in(connection, list(homes_of(connection, [term_id]).values()))
+        found = terms_in(connection, list(canonical_ids(connection, [term_id]).values()))
         if not found or found[0].status == Status.HIDDEN:
             return None
         return found[0], standings_in(connection, [found[0].id])[found[0].id]
@@ -146,15 +146,17 @@ def locate(project: Project, term_id: int) -> tuple[Term, Standing] | None:
 def history(project: Project, term_id: int) -> list[HistoryEntry]:
     """Newest first."""
     with project.read() as connection:
-        family = [term_id, *connection.scalars(select(terms.c.id).where(terms.c.corrected_to == term_id))]
-        query = judgements.select().where(judgements.c.term_id.in_(family), judgements.c.flips != ABSENT)
+        spellings = [term_id, *connection.scalars(select(terms.c.id).where(terms.c.corrected_to == term_id))]
+        query = judgements.select().where(
+            judgements.c.term_id.in_(spellings), judgements.c.undo_count != ABSENT
+        )
         return [
             HistoryEntry(
                 row.made_at,
                 row.annotator,
                 Subject(row.subject),
                 json.loads(row.value),
-                bool(row.flips % 2),
+                bool(row.undo_count % 2),
                 [] if row.suggestion is None or row.blind else [json.loads(row.suggestion)],
             )
             for row in connection.execute(query.order_by(judgements.c.id.desc()))

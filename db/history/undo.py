@@ -11,7 +11,7 @@ from sqlalchemy import Connection, select
 
 from core.i18n import _
 from core.standing import Judgement, Subject, current
-from db.history.derived_state import follow_corrections, homes_of, settle
+from db.history.derived_state import canonical_ids, follow_corrections, update_derived_state
 from db.store.project import Project
 from db.store.schema import ABSENT, judgements, merge_changes, steps, suggestions, terms, totals
 from db.store.sql import encode, insert_many, next_id
@@ -50,7 +50,7 @@ class StepInfo(NamedTuple):
         return titles[self.kind].format(detail=self.detail)
 
 
-class Flipped(NamedTuple):
+class ToggledStep(NamedTuple):
     step: StepInfo
     # The term to show, if the step concerned just one.
     term_id: int | None
@@ -66,13 +66,13 @@ class Revision(NamedTuple):
 
 
 class Step:
-    """The step being made. It gathers judgements, and `flush` writes and settles them."""
+    """The step being made. It gathers judgements, and `flush` writes them and updates their terms."""
 
     def __init__(self, connection: Connection, step_id: int, annotator: str) -> None:
         self.connection = connection
         self.id = step_id
         self.annotator = annotator
-        self.unsettled: set[int] = set()
+        self.stale: set[int] = set()
         self.changed_anything = False
         self._next_id = next_id(connection, judgements)
         # Random, so unique across projects; shared by the step, so its index entries stay together.
@@ -104,7 +104,7 @@ class Step:
             self.connection.execute(
                 terms.update().where(terms.c.id.in_(term_ids)).values(listed=True, step_id=self.id)
             )
-            self.unsettled.update(term_ids)
+            self.stale.update(term_ids)
 
     def write_judgements(self) -> None:
         insert_many(self.connection, judgements, self._rows)
@@ -113,11 +113,11 @@ class Step:
     def flush(self, corrections: bool = False) -> None:
         self.write_judgements()
         if corrections:
-            self.unsettled |= follow_corrections(self.connection)
-        if self.unsettled:
+            self.stale |= follow_corrections(self.connection)
+        if self.stale:
             self.changed_anything = True
-            settle(self.connection, self.unsettled)
-            self.unsettled.clear()
+            update_derived_state(self.connection, self.stale)
+            self.stale.clear()
 
 
 @contextmanager
@@ -135,7 +135,7 @@ def new_step(project: Project, kind: Kind, detail: str = "") -> Iterator[Step]:
             connection.rollback()
 
 
-def _next_to_flip(connection: Connection, owner: str, state: str) -> StepInfo | None:
+def _next_to_toggle(connection: Connection, owner: str, state: str) -> StepInfo | None:
     query = select(steps.c.id, steps.c.kind, steps.c.detail).where(
         steps.c.owner == owner, steps.c.state == state
     )
@@ -147,7 +147,7 @@ def _next_to_flip(connection: Connection, owner: str, state: str) -> StepInfo | 
 
 def undo_and_redo(project: Project) -> tuple[StepInfo | None, StepInfo | None]:
     with project.read() as connection:
-        return _next_to_flip(connection, project.annotator, DONE), _next_to_flip(
+        return _next_to_toggle(connection, project.annotator, DONE), _next_to_toggle(
             connection, project.annotator, UNDONE
         )
 
@@ -155,7 +155,7 @@ def undo_and_redo(project: Project) -> tuple[StepInfo | None, StepInfo | None]:
 def revision(project: Project) -> Revision:
     with project.read() as connection:
         counts = tuple(connection.scalars(select(totals.c.terms).order_by(totals.c.status)))
-        own = _next_to_flip(connection, project.annotator, DONE)
+        own = _next_to_toggle(connection, project.annotator, DONE)
         return Revision(next_id(connection, terms), next_id(connection, steps), counts, own)
 
 
@@ -180,47 +180,49 @@ def forget_steps(project: Project) -> None:
         connection.execute(steps.update().values(state=DROPPED))
 
 
-def undo(project: Project) -> Flipped | None:
-    return _flip(project, DONE, UNDONE)
+def undo(project: Project) -> ToggledStep | None:
+    return _toggle(project, DONE, UNDONE)
 
 
-def redo(project: Project) -> Flipped | None:
-    return _flip(project, UNDONE, DONE)
+def redo(project: Project) -> ToggledStep | None:
+    return _toggle(project, UNDONE, DONE)
 
 
-def _flip(project: Project, before: str, after: str) -> Flipped | None:
+def _toggle(project: Project, before: str, after: str) -> ToggledStep | None:
     with project.write() as connection:
-        step = _next_to_flip(connection, project.annotator, before)
+        step = _next_to_toggle(connection, project.annotator, before)
         if step is None:
             return None
         connection.execute(steps.update().where(steps.c.id == step.id).values(state=after))
-        flip = _flip_merge if step.kind == Kind.MERGE else _flip_own_judgements
-        touched = flip(connection, step.id, after == DONE)
+        toggle = _toggle_merge if step.kind == Kind.MERGE else _toggle_own_judgements
+        touched = toggle(connection, step.id, after == DONE)
         if step.kind in (Kind.IMPORT, Kind.MERGE):
             brought = terms.c.step_id == step.id
             connection.execute(terms.update().where(brought).values(listed=after == DONE))
             touched |= set(connection.scalars(select(terms.c.id).where(brought)))
         if step.kind == Kind.CORRECT:
             connection.execute(suggestions.delete().where(suggestions.c.term_id.in_(touched)))
-        settle(connection, touched | follow_corrections(connection))
+        update_derived_state(connection, touched | follow_corrections(connection))
         if step.kind in (Kind.IMPORT, Kind.MERGE) or (len(touched) > 1 and step.kind != Kind.CORRECT):
-            return Flipped(step, None)
-        return Flipped(step, homes_of(connection, touched)[min(touched)])
+            return ToggledStep(step, None)
+        return ToggledStep(step, canonical_ids(connection, touched)[min(touched)])
 
 
-def _flip_own_judgements(connection: Connection, step_id: int, stand: bool) -> set[int]:
+def _toggle_own_judgements(connection: Connection, step_id: int, stand: bool) -> set[int]:
     made = judgements.c.step_id == step_id
     connection.execute(
         judgements.update()
-        .where(made, judgements.c.flips != ABSENT, judgements.c.flips % 2 == int(stand))
-        .values(flips=judgements.c.flips + 1)
+        .where(made, judgements.c.undo_count != ABSENT, judgements.c.undo_count % 2 == int(stand))
+        .values(undo_count=judgements.c.undo_count + 1)
     )
     return set(connection.scalars(select(judgements.c.term_id).where(made)))
 
 
-def _flip_merge(connection: Connection, step_id: int, stand: bool) -> set[int]:
+def _toggle_merge(connection: Connection, step_id: int, stand: bool) -> set[int]:
     """Put the counts back instead of raising them: undoing a merge must not retract other people's work."""
     old, new = (merge_changes.c.before, merge_changes.c.after)[:: 1 if stand else -1]
     changed = (merge_changes.c.step_id == step_id) & (merge_changes.c.judgement_id == judgements.c.id)
-    connection.execute(judgements.update().where(changed, judgements.c.flips == old).values(flips=new))
+    connection.execute(
+        judgements.update().where(changed, judgements.c.undo_count == old).values(undo_count=new)
+    )
     return set(connection.scalars(select(judgements.c.term_id).where(changed)))

@@ -9,7 +9,13 @@ from core.errors import UserError
 from core.i18n import _
 from core.standing import LATER, Judgement, Status, Subject, current, standing_of
 from core.terms import Answer, Answers, checked_text, trim
-from db.history.derived_state import families, homes_of, insert_terms, own_judgements, text_columns
+from db.history.derived_state import (
+    canonical_ids,
+    insert_terms,
+    own_judgements,
+    terms_with_judgements,
+    text_columns,
+)
 from db.history.terms import terms_in
 from db.history.undo import Kind, Step, new_step
 from db.learning.predictions import suggestions_in
@@ -88,7 +94,7 @@ def defer(project: Project, term_ids: Sequence[int]) -> None:
         for _decision, term_id, found in _targets(step, [Decision(each) for each in term_ids]):
             own = step.own_labels(found)
             if any(label.value for label in own):
-                step.unsettled.discard(term_id)
+                step.stale.discard(term_id)
             else:
                 step.judge(term_id, Subject.LABEL, LATER, own)
 
@@ -108,7 +114,7 @@ def clear_labels(project: Project, term_ids: Sequence[int]) -> None:
                     term_id, Subject(subject), [], [each for each in valued if each.subject == subject]
                 )
             if not valued:
-                step.unsettled.discard(term_id)
+                step.stale.discard(term_id)
 
 
 def set_note(project: Project, term_id: int, note: str) -> None:
@@ -129,10 +135,10 @@ def correct_term(project: Project, term_id: int, text: str, words: Sequence[str]
         [(_decision, term_id, _found)] = _targets(step, [Decision(term_id)])
         term_id = _respell(step, term_id, text)
         step.flush(corrections=True)
-        [(_row, _listed, found)] = families(step.connection, [term_id])
+        [(_row, _listed, found)] = terms_with_judgements(step.connection, [term_id])
         if words or standing_of(found).words:
             step.judge(term_id, Subject.WORDS, list(words), current(found, Subject.WORDS))
-            step.unsettled.add(term_id)
+            step.stale.add(term_id)
             step.connection.execute(suggestions.delete().where(suggestions.c.term_id == term_id))
     return term_id
 
@@ -141,7 +147,7 @@ def _respell(step: Step, old_id: int, text: str) -> int:
     connection = step.connection
     old = connection.execute(terms.select().where(terms.c.id == old_id)).one()
     if old.text == text:
-        step.unsettled.discard(old_id)
+        step.stale.discard(old_id)
         return old_id
     new = connection.execute(select(terms.c.id, terms.c.corrected_to).where(terms.c.text == text)).first()
     new_id = new.id if new else next_id(connection, terms)
@@ -158,15 +164,15 @@ def _respell(step: Step, old_id: int, text: str) -> int:
 def _targets(step: Step, decisions: Sequence[Decision]) -> list[tuple[Decision, int, list[Judgement]]]:
     """Each decision with the term that it falls on, after any corrections, and that term's judgements."""
     connection = step.connection
-    homes = homes_of(connection, (decision.term_id for decision in decisions))
-    if len(homes) < len({decision.term_id for decision in decisions}):
+    canonical = canonical_ids(connection, (decision.term_id for decision in decisions))
+    if len(canonical) < len({decision.term_id for decision in decisions}):
         raise UserError(_("That term is no longer in the project. Reopen the project."))
-    by_home = {homes[decision.term_id]: decision for decision in decisions}
-    found = [family for chunk in chunks(by_home) for family in families(connection, chunk)]
+    by_id = {canonical[decision.term_id]: decision for decision in decisions}
+    found = [each for chunk in chunks(by_id) for each in terms_with_judgements(connection, chunk)]
     detail = found[0][0].text if len(found) == 1 else f"×{len(found)}"
     connection.execute(steps.update().where(steps.c.id == step.id).values(detail=detail))
-    step.unsettled.update(by_home)
-    return [(by_home[row.id], row.id, judgements) for row, _listed, judgements in found]
+    step.stale.update(by_id)
+    return [(by_id[row.id], row.id, judgements) for row, _listed, judgements in found]
 
 
 def _context(decision: Decision) -> dict[str, object]:

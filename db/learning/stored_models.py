@@ -11,7 +11,7 @@ from sqlalchemy import Connection, select
 from core.errors import UserError
 from core.i18n import _, run_on
 from core.models.kinds import DEFAULT_KIND, kind_title
-from core.scoring import Scores
+from core.models.scoring import Scores
 from db.store.project import Project
 from db.store.schema import blobs, models, segmenters
 from db.store.settings import change_settings_in, settings_in

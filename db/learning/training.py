@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from sqlalchemy import Connection, func, select
 
 from core.i18n import _
+from core.models.scoring import evaluate
 from core.progress import Progress, Reporter, silent
-from core.scoring import evaluate
 from core.standing import LATER, Subject
 from core.terms import Split, fingerprint
 from db.history.terms import Term, finished_terms
@@ -148,7 +148,7 @@ def _enough_labels(connection: Connection, last_attempt: int) -> bool:
     fresh = select(judgements.c.id).where(
         judgements.c.id > since,
         (judgements.c.subject + "").in_([Subject.LABEL.value, Subject.RULING.value]),
-        judgements.c.flips % 2 == 0,
+        judgements.c.undo_count % 2 == 0,
         judgements.c.value.not_in([encode(LATER), "[]"]),
     )
     return 0 < needed == len(connection.execute(fresh.limit(needed)).all())

@@ -16,6 +16,7 @@ from core.preferences import home
 from core.progress import Progress, Reporter, silent
 from core.standing import describe_progress
 from db.history.terms import status_counts
+from db.lifecycle.copying import copy_project
 from db.store.engine import DamagedProject, busy_error, plain_errors
 from db.store.location import EXTENSION, is_server, shown
 from db.store.project import Project
@@ -90,8 +91,6 @@ def copy_pages(source: str | Path, target: str | Path, report: Reporter = silent
 def back_up(project: Project, reason: str = "manual", report: Reporter = silent) -> Path:
     path = new_backup_path(project.location, reason)
     if project.is_server:
-        from db.lifecycle.copying import copy_project
-
         copy_project(project, path, report)
     else:
         with replacing(path) as temporary:

@@ -4,7 +4,7 @@ from sqlalchemy import func, select
 
 from core.i18n import _
 from core.progress import Progress, Reporter, silent
-from db.history.derived_state import derive, families, standing_columns
+from db.history.derived_state import derive, standing_columns, terms_with_judgements
 from db.history.terms import scan
 from db.store.engine import DamagedProject
 from db.store.project import Project
@@ -47,7 +47,7 @@ def _stale_terms(project: Project, report: Reporter) -> list[str]:
                 row["id"]: row
                 for row in connection.execute(terms.select().where(terms.c.id.in_(ids))).mappings()
             }
-            for row, listed, found in families(connection, ids):
+            for row, listed, found in terms_with_judgements(connection, ids):
                 derived = standing_columns(row.text, derive(row, listed, found), needed)
                 if any(stored[row.id][name] != derived[name] for name in _VERIFIED):
                     stale.append(row.text)

@@ -6,7 +6,7 @@ from sqlalchemy import Connection, MetaData
 
 from core.i18n import _
 from core.progress import Progress, Reporter, silent
-from db.lifecycle.opening import new_store
+from db.lifecycle.new_store import new_store
 from db.store import schema
 from db.store.project import Project
 from db.store.sql import CHUNK, insert_many, read_meta

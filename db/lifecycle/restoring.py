@@ -8,7 +8,7 @@ from core.files import replacing
 from core.i18n import _, run_on
 from db.lifecycle.backups import back_up, copy_pages, new_backup_path
 from db.lifecycle.checking import require_sound
-from db.lifecycle.opening import MissingProject, stored_version
+from db.lifecycle.format_version import MissingProject, stored_version
 from db.store.engine import DamagedProject
 from db.store.location import is_server
 from db.store.project import Project

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from sqlalchemy import select
 
 from core.analysis.agreement import Votes
-from core.scoring import percent
+from core.models.scoring import percent
 from core.standing import Subject
 from db.history.terms import standings_in
 from db.store.project import Project
@@ -52,7 +52,7 @@ class Activity:
 def read_activity(project: Project) -> Activity:
     """Over labels given on a card that are neither undone nor replaced."""
     on_card = judgements.c.suggestion.is_not(None) | judgements.c.seconds.is_not(None)
-    standing = (judgements.c.subject == Subject.LABEL.value) & (judgements.c.flips % 2 == 0)
+    standing = (judgements.c.subject == Subject.LABEL.value) & (judgements.c.undo_count % 2 == 0)
     with project.read() as connection:
         rows = connection.execute(
             judgements.select().where(on_card, standing).order_by(judgements.c.made_at)

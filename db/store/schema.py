@@ -18,7 +18,7 @@ from sqlalchemy import (
 
 APPLICATION = "jiancheng"
 VERSION = 1
-# The `flips` of a judgement whose merge was undone: it is as if it had never arrived.
+# The `undo_count` of a judgement whose merge was undone: it is as if it had never arrived.
 ABSENT = -1
 
 metadata = MetaData()
@@ -71,7 +71,7 @@ terms = Table(
     _required("ending"),
     _required("pinyin"),
     _required("pinyin_search"),
-    # From the judgements, by `settling`.
+    # From the judgements, by `derived_state`.
     Column("corrected_to", Integer),
     _required("status", Integer),
     _required("answers"),
@@ -97,7 +97,7 @@ terms = Table(
     ),
 )
 
-# Appended, never deleted; only `flips` ever changes. See core.standing.Judgement.
+# Appended, never deleted; only `undo_count` ever changes. See core.standing.Judgement.
 judgements = Table(
     "judgements",
     metadata,
@@ -109,7 +109,7 @@ judgements = Table(
     _required("subject", index=True),
     _required("value"),
     _required("replaces"),
-    _required("flips", Integer),
+    _required("undo_count", Integer),
     _required("blind", Boolean),
     # The model's first candidate, as JSON, and that model's checksum.
     Column("suggestion", _Text),
@@ -127,7 +127,7 @@ merge_changes = Table(
     _required("after", Integer),
 )
 
-# Kept by `settling`, so that no card needs a scan: who has labelled what, answers by text, and totals.
+# Kept by `derived_state`, so that no card needs a scan: who has labelled what, answers by text, and totals.
 voters = Table(
     "voters", metadata, _link("term_id", "terms", primary_key=True), _required("annotator", primary_key=True)
 )

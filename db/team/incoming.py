@@ -17,7 +17,8 @@ from core.standing import LATER, Judgement, Subject
 from core.terms import Split, checked_name, checked_text
 from db.history.derived_state import judgement_of
 from db.lifecycle.checking import require_sound
-from db.lifecycle.opening import open_project, stored_version
+from db.lifecycle.format_version import stored_version
+from db.lifecycle.opening import open_project
 from db.store import schema
 from db.store.engine import DamagedProject
 from db.store.project import Project
@@ -43,7 +44,7 @@ def read_incoming(location: str | Path) -> Incoming:
             rows = connection.execute(query.order_by(terms.c.position, terms.c.id)).all()
             judged = (
                 connection.execute(
-                    judgements.select().where(judgements.c.flips != ABSENT).order_by(judgements.c.id)
+                    judgements.select().where(judgements.c.undo_count != ABSENT).order_by(judgements.c.id)
                 )
                 .mappings()
                 .all()
@@ -105,4 +106,4 @@ def _is_sound(judgement: Judgement) -> bool:
             answers = isinstance(value, list) and all(each is None or checked_text(each) for each in value)
             fits = answers or (subject == Subject.LABEL and value == LATER)
     names = (judgement.uid, checked_name(judgement.annotator), *judgement.replaces)
-    return fits and judgement.flips >= 0 and all(isinstance(name, str) for name in names)
+    return fits and judgement.undo_count >= 0 and all(isinstance(name, str) for name in names)

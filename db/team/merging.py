@@ -89,7 +89,7 @@ def _merge_terms(step: Step, source: Incoming) -> dict[str, int]:
             if row.listed and row.text in known and not known[row.text].listed
         ]
         step.relist(relisted)
-        step.unsettled.update(row["id"] for row in fresh)
+        step.stale.update(row["id"] for row in fresh)
         ids |= {text: row.id for text, row in known.items()} | {row["text"]: row["id"] for row in fresh}
     return ids
 
@@ -99,7 +99,7 @@ def _merge_judgements(
 ) -> None:
     connection = step.connection
     columns = select(
-        judgements.c.uid, judgements.c.id, judgements.c.term_id, judgements.c.value, judgements.c.flips
+        judgements.c.uid, judgements.c.id, judgements.c.term_id, judgements.c.value, judgements.c.undo_count
     )
     for chunk in chunks(source.judgements):
         uids = [judgement.uid for _text, judgement, _context in chunk]
@@ -115,16 +115,16 @@ def _merge_judgements(
                         "{name} holds a decision that was altered outside Jiancheng, so nothing was merged."
                     ).format(name=source.title)
                 )
-            elif own.flips < judgement.flips:
-                judgement_id, before = own.id, own.flips
-                raised.append({"judgement": own.id, "flips": judgement.flips})
+            elif own.undo_count < judgement.undo_count:
+                judgement_id, before = own.id, own.undo_count
+                raised.append({"judgement": own.id, "undo_count": judgement.undo_count})
             else:
                 continue
             change = changes.setdefault(
                 judgement_id, {"step_id": step.id, "judgement_id": judgement_id, "before": before}
             )
-            change["after"] = judgement.flips
-            step.unsettled.add(term_ids[text])
+            change["after"] = judgement.undo_count
+            step.stale.add(term_ids[text])
         step.write_judgements()
         if raised:
             connection.execute(judgements.update().where(judgements.c.id == bindparam("judgement")), raised)

@@ -15,7 +15,7 @@ from core.terms import checked_name, fingerprint
 from db.history.derived_state import insert_terms, judgement_of, text_columns
 from db.history.undo import DROPPED, Kind, Step
 from db.learning import stored_models as store
-from db.lifecycle.opening import new_store, stamp_new_project
+from db.lifecycle.new_store import new_store, stamp_new_project
 from db.store.location import EXTENSION
 from db.store.project import Project
 from db.store.schema import ABSENT, judgements, steps, terms
@@ -108,11 +108,11 @@ def _copy_terms(project: Project, package: Connection, rows: Sequence[Any]) -> N
         insert_terms(package, copies)
         remarks = (judgements.c.subject + "").in_([Subject.NOTE.value, Subject.WORDS.value])
         query = judgements.select().where(
-            judgements.c.term_id.in_(ids), remarks, judgements.c.flips != ABSENT
+            judgements.c.term_id.in_(ids), remarks, judgements.c.undo_count != ABSENT
         )
         with project.read() as connection:
             for row in connection.execute(query).mappings():
                 judgement = judgement_of([row[name] for name in Judgement._fields])
                 step.append(ids[row["term_id"]], judgement, made_at=row["made_at"])
-        step.unsettled.update(ids.values())
+        step.stale.update(ids.values())
         step.flush()

@@ -20,7 +20,7 @@ from core.i18n import _
 from core.progress import Progress, Reporter, silent
 from core.standing import FINISHED, Status
 from core.terms import trim
-from db.history.derived_state import homes_of
+from db.history.derived_state import canonical_ids
 from db.history.terms import standings_in, terms_in
 from db.learning.predictions import refresh_suggestions, suggestions_in
 from db.queries.browse import Filter, find_terms
@@ -68,6 +68,14 @@ def _records(
     return built
 
 
+def _with_words(record: Record) -> Record:
+    from core.segmentation.catalogue import default_segmenter
+
+    if record.answers and not record.words:
+        record.words = tuple(default_segmenter().cut(record.text))
+    return record
+
+
 def _prepare(project: Project, path: Path, predictions: bool, report: Reporter) -> None:
     if not project.is_server and path.exists() and path.samefile(project.location):
         raise UserError(_("That is the project file itself. Choose another name."))
@@ -96,6 +104,8 @@ def export_terms(
     _prepare(project, path, predictions, report)
     names = dict.fromkeys(name for sheet in list_sheets(project) for name in sheet.other_columns.values())
     found = records(project, find_terms(project, wanted), predictions, report)
+    if file_format == "pku":
+        found = map(_with_words, found)
     return write_terms(path, found, file_format, list(names), predictions)
 
 
@@ -157,6 +167,6 @@ def _next_rows(
     query = sheet_rows.select().where(sheet_rows.c.sheet_id == sheet.id, sheet_rows.c.number > after)
     with project.read() as connection:
         rows = connection.execute(query.order_by(sheet_rows.c.number).limit(CHUNK)).all()
-        homes = homes_of(connection, {row.term_id for row in rows if row.term_id})
-    found = _records(project, list(homes.values()), (), predictions)
-    return [(row.number, decode_cells(row.cells), found.get(homes.get(row.term_id, 0))) for row in rows]
+        canonical = canonical_ids(connection, {row.term_id for row in rows if row.term_id})
+    found = _records(project, list(canonical.values()), (), predictions)
+    return [(row.number, decode_cells(row.cells), found.get(canonical.get(row.term_id, 0))) for row in rows]

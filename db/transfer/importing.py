@@ -13,7 +13,7 @@ from core.i18n import _
 from core.progress import Progress, Reporter, silent
 from core.standing import Judgement, Status, Subject, standing_of
 from core.terms import Answers, Split
-from db.history.derived_state import families, insert_terms, text_columns
+from db.history.derived_state import insert_terms, terms_with_judgements, text_columns
 from db.history.undo import Kind, Step, new_step
 from db.store.project import Project
 from db.store.schema import judgements, terms
@@ -154,21 +154,31 @@ class _Importer:
 
     def _add_known(self, known: Sequence[Any], answers: dict[str, Answers]) -> None:
         connection = self.step.connection
-        homes = {row.corrected_to or row.id for row in known}
-        found = {row.id: (row, judged) for row, _listed, judged in families(connection, homes)}
-        returning = {home for home, (row, _judged) in found.items() if row.status == Status.HIDDEN}
+        canonical = {row.corrected_to or row.id for row in known}
+        found = {
+            row.id: (row, judged) for row, _listed, judged in terms_with_judgements(connection, canonical)
+        }
+        returning = {
+            canonical_id for canonical_id, (row, _judged) in found.items() if row.status == Status.HIDDEN
+        }
         self.step.relist([row.id for row in known if not row.listed])
         self.report.added += len(returning)
         given: dict[int, Answers] = {}
         for row in known:
-            home = row.corrected_to or row.id
-            given[home] = _union(given.get(home, ()), answers[row.text])
+            canonical_id = row.corrected_to or row.id
+            given[canonical_id] = _union(given.get(canonical_id, ()), answers[row.text])
         # `+ 0` keeps SQLite off the step's index, which would be scanned again for each chunk.
-        in_step = (judgements.c.step_id + 0 == self.step.id) & judgements.c.term_id.in_(homes)
+        in_step = (judgements.c.step_id + 0 == self.step.id) & judgements.c.term_id.in_(canonical)
         from_this_file = set(connection.scalars(select(judgements.c.uid).where(in_step)))
-        for home, new in given.items():
+        for canonical_id, new in given.items():
             if new:
-                self._answer(home, new, found[home][1], from_this_file, counted=home not in returning)
+                self._answer(
+                    canonical_id,
+                    new,
+                    found[canonical_id][1],
+                    from_this_file,
+                    counted=canonical_id not in returning,
+                )
 
     def _answer(
         self, term_id: int, answers: Answers, found: list[Judgement], from_this_file: set[str], counted: bool
@@ -188,7 +198,7 @@ class _Importer:
         else:
             self.report.answered += counted and term_id < self.first_id
         self.step.judge(term_id, Subject.LABEL, list(answers), own)
-        self.step.unsettled.add(term_id)
+        self.step.stale.add(term_id)
 
 
 def _union(first: Answers, second: Answers) -> Answers:

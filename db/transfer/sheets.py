@@ -109,8 +109,8 @@ def other_columns_of(
     found: dict[int, dict[str, Cell]] = {}
     if columns:
         typos = select(terms.c.id, terms.c.corrected_to).where(terms.c.corrected_to.in_(term_ids))
-        home = {each: each for each in term_ids} | dict(connection.execute(typos).all())
-        rows = connection.execute(sheet_rows.select().where(sheet_rows.c.term_id.in_(home)))
+        canonical = {each: each for each in term_ids} | dict(connection.execute(typos).all())
+        rows = connection.execute(sheet_rows.select().where(sheet_rows.c.term_id.in_(canonical)))
         for row in sorted(rows, key=lambda row: (row.sheet_id, -row.number)):
             names = columns.get(row.sheet_id, {})
             cells = {
@@ -118,7 +118,7 @@ def other_columns_of(
                 for at, cell in enumerate(decode_cells(row.cells))
                 if at in names and cell != ""
             }
-            found.setdefault(home[row.term_id], {}).update(cells)
+            found.setdefault(canonical[row.term_id], {}).update(cells)
     return found
 
 

@@ -14,7 +14,7 @@ from core.logs import message_for
 from core.standing import Status
 from core.terms import Answers
 from db.history.terms import status_counts
-from db.history.undo import Flipped, Kind
+from db.history.undo import Kind, ToggledStep
 from db.labelling.queues import deferred_terms
 from db.labelling.similar_terms import other_owners, similar_terms
 from db.store.settings import read_settings
@@ -28,7 +28,7 @@ from gui.common.layouts import PAGE_MARGIN, column, row
 from gui.common.tiles import DIGIT_KEYS
 from gui.common.widgets import Command, EmptyState, ErrorLine, button
 from gui.project.card import Card
-from gui.project.context import Workspace
+from gui.project.context import ProjectContext
 from gui.project.page import Page
 from gui.transfer import importing
 
@@ -37,10 +37,10 @@ _PREPARE_AFTER_MS = 40
 
 
 class AnnotatePage(Page):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
-        self.session = workspace.session
-        self.queue_bar = QueueBar(workspace, self.present)
+    def __init__(self, context: ProjectContext) -> None:
+        super().__init__(context)
+        self.session = context.session
+        self.queue_bar = QueueBar(context, self.present)
         self.error = ErrorLine()
         commands = {key: partial(self._attempt, command) for key, command in self._commands().items()}
         self.view = CardView(commands, lambda index: self._attempt(lambda: self._card.toggle(index)))
@@ -51,11 +51,11 @@ class AnnotatePage(Page):
         self.sidebar = Sidebar()
         self._presented: Card | None = None
         self._sheets: list[Sheet] = []
-        workspace.undone.connect(self._show_undone)
+        context.undone.connect(self._show_undone)
         self._reading = QTimer(self, singleShot=True, interval=_PREPARE_AFTER_MS)
-        self._reading.timeout.connect(lambda: workspace.when_idle(self.session.prepare_next))
+        self._reading.timeout.connect(lambda: context.when_idle(self.session.prepare_next))
         review = button(_("Review a page…"), self.review)
-        add = button(_("Add terms…"), partial(importing.add_terms, self, workspace))
+        add = button(_("Add terms…"), partial(importing.add_terms, self, context))
         for each in (review, add, self.queue_bar.choice):
             # A click must leave the keys with the card.
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -91,7 +91,7 @@ class AnnotatePage(Page):
             "/": self._edit_boundaries,
             "W": lambda: self.sidebar.why.setVisible(self.sidebar.why.isHidden()),
             "R": self.review,
-            "I": lambda: importing.add_terms(self, self.workspace),
+            "I": lambda: importing.add_terms(self, self.context),
         }
         commands["="] = commands["+"]
         for index, key in enumerate(DIGIT_KEYS):
@@ -118,7 +118,7 @@ class AnnotatePage(Page):
             save()
         except Exception as error:
             raise UserError(_("Not saved. {reason}").format(reason=message_for(error))) from error
-        self.workspace.announce_change(by=self)
+        self.context.announce_change(by=self)
         self.session.advance()
 
     def _take(self, index: int) -> None:
@@ -144,7 +144,7 @@ class AnnotatePage(Page):
 
     def _set_note(self, note: str) -> None:
         self.session.set_note(note)
-        self.workspace.announce_change(by=self)
+        self.context.announce_change(by=self)
 
     def _respell(self, text: str, words: list[str] | None = None) -> None:
         if words is not None or text != self._card.term.text:
@@ -152,8 +152,8 @@ class AnnotatePage(Page):
             self.session.correct(text, words or ())
             if sum(status_counts(self.project).values()) < before:
                 joined = _("{term} was in the project already, so the two are now one. Ctrl+Z parts them.")
-                self.workspace.noticed.emit(joined.format(term=self._card.term.text), True)
-            self.workspace.announce_change(by=self, new_terms=True)
+                self.context.noticed.emit(joined.format(term=self._card.term.text), True)
+            self.context.announce_change(by=self, new_terms=True)
 
     def _edit_boundaries(self) -> None:
         text = self._card.term.text
@@ -170,15 +170,15 @@ class AnnotatePage(Page):
     def review(self) -> None:
         if self.session.model is None:
             raise UserError(_("This project has no model yet. Label some terms, then train."))
-        ReviewDialog(self, self.workspace).run()
+        ReviewDialog(self, self.context).run()
         self.take_focus()
 
-    def _show_undone(self, flipped: Flipped) -> None:
+    def _show_undone(self, toggled: ToggledStep) -> None:
         selection = self.session.selection
         # On an ordinary card, the next answer would be one more vote instead of a ruling.
-        fits = flipped.step.kind != Kind.RULE or (selection and selection.overrule)
-        if self.isVisible() and self.session.started and flipped.term_id and fits:
-            self.session.visit(flipped.term_id)
+        fits = toggled.step.kind != Kind.RULE or (selection and selection.overrule)
+        if self.isVisible() and self.session.started and toggled.term_id and fits:
+            self.session.visit(toggled.term_id)
 
     def refresh(self) -> None:
         self._sheets = list_sheets(self.project)
@@ -233,14 +233,14 @@ class AnnotatePage(Page):
         return "\n".join(filter(None, remarks))
 
     def _show_empty(self, counts: dict[Status, int]) -> None:
-        workspace, session = self.workspace, self.session
+        context, session = self.context, self.session
         steps: dict[str, Command] = {}
         if not session.started:
             self.empty.say(_("Loading the model…"))
             return
         if not any(counts.values()):
             text = _("Drop a spreadsheet or a list here, or paste terms with Ctrl+V.")
-            self.empty.say(_("Add the terms to label"), text, importing.first_steps(self, workspace))
+            self.empty.say(_("Add the terms to label"), text, importing.first_steps(self, context))
             return
         if session.selection:
             title = _("That was the last of these terms")
@@ -249,11 +249,11 @@ class AnnotatePage(Page):
             title = _("Nothing is waiting for you")
             if counts[Status.CONFLICT]:
                 settle = _("Settle conflicts ({count:,})").format(count=counts[Status.CONFLICT])
-                steps[settle] = workspace.adjudication_requested.emit
+                steps[settle] = context.adjudication_requested.emit
             if deferred_terms(self.project):
                 steps[_("Go through deferred terms")] = self.queue_bar.open_deferred
-            steps[_("Export…")] = workspace.export_requested.emit
-            steps[_("Import a file…")] = partial(importing.import_file, self, workspace)
+            steps[_("Export…")] = context.export_requested.emit
+            steps[_("Import a file…")] = partial(importing.import_file, self, context)
         if session.behind:
             steps[_("Back")] = partial(self._attempt, session.go_back)
         self.empty.say(title, _("Every decision is saved."), steps)

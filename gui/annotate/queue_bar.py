@@ -10,16 +10,17 @@ from gui.common.dialogs import tell
 from gui.common.layouts import row
 from gui.common.widgets import Choice, Command, label
 from gui.common.workers import wait_for
-from gui.project.context import Workspace
+from gui.project.child_work import in_project_child
+from gui.project.context import ProjectContext
 from gui.project.session import Selection
 
 _DEFERRED, _MISTAKES, _SELECTION = "deferred", "mistakes", "selection"
 
 
 class QueueBar(QWidget):
-    def __init__(self, workspace: Workspace, changed: Command) -> None:
+    def __init__(self, context: ProjectContext, changed: Command) -> None:
         super().__init__()
-        self.workspace, self.session, self._changed = workspace, workspace.session, changed
+        self.context, self.session, self._changed = context, context.session, changed
         self.choice = Choice(_("Queue"), {}, command=self._choose)
         self.choice.setMaximumWidth(260)
         self._left = label(role="muted")
@@ -57,11 +58,13 @@ class QueueBar(QWidget):
         self._changed()
 
     def open_deferred(self) -> None:
-        selection = Selection(_("Deferred terms"), deferred_terms(self.workspace.project), overrule=False)
+        selection = Selection(_("Deferred terms"), deferred_terms(self.context.project), overrule=False)
         self._open(selection, _("You have no deferred terms."))
 
     def _open_mistakes(self) -> None:
-        disputes = wait_for(self, _("Looking for likely mistakes"), self.workspace.in_child(likely_mistakes))
+        disputes = wait_for(
+            self, _("Looking for likely mistakes"), in_project_child(self.context.project, likely_mistakes)
+        )
         remarks = {
             term_id: _("A model that never saw this label says {answer} ({confidence:.0%})").format(
                 answer=show_answers((answer,)), confidence=confidence

@@ -12,7 +12,7 @@ from db.labelling.queues import Order, next_terms
 from gui.common.dialogs import Dialog
 from gui.common.layouts import row
 from gui.common.widgets import ENTER_KEYS, TextTable, label, number_box
-from gui.project.context import Workspace
+from gui.project.context import ProjectContext
 
 PAGE = 12
 
@@ -27,9 +27,9 @@ class _Ticks(TextTable):
 
 
 class ReviewDialog(Dialog):
-    def __init__(self, parent: QWidget, workspace: Workspace) -> None:
+    def __init__(self, parent: QWidget, context: ProjectContext) -> None:
         super().__init__(parent, _("Review confident suggestions"))
-        self.workspace = workspace
+        self.context = context
         self._passed_over: set[int] = set()
         self._page: list[Decision] = []
         self.threshold = number_box(_("Least confidence"), 0, 100, 80, "%")
@@ -48,7 +48,7 @@ class ReviewDialog(Dialog):
         self.table.setFocus()
 
     def _turn_page(self) -> None:
-        project, session = self.workspace.project, self.workspace.session
+        project, session = self.context.project, self.context.session
         assert session.model is not None
         # Twice a page, as some are blind checks.
         wanted = next_terms(
@@ -82,7 +82,7 @@ class ReviewDialog(Dialog):
             self._hint.setText(
                 _("Space unticks a wrong one, which stays in the queue. Enter accepts the rest.")
             )
-        elif self.workspace.upkeep.busy:
+        elif self.context.trainer.busy:
             self._hint.setText(_("Predictions are still being made. Try again in a moment."))
         else:
             self._hint.setText(
@@ -96,7 +96,7 @@ class ReviewDialog(Dialog):
             if self.table.cell(index, 0).checkState() == Qt.CheckState.Checked
         ]
         if ticked:
-            decide(self.workspace.project, ticked)
+            decide(self.context.project, ticked)
         self._passed_over |= {decision.term_id for decision in self._page if decision not in ticked}
-        self.workspace.announce_change()
+        self.context.announce_change()
         self._turn_page()

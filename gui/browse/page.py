@@ -24,7 +24,7 @@ from gui.browse.table_view import TermView
 from gui.common.layouts import PAGE_MARGIN, column, row
 from gui.common.widgets import EmptyState, button, label
 from gui.common.workers import wait_for
-from gui.project.context import Workspace
+from gui.project.context import ProjectContext
 from gui.project.page import Page
 from gui.project.session import Selection
 from gui.transfer import importing
@@ -34,8 +34,8 @@ MOST_COPIED = 50_000
 
 
 class BrowsePage(Page):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, context: ProjectContext) -> None:
+        super().__init__(context)
         self.filters = FilterBar()
         self.terms = TermTable(self.project, self)
         self.view = TermView(self.terms)
@@ -52,7 +52,7 @@ class BrowsePage(Page):
         self._moved.timeout.connect(self._show_detail)
         self.view.moved.connect(self._moved.start)
         self.terms.edited.connect(self._edit, Qt.ConnectionType.QueuedConnection)
-        self.terms.failed.connect(workspace.report_problem)
+        self.terms.failed.connect(context.report_problem)
 
         splitter = QSplitter(childrenCollapsible=False, handleWidth=12)
         splitter.addWidget(self.view)
@@ -70,7 +70,7 @@ class BrowsePage(Page):
         selected = button(_("Selected terms") + "  ")
         selected.setMenu(self.menu)
         self.export = button(
-            _("Export all shown…"), lambda: ExportDialog(self, workspace, self.wanted, True).run()
+            _("Export all shown…"), lambda: ExportDialog(self, context, self.wanted, True).run()
         )
         self._tools = [
             selected,
@@ -137,7 +137,7 @@ class BrowsePage(Page):
         self.worker.start(
             lambda _report: find_terms(self.project, wanted),
             partial(self._present, keep_place),
-            self.workspace.report_problem,
+            self.context.report_problem,
         )
 
     def _present(self, keep_place: bool, term_ids: list[int]) -> None:
@@ -152,7 +152,7 @@ class BrowsePage(Page):
         for tool in self._tools:
             tool.setEnabled(bool(term_ids))
         if not total:
-            self.empty.say(_("No terms yet"), "", importing.first_steps(self, self.workspace))
+            self.empty.say(_("No terms yet"), "", importing.first_steps(self, self.context))
         elif not term_ids:
             lacking = self.wanted.models_disagree and read_settings(self.project).compared_model is None
             text = _("On the Dashboard, choose a model to compare with the active one.") if lacking else ""
@@ -161,7 +161,7 @@ class BrowsePage(Page):
     def _show_detail(self) -> None:
         index = self.view.currentIndex()
         found = self.terms.row_at(index.row()) if index.isValid() else None
-        self.detail.present(found.term if found else None, self.workspace.session.model)
+        self.detail.present(found.term if found else None, self.context.session.model)
 
     def _edit(self, term: Term, key: str, text: str) -> None:
         if key == "term":
@@ -172,16 +172,16 @@ class BrowsePage(Page):
             decisions.decide(self.project, [decisions.Decision(term.id, answers)], overrule=True)
         else:
             decisions.clear_labels(self.project, [term.id])
-        self.workspace.announce_change(new_terms=key == "term")
+        self.context.announce_change(new_terms=key == "term")
 
     def _change(self, action: Callable[[Project, list[int]], None]) -> None:
         if term_ids := self.view.selected_ids():
             wait_for(self, _("Saving"), lambda _report: action(self.project, term_ids))
-            self.workspace.announce_change()
+            self.context.announce_change()
 
     def _annotate(self) -> None:
         if term_ids := self.view.selected_ids():
-            self.workspace.annotate_requested.emit(Selection(_("Chosen in Browse"), term_ids))
+            self.context.annotate_requested.emit(Selection(_("Chosen in Browse"), term_ids))
 
     def copy(self, term_ids: list[int]) -> None:
         if len(term_ids) > MOST_COPIED:
@@ -195,4 +195,4 @@ class BrowsePage(Page):
             return clipboard_text([[each.title for each in columns], *rows])
 
         QApplication.clipboard().setText(wait_for(self, _("Copying"), as_text))
-        self.workspace.noticed.emit(_("Rows copied: {count:,}").format(count=len(term_ids)), False)
+        self.context.noticed.emit(_("Rows copied: {count:,}").format(count=len(term_ids)), False)

@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QFrame
 from core.analysis.charts import Figure, TableChart
 from core.i18n import _
 from core.models.kinds import KINDS, kind_title
-from core.scoring import Scores, metric_titles
+from core.models.scoring import Scores, metric_titles
 from db.learning.stored_models import ModelInfo, activate_model
 from db.store.settings import Settings, change_settings
 from gui.common.layouts import Flow, column
 from gui.common.widgets import ROW_HEIGHT, Choice, TextTable, button, label
 from gui.common.workers import wait_for
-from gui.project.context import Workspace
+from gui.project.context import ProjectContext
 
 _VISIBLE_ROWS = 6
 
@@ -52,19 +52,19 @@ def kept_models(models: Sequence[ModelInfo], settings: Settings) -> TableChart:
 
 
 class ModelList(QFrame):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, context: ProjectContext) -> None:
         super().__init__()
         self.setProperty("role", "panel")
-        self.workspace = workspace
+        self.context = context
         self._models: list[ModelInfo] = []
         self.chart = kept_models([], Settings())
         self.table = TextTable(self.chart.title)
         self.table.itemSelectionChanged.connect(self._enable_buttons)
         self.kind = Choice(_("Kind of model"), {kind: kind_title(kind) for kind in KINDS})
-        self.train = button(_("Train"), lambda: workspace.upkeep.retrain(self.kind.value), "primary")
+        self.train = button(_("Train"), lambda: context.trainer.retrain(self.kind.value), "primary")
         self.activate = button(_("Make active"), self._activate)
         self.compare = button(_("Compare with the active model"), self._compare)
-        workspace.upkeep.updated.connect(self._enable_buttons)
+        context.trainer.updated.connect(self._enable_buttons)
         self.setLayout(
             column(
                 label(self.chart.title, "heading"),
@@ -96,20 +96,20 @@ class ModelList(QFrame):
         return self._models[rows[0].row()] if rows else None
 
     def _enable_buttons(self) -> None:
-        self.train.setEnabled(not self.workspace.upkeep.training)
+        self.train.setEnabled(not self.context.trainer.training)
         for each in (self.activate, self.compare):
             each.setEnabled(self._chosen is not None and self._chosen.id != self._active)
 
     def _activate(self) -> None:
         if chosen := self._chosen:
             wait_for(
-                self, _("Loading the model…"), lambda _report: activate_model(self.workspace.project, chosen)
+                self, _("Loading the model…"), lambda _report: activate_model(self.context.project, chosen)
             )
-            self.workspace.load_model()
+            self.context.load_model()
 
     def _compare(self) -> None:
         if chosen := self._chosen:
-            change_settings(self.workspace.project, compared_model=chosen.id)
-            self.workspace.announce_change(new_terms=True)
+            change_settings(self.context.project, compared_model=chosen.id)
+            self.context.announce_change(new_terms=True)
             message = _("Browse now shows {name} beside the active model.").format(name=chosen.title)
-            self.workspace.noticed.emit(message, False)
+            self.context.noticed.emit(message, False)

@@ -19,15 +19,15 @@ from gui.common.theme import DARK, colours
 from gui.common.widgets import button, label
 from gui.dashboard import figures
 from gui.dashboard.model_list import ModelList
-from gui.project.context import Workspace
+from gui.project.context import ProjectContext
 from gui.project.page import Page
 
 _Measured = tuple[list[tuple[str, str]], Chart, list[Chart]]
 
 
 class DashboardPage(Page):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, context: ProjectContext) -> None:
+        super().__init__(context)
         self.worker.busy_changed.connect(self._show_busy)
         self.headline: list[tuple[str, str]] = []
         self._tiles = row(spacing=12)
@@ -35,7 +35,7 @@ class DashboardPage(Page):
         self._report_button = button(_("Save a report…"), self._choose_and_report)
         self.side_by_side = ChartPanel()
         self.side_by_side.hide()
-        self.models = ModelList(workspace)
+        self.models = ModelList(context)
         self.retrains, self.curve, self.loss = ChartPanel(), ChartPanel(), ChartPanel()
         blank = [*figures.diagnostics(Comparison()), *figures.working_habits(Activity())]
         self.measured = [ChartPanel() for _chart in blank]
@@ -43,9 +43,9 @@ class DashboardPage(Page):
             each.present(chart)
         self.panels = [self.side_by_side, self.retrains, self.curve, *self.measured, self.loss]
         for each in self.panels:
-            each.opened.connect(workspace.browse_requested)
+            each.opened.connect(context.browse_requested)
         self._shown_losses = -1
-        workspace.upkeep.updated.connect(self._show_live_loss)
+        context.trainer.updated.connect(self._show_live_loss)
         self._body = column(
             row(label(_("Dashboard"), "title"), None, self._busy, self._report_button),
             self._tiles,
@@ -70,7 +70,7 @@ class DashboardPage(Page):
         )
         self._shown_losses = -1
         self._show_live_loss()
-        self.worker.start(self._measure, self._present, self.workspace.report_problem)
+        self.worker.start(self._measure, self._present, self.context.report_problem)
 
     def _measure(self, report: Reporter) -> _Measured:
         activity = read_activity(self.project)
@@ -98,10 +98,10 @@ class DashboardPage(Page):
         self._busy.setVisible(self.worker.busy)
 
     def _show_live_loss(self) -> None:
-        upkeep = self.workspace.upkeep
-        if upkeep.training and self.isVisible() and len(upkeep.losses) != self._shown_losses:
-            self._shown_losses = len(upkeep.losses)
-            self.loss.present(figures.training_loss(_("Training now"), upkeep.losses))
+        trainer = self.context.trainer
+        if trainer.training and self.isVisible() and len(trainer.losses) != self._shown_losses:
+            self._shown_losses = len(trainer.losses)
+            self.loss.present(figures.training_loss(_("Training now"), trainer.losses))
 
     def _choose_and_report(self) -> None:
         self.save_report(
@@ -122,4 +122,4 @@ class DashboardPage(Page):
         )
         with replacing(path) as temporary:
             temporary.write_text(report, encoding="utf-8")
-        self.workspace.report_saved(path.name)
+        self.context.report_saved(path.name)

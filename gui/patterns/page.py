@@ -15,7 +15,7 @@ from db.queries.patterns import label_entries, prediction_entries
 from gui.charts.panel import ChartGrid, ChartPanel
 from gui.common.layouts import PAGE_MARGIN, column, row, scrolled
 from gui.common.widgets import Choice, EmptyState, TextBox, label, number_box
-from gui.project.context import Workspace
+from gui.project.context import ProjectContext
 from gui.project.page import Page
 
 
@@ -62,8 +62,8 @@ def _fixed_charts(entries: Sequence[Entry], source: str) -> list[Chart]:
 
 
 class PatternsPage(Page):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, context: ProjectContext) -> None:
+        super().__init__(context)
         self._entries: list[Entry] = []
         self._counted = ""
         self.source = Choice(
@@ -101,7 +101,7 @@ class PatternsPage(Page):
             self.empty.say(_("Counting patterns…"))
             self._faces.setCurrentWidget(self.empty)
         self.worker.start(
-            partial(self._count, self.source.value, source), self._present, self.workspace.report_problem
+            partial(self._count, self.source.value, source), self._present, self.context.report_problem
         )
 
     def _count(
@@ -144,4 +144,4 @@ class PatternsPage(Page):
         )
 
     def _open(self, title: str, term_ids: object) -> None:
-        self.workspace.browse_requested.emit(f"{self._counted} · {title}", term_ids)
+        self.context.browse_requested.emit(f"{self._counted} · {title}", term_ids)

@@ -1,7 +1,5 @@
 """Retraining, and predicting the whole project, in the background. One child process runs at a time."""
 
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import QObject, Signal
 
 from core.errors import Cancelled
@@ -9,19 +7,24 @@ from core.i18n import _
 from core.progress import Progress, Reporter
 from db.learning.predictions import refresh_suggestions, suggestions_due
 from db.learning.training import Outcome, retrain, retrain_due
+from db.store.project import Project
 from gui.common.workers import Worker
-
-if TYPE_CHECKING:
-    from gui.project.context import Workspace
+from gui.project.child_work import in_project_child
 
 
-class Upkeep(QObject):
+class BackgroundTraining(QObject):
     # The state, the progress or the losses moved on.
     updated = Signal()
+    # Text for the status bar.
+    noticed = Signal(str)
+    failed = Signal(object)
+    # A training run ended, with or without a new model.
+    ended = Signal()
+    predicted = Signal()
 
-    def __init__(self, workspace: "Workspace") -> None:
-        super().__init__(workspace)
-        self._workspace = workspace
+    def __init__(self, project: Project, parent: QObject) -> None:
+        super().__init__(parent)
+        self._project = project
         self._worker = Worker(self)
         self._worker.progressed.connect(self._note_progress)
         self._worker.busy_changed.connect(self.updated)
@@ -37,10 +40,12 @@ class Upkeep(QObject):
     def retrain(self, kind: str | None = None, restart: bool = False) -> None:
         if restart or not self.training:
             self.training, self.progress, self.losses = True, Progress(_("Starting to train")), []
-            self._worker.start(self._workspace.in_child(retrain, kind), self._trained, self._not_trained)
+            self._worker.start(
+                in_project_child(self._project, retrain, kind), self._trained, self._not_trained
+            )
 
     def retrain_if_due(self) -> None:
-        if not self.training and (newest := retrain_due(self._workspace.project, self._last_attempt)):
+        if not self.training and (newest := retrain_due(self._project, self._last_attempt)):
             self._last_attempt = newest
             self.retrain()
 
@@ -48,19 +53,19 @@ class Upkeep(QObject):
         """Training ends with this anyway."""
         if not self.training:
             self.progress = None
-            self._worker.start(self._refresh_if_due, self._predicted, self._workspace.report_problem)
+            self._worker.start(self._refresh_if_due, self._predicted, self.failed.emit)
 
     def cancel(self) -> None:
         self._worker.cancel()
 
     def _refresh_if_due(self, report: Reporter) -> bool:
-        if due := suggestions_due(self._workspace.project):
-            self._workspace.in_child(refresh_suggestions)(report)
+        if due := suggestions_due(self._project):
+            in_project_child(self._project, refresh_suggestions)(report)
         return due
 
     def _predicted(self, anything: bool) -> None:
         if anything:
-            self._workspace.changed.emit(None)
+            self.predicted.emit()
 
     def _note_progress(self, progress: Progress) -> None:
         self.progress = progress
@@ -70,15 +75,15 @@ class Upkeep(QObject):
 
     def _trained(self, outcome: Outcome) -> None:
         self._end_training()
-        self._workspace.noticed.emit(outcome.summary(), False)
+        self.noticed.emit(outcome.summary())
 
     def _not_trained(self, error: BaseException) -> None:
         self._end_training()
         if isinstance(error, Cancelled):
-            self._workspace.noticed.emit(_("Training was cancelled."), False)
-        self._workspace.report_problem(error)
+            self.noticed.emit(_("Training was cancelled."))
+        self.failed.emit(error)
 
     def _end_training(self) -> None:
         self.training, self.progress = False, None
         self.updated.emit()
-        self._workspace.load_model()
+        self.ended.emit()

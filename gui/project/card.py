@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from core.errors import UserError
 from core.i18n import _
-from core.scoring import tag_confidences
+from core.models.scoring import tag_confidences
 from core.tags import NULL, PRODUCE, SKIP, answer_of, is_valid, tags_of
 from core.terms import Answer, Answers, Form, Word
 from db.history.terms import Term

@@ -3,7 +3,7 @@
 import gc
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication
@@ -14,25 +14,23 @@ from core.logs import message_for
 from core.pinyin import syllables
 from core.progress import Reporter
 from core.terms import Form
-from db.history.undo import Flipped, Kind, Revision, redo, revision, undo
+from db.history.undo import Kind, Revision, ToggledStep, redo, revision, undo
 from db.labelling.queues import release_terms
 from db.learning.stored_models import ModelInfo, load_working_model
 from db.lifecycle.backups import back_up_if_due
-from db.lifecycle.opening import call_in_project
 from db.store.project import Project
 from db.store.settings import read_settings
-from gui.common.workers import Worker, in_child, stop_workers
-from gui.project.background_training import Upkeep
+from gui.common.workers import Worker, stop_workers
+from gui.project.background_training import BackgroundTraining
 from gui.project.session import Session
 
 if TYPE_CHECKING:
     from core.models.base import Model
 
-Result = TypeVar("Result")
 _AFTER_CHANGE_MS, _ROUTINE_MS = 700, 30_000
 
 
-class Workspace(QObject):
+class ProjectContext(QObject):
     # Carries the page that made the change, if it has already shown it.
     changed = Signal(object)
     # Text for the status bar, and whether it is a problem.
@@ -53,23 +51,23 @@ class Workspace(QObject):
         self._closed = False
         self._revision: Revision | None = None
         self._loader, self._backups = Worker(self), Worker(self)
-        self.upkeep = Upkeep(self)
+        self.trainer = BackgroundTraining(project, self)
+        self.trainer.noticed.connect(lambda text: self.noticed.emit(text, False))
+        self.trainer.failed.connect(self.report_problem)
+        self.trainer.ended.connect(self.load_model)
+        self.trainer.predicted.connect(lambda: self.changed.emit(None))
         self._after_change = QTimer(self, singleShot=True, interval=_AFTER_CHANGE_MS)
-        self._after_change.timeout.connect(lambda: self.when_idle(self.upkeep.retrain_if_due))
+        self._after_change.timeout.connect(lambda: self.when_idle(self.trainer.retrain_if_due))
         self._routine = QTimer(self, interval=_ROUTINE_MS)
         self._routine.timeout.connect(lambda: self.when_idle(self._do_routine))
         self._routine.start()
         self.load_model()
 
-    def in_child(self, function: Callable[..., Result], *arguments: Any) -> Callable[[Reporter], Result]:
-        """Work that calls `function(project, *arguments, report=...)` in another process."""
-        return in_child(call_in_project, self.project.location, self.project.annotator, function, *arguments)
-
     def announce_change(self, by: object = None, new_terms: bool = False) -> None:
         if not self._after_change.isActive():
             self._after_change.start()
         if new_terms:
-            self.upkeep.predict()
+            self.trainer.predict()
         self.changed.emit(by)
 
     def report_saved(self, name: str) -> None:
@@ -109,21 +107,21 @@ class Workspace(QObject):
         self._use_model((self._active_id, self.model_info, self.session.model, message_for(error)))
 
     def undo(self) -> None:
-        flipped = undo(self.project)
-        if flipped and flipped.step.kind in (Kind.IMPORT, Kind.MERGE):
-            self.upkeep.cancel()  # It would go on to train on the labels that were just taken back.
-        elif flipped and flipped.term_id:
-            self.undone.emit(flipped)
-        self._flipped(flipped, _("Undone: {step}"), _("There is nothing to undo."))
+        toggled = undo(self.project)
+        if toggled and toggled.step.kind in (Kind.IMPORT, Kind.MERGE):
+            self.trainer.cancel()  # It would go on to train on the labels that were just taken back.
+        elif toggled and toggled.term_id:
+            self.undone.emit(toggled)
+        self._announce_toggle(toggled, _("Undone: {step}"), _("There is nothing to undo."))
 
     def redo(self) -> None:
-        self._flipped(redo(self.project), _("Redone: {step}"), _("There is nothing to redo."))
+        self._announce_toggle(redo(self.project), _("Redone: {step}"), _("There is nothing to redo."))
 
-    def _flipped(self, flipped: Flipped | None, message: str, if_nothing: str) -> None:
-        self.noticed.emit(message.format(step=flipped.step.title) if flipped else if_nothing, False)
-        if flipped:
+    def _announce_toggle(self, toggled: ToggledStep | None, message: str, if_nothing: str) -> None:
+        self.noticed.emit(message.format(step=toggled.step.title) if toggled else if_nothing, False)
+        if toggled:
             kinds = (Kind.IMPORT, Kind.MERGE, Kind.CORRECT)
-            self.announce_change(new_terms=flipped.step.kind in kinds)
+            self.announce_change(new_terms=toggled.step.kind in kinds)
 
     def when_idle(self, chore: Callable[[], None]) -> None:
         """For timers. A dialog's own work may hold the project's lock, so the chore is then left out."""

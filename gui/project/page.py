@@ -4,19 +4,19 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from gui.common.workers import Worker
-from gui.project.context import Workspace
+from gui.project.context import ProjectContext
 
 
 class Page(QWidget):
     """Refreshes after the project changes, but only once it is on screen."""
 
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, context: ProjectContext) -> None:
         super().__init__()
-        self.workspace, self.project = workspace, workspace.project
+        self.context, self.project = context, context.project
         self._stale = True
         # For reading the project in the background.
         self.worker = Worker(self)
-        workspace.changed.connect(self._note_change)
+        context.changed.connect(self._note_change)
 
     def refresh(self) -> None:
         """Read the project again."""

@@ -14,8 +14,8 @@ from core.errors import Cancelled
 from core.files import replacing
 from core.i18n import _
 from core.logs import message_for
+from core.models.scoring import show_percent
 from core.progress import Progress, Reporter
-from core.scoring import show_percent
 from core.segmentation import workflow
 from core.segmentation.recipe import Recipe
 from core.segmentation.report import GenerationReport
@@ -27,7 +27,8 @@ from gui.common.dialogs import choose_files, choose_target
 from gui.common.layouts import PAGE_MARGIN, Flow, column, holder, row, scrolled, tabbed
 from gui.common.widgets import ErrorLine, Meter, TextTable, button, label, show_text
 from gui.common.workers import Worker, in_child
-from gui.project.context import Workspace
+from gui.project.child_work import in_project_child
+from gui.project.context import ProjectContext
 from gui.project.page import Page
 from gui.segmenter.recipe_form import TEXT_PATTERNS, RecipeForm, kind_titles
 from gui.segmenter.spans import Spans
@@ -36,8 +37,8 @@ _EXTENSION = ".segmenter"
 
 
 class SegmenterPage(Page):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, context: ProjectContext) -> None:
+        super().__init__(context)
         # Unlike `worker`, this goes on while another page is shown.
         self.job = Worker(self)
         self.job.progressed.connect(self._show_progress)
@@ -133,27 +134,30 @@ class SegmenterPage(Page):
         kind, word_lists = self.form.kind.value, [*self.form.general.paths, *self.form.professional.paths]
         name = f"{source} · {kind_titles()[kind]}"
         self._start(
-            self.workspace.in_child(segmenters.train_and_keep, segmented, kind, word_lists, name), self._added
+            in_project_child(
+                self.context.project, segmenters.train_and_keep, segmented, kind, word_lists, name
+            ),
+            self._added,
         )
 
     def _add_dictionary(self) -> None:
         paths = choose_files(self, _("Word lists"), {_("Word lists"): TEXT_PATTERNS}, several=True)
-        self._start(self.workspace.in_child(segmenters.keep_dictionary, paths), self._added)
+        self._start(in_project_child(self.context.project, segmenters.keep_dictionary, paths), self._added)
 
     def _add_file(self) -> None:
         [path] = choose_files(self, _("Segmenter"), {_("Segmenters"): f"*{_EXTENSION}"})
-        self._start(self.workspace.in_child(segmenters.keep_file, path), self._added)
+        self._start(in_project_child(self.context.project, segmenters.keep_file, path), self._added)
 
     def _added(self, segmenter_id: int) -> None:
         self.refresh()
         self.table.selectRow(self._ids.index(segmenter_id))
         if self.tabs.currentIndex() == 0:
             self.tabs.setCurrentIndex(2)
-        self.workspace.noticed.emit(_("The segmenter is ready, under “Score and use”."), False)
+        self.context.noticed.emit(_("The segmenter is ready, under “Score and use”."), False)
 
     def _score(self) -> None:
         [gold] = choose_files(self, _("Segmented text"), {_("Segmented text"): TEXT_PATTERNS})
-        self._start(self.workspace.in_child(segmenters.score_all, gold), self._scored)
+        self._start(in_project_child(self.context.project, segmenters.score_all, gold), self._scored)
 
     def _scored(self, scores: dict[int | None, WordScores]) -> None:
         self._scores = scores
@@ -161,18 +165,18 @@ class SegmenterPage(Page):
 
     def _use(self) -> None:
         change_settings(self.project, segmenter=self._chosen)
-        self.workspace.announce_change()
-        self.workspace.upkeep.retrain(restart=True)
+        self.context.announce_change()
+        self.context.trainer.retrain(restart=True)
 
     def _save(self) -> None:
         name = self.table.cell(self.table.currentRow(), 0).text()
         path = choose_target(self, _("Save to a file"), name, {_("Segmenters"): _EXTENSION})
         segmenter = load_project_segmenter(self.project, self._chosen)
         write_artefact(segmenter.artefact, path)
-        self.workspace.report_saved(path.name)
+        self.context.report_saved(path.name)
 
     def _save_text(self) -> None:
         path = choose_target(self, _("Save to a file"), _("Segmented text"), {_("Segmented text"): ".txt"})
         with replacing(path) as temporary:
             shutil.copyfile(self._segmented, temporary)
-        self.workspace.report_saved(path.name)
+        self.context.report_saved(path.name)

@@ -1,10 +1,10 @@
 """The menu bar."""
 
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 from core.i18n import _
 from gui.common.dialogs import tell
@@ -12,8 +12,19 @@ from gui.common.widgets import Command, no_mnemonic
 from gui.common.workers import wait_for
 
 if TYPE_CHECKING:
-    from gui.shell.project_view import Workbench
-    from gui.shell.window import MainWindow
+    from gui.shell.project_view import ProjectView
+
+
+class WindowCommands(Protocol):
+    """What the menus ask of the main window."""
+
+    def new_project(self) -> None: ...
+    def choose_project(self) -> None: ...
+    def connect_to_server(self) -> None: ...
+    def close_project(self) -> None: ...
+    def restore_backup(self, location: str) -> None: ...
+    def edit_settings(self) -> None: ...
+    def show_guide(self) -> None: ...
 
 
 def _add(menu: QMenu, text: str, command: Command, *keys: str) -> QAction:
@@ -23,98 +34,102 @@ def _add(menu: QMenu, text: str, command: Command, *keys: str) -> QAction:
     return action
 
 
-def build_menus(window: "MainWindow") -> None:
+def build_menus(window: QMainWindow, commands: WindowCommands, project_view: "ProjectView | None") -> None:
     bar = window.menuBar()
     for old in bar.findChildren(QMenu):
         old.clear()
         old.deleteLater()
     bar.clear()
     files = bar.addMenu(_("&File"))
-    _add(files, _("New project…"), window.new_project, "Ctrl+N")
-    _add(files, _("Open a project…"), window.choose_project, "Ctrl+O")
-    _add(files, _("Connect to a server…"), window.connect_to_server)
+    _add(files, _("New project…"), commands.new_project, "Ctrl+N")
+    _add(files, _("Open a project…"), commands.choose_project, "Ctrl+O")
+    _add(files, _("Connect to a server…"), commands.connect_to_server)
     files.addSeparator()
-    if bench := window.workbench:
-        _add_project_menus(window, bench, files)
-    _add(files, _("Settings…"), window.edit_settings, "Ctrl+,")
+    if project_view:
+        _add_project_menus(window, commands, project_view, files)
+    _add(files, _("Settings…"), commands.edit_settings, "Ctrl+,")
     _add(files, _("Quit"), window.close, "Ctrl+Q")
     help_menu = bar.addMenu(_("&Help"))
-    _add(help_menu, _("Guide"), window.show_guide, "F1")
+    _add(help_menu, _("Guide"), commands.show_guide, "F1")
     _add(help_menu, _("Keyboard shortcuts"), partial(_show_shortcuts, window), "Ctrl+/")
     _add(help_menu, _("About Jiancheng"), partial(_show_about, window))
 
 
-def _add_project_menus(window: "MainWindow", bench: "Workbench", files: QMenu) -> None:
+def _add_project_menus(
+    window: QMainWindow, commands: WindowCommands, project_view: "ProjectView", files: QMenu
+) -> None:
     from gui.browse.page import BrowsePage
     from gui.shell.project_view import page_titles
     from gui.team.sharing import merge_files
     from gui.transfer import importing
 
-    workspace, bar = bench.workspace, window.menuBar()
-    _add(files, _("Import a file…"), partial(importing.import_file, window, workspace), "Ctrl+I")
-    _add(files, _("Load the PKU corpus…"), partial(importing.load_corpus, window, workspace))
-    _add(files, _("Merge files…"), partial(merge_files, window, workspace))
-    _add(files, _("Export…"), bench.export, "Ctrl+E")
+    context, bar = project_view.context, window.menuBar()
+    _add(files, _("Import a file…"), partial(importing.import_file, window, context), "Ctrl+I")
+    _add(files, _("Load the PKU corpus…"), partial(importing.load_corpus, window, context))
+    _add(files, _("Merge files…"), partial(merge_files, window, context))
+    _add(files, _("Export…"), project_view.export, "Ctrl+E")
     files.addSeparator()
-    _add(files, _("Back up now"), partial(_back_up, bench))
-    restore = _add(files, _("Restore a backup…"), partial(window.restore_backup, workspace.project.location))
-    restore.setEnabled(not workspace.project.is_server)
-    _add(files, _("Check the project"), partial(_check, bench))
-    _add(files, _("Close the project"), window.close_project, "Ctrl+W")
+    _add(files, _("Back up now"), partial(_back_up, project_view))
+    restore = _add(files, _("Restore a backup…"), partial(commands.restore_backup, context.project.location))
+    restore.setEnabled(not context.project.is_server)
+    _add(files, _("Check the project"), partial(_check, project_view))
+    _add(files, _("Close the project"), commands.close_project, "Ctrl+W")
     files.addSeparator()
 
     edit = bar.addMenu(_("&Edit"))
-    undo = _add(edit, _("Undo"), workspace.undo, "Ctrl+Z")
-    redo = _add(edit, _("Redo"), workspace.redo, "Ctrl+Y", "Ctrl+Shift+Z")
-    edit.aboutToShow.connect(partial(_name_steps, bench, undo, redo))
+    undo = _add(edit, _("Undo"), context.undo, "Ctrl+Z")
+    redo = _add(edit, _("Redo"), context.redo, "Ctrl+Y", "Ctrl+Shift+Z")
+    edit.aboutToShow.connect(partial(_name_steps, project_view, undo, redo))
     for action in (undo, redo):
         edit.aboutToHide.connect(partial(action.setText, action.text()))
     edit.addSeparator()
-    _add(edit, _("Add terms…"), partial(importing.add_terms, window, workspace))
+    _add(edit, _("Add terms…"), partial(importing.add_terms, window, context))
     _add(
         edit,
         _("Paste terms…"),
-        lambda: importing.paste_terms(window, workspace, QApplication.clipboard().text()),
+        lambda: importing.paste_terms(window, context, QApplication.clipboard().text()),
         "Ctrl+V",
     )
-    _add(edit, _("Search"), partial(bench.show_page, BrowsePage), "Ctrl+F")
+    _add(edit, _("Search"), partial(project_view.show_page, BrowsePage), "Ctrl+F")
 
     view = bar.addMenu(_("&View"))
     for number, (kind, title) in enumerate(page_titles().items(), 1):
-        _add(view, title, partial(bench.show_page, kind), f"Ctrl+{number}")
+        _add(view, title, partial(project_view.show_page, kind), f"Ctrl+{number}")
 
     model = bar.addMenu(_("&Model"))
-    _add(model, _("Retrain"), workspace.upkeep.retrain, "Ctrl+R")
-    _add(model, _("Refresh predictions"), workspace.upkeep.predict)
-    _add(model, _("Cancel background work"), workspace.upkeep.cancel)
+    _add(model, _("Retrain"), context.trainer.retrain, "Ctrl+R")
+    _add(model, _("Refresh predictions"), context.trainer.predict)
+    _add(model, _("Cancel background work"), context.trainer.cancel)
 
 
-def _name_steps(bench: "Workbench", undo: QAction, redo: QAction) -> None:
+def _name_steps(project_view: "ProjectView", undo: QAction, redo: QAction) -> None:
     from db.history.undo import undo_and_redo
 
     templates = _("Undo: {step}"), _("Redo: {step}")
     for action, template, step in zip(
-        (undo, redo), templates, undo_and_redo(bench.workspace.project), strict=True
+        (undo, redo), templates, undo_and_redo(project_view.context.project), strict=True
     ):
         if step:
             action.setText(no_mnemonic(template.format(step=step.title[:40])))
 
 
-def _back_up(bench: "Workbench") -> None:
+def _back_up(project_view: "ProjectView") -> None:
     from db.lifecycle.backups import back_up
 
-    path = wait_for(bench, _("Backing up"), partial(back_up, bench.workspace.project, "manual"))
-    bench.workspace.report_saved(str(path))
+    path = wait_for(project_view, _("Backing up"), partial(back_up, project_view.context.project, "manual"))
+    project_view.context.report_saved(str(path))
 
 
-def _check(bench: "Workbench") -> None:
+def _check(project_view: "ProjectView") -> None:
     from db.lifecycle.checking import check_project
 
-    problems = wait_for(bench, _("Checking the project"), partial(check_project, bench.workspace.project))
-    tell(bench, _("Check the project"), "\n".join(problems) or _("The project is sound."))
+    problems = wait_for(
+        project_view, _("Checking the project"), partial(check_project, project_view.context.project)
+    )
+    tell(project_view, _("Check the project"), "\n".join(problems) or _("The project is sound."))
 
 
-def _show_shortcuts(window: "MainWindow") -> None:
+def _show_shortcuts(window: QMainWindow) -> None:
     from gui.help.dialogs import show_shortcuts
 
     show_shortcuts(
@@ -122,7 +137,7 @@ def _show_shortcuts(window: "MainWindow") -> None:
     )
 
 
-def _show_about(window: "MainWindow") -> None:
+def _show_about(window: QMainWindow) -> None:
     from gui.help.dialogs import show_about
 
     show_about(window)

@@ -14,7 +14,7 @@ from gui.common.layouts import column, holder, row
 from gui.common.widgets import button, label
 from gui.dashboard.page import DashboardPage
 from gui.patterns.page import PatternsPage
-from gui.project.context import Workspace
+from gui.project.context import ProjectContext
 from gui.project.page import Page
 from gui.project.session import Selection
 from gui.segmenter.page import SegmenterPage
@@ -36,10 +36,10 @@ def page_titles() -> dict[type[Page], str]:
     }
 
 
-class Workbench(QWidget):
-    def __init__(self, workspace: Workspace, first_page: int) -> None:
+class ProjectView(QWidget):
+    def __init__(self, context: ProjectContext, first_page: int) -> None:
         super().__init__()
-        self.workspace = workspace
+        self.context = context
         self._kinds = list(page_titles())
         self._pages: dict[type[Page], Page] = {}
         self._stack = QStackedWidget()
@@ -60,14 +60,14 @@ class Workbench(QWidget):
         dismiss.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._problem_bar = holder(row((self.problem, 1), dismiss, margin=8))
         self._problem_bar.hide()
-        self.status = StatusBar(workspace)
+        self.status = StatusBar(context)
         body = row(rail, (column(self._problem_bar, (self._stack, 1), spacing=0), 1), spacing=0)
         self.setLayout(column((body, 1), self.status, spacing=0))
-        workspace.noticed.connect(self._show_problem)
-        workspace.browse_requested.connect(self._browse)
-        workspace.annotate_requested.connect(self._annotate)
-        workspace.adjudication_requested.connect(self._adjudicate)
-        workspace.export_requested.connect(self.export)
+        context.noticed.connect(self._show_problem)
+        context.browse_requested.connect(self._browse)
+        context.annotate_requested.connect(self._annotate)
+        context.adjudication_requested.connect(self._adjudicate)
+        context.export_requested.connect(self.export)
         self.page_list.setCurrentRow(first_page if 0 <= first_page < len(self._kinds) else 0)
 
     @property
@@ -82,7 +82,7 @@ class Workbench(QWidget):
     def _turn_to(self, index: int) -> None:
         kind = self._kinds[index]
         if kind not in self._pages:
-            self._pages[kind] = kind(self.workspace)
+            self._pages[kind] = kind(self.context)
             self._stack.addWidget(self._pages[kind])
         choosing_by_key = self.page_list.hasFocus()
         self._stack.setCurrentWidget(self._pages[kind])
@@ -100,7 +100,7 @@ class Workbench(QWidget):
         page.filters.limit_to(source, term_ids)
 
     def _annotate(self, selection: Selection) -> None:
-        self.workspace.session.use_selection(selection)
+        self.context.session.use_selection(selection)
         self.show_page(AnnotatePage).refresh()
 
     def _adjudicate(self) -> None:
@@ -115,4 +115,4 @@ class Workbench(QWidget):
     def export(self) -> None:
         browse = self._pages.get(BrowsePage)
         shown: Filter | None = browse.wanted if isinstance(browse, BrowsePage) else None
-        ExportDialog(self, self.workspace, shown).run()
+        ExportDialog(self, self.context, shown).run()

@@ -14,15 +14,15 @@ from gui.common.dialogs import Dialog
 from gui.common.layouts import Field, add_fields, column, form, row, scrolled
 from gui.common.widgets import Choice, TextBox, label, number_box
 from gui.common.workers import wait_for
-from gui.project.context import Workspace
+from gui.project.context import ProjectContext
 from gui.welcome.new_project import starter_descriptions
 
 
 class SettingsDialog(Dialog):
-    def __init__(self, parent: QWidget, preferences: Preferences, workspace: Workspace | None) -> None:
+    def __init__(self, parent: QWidget, preferences: Preferences, context: ProjectContext | None) -> None:
         super().__init__(parent, _("Settings"))
-        self._preferences, self._workspace = preferences, workspace
-        self._name = workspace.project.annotator if workspace else preferences.annotator
+        self._preferences, self._context = preferences, context
+        self._name = context.project.annotator if context else preferences.annotator
         self.annotator = TextBox(_("Your name"), self._name)
         system = {"": _("As the system")}
         self.language = Choice(_("Language"), system | LANGUAGES, preferences.language)
@@ -30,16 +30,16 @@ class SettingsDialog(Dialog):
         fields = form(
             (_("Your name"), self.annotator), (_("Language"), self.language), (_("Theme"), self.theme)
         )
-        if workspace:
+        if context:
             heading = label(_("This project"), "heading")
             heading.setContentsMargins(0, 10, 0, 0)
             fields.addRow(heading)
-            add_fields(fields, *self._project_fields(workspace))
+            add_fields(fields, *self._project_fields(context))
         body = scrolled(column(fields, None))
-        self.build((body, 1), ok=_("Save"), width=720, height=620 if workspace else 280)
+        self.build((body, 1), ok=_("Save"), width=720, height=620 if context else 280)
 
-    def _project_fields(self, workspace: Workspace) -> tuple[Field, ...]:
-        self._settings = settings = read_settings(workspace.project)
+    def _project_fields(self, context: ProjectContext) -> tuple[Field, ...]:
+        self._settings = settings = read_settings(context.project)
         self.starter = Choice(_("Start from"), starter_descriptions(), settings.starter)
         self.kind = Choice(_("Kind of model"), {kind: kind_title(kind) for kind in KINDS}, settings.kind)
         self.retrain_after = number_box(
@@ -61,15 +61,15 @@ class SettingsDialog(Dialog):
 
     def apply(self) -> None:
         name = checked_name(self.annotator.text())
-        if self._workspace:
-            self._apply_to_project(self._workspace, name)
+        if self._context:
+            self._apply_to_project(self._context, name)
         if name != self._name:
             self._preferences.annotator = name
         self._preferences.language, self._preferences.theme = self.language.value, self.theme.value
         self._preferences.save()
 
-    def _apply_to_project(self, workspace: Workspace, name: str) -> None:
-        project = workspace.project
+    def _apply_to_project(self, context: ProjectContext, name: str) -> None:
+        project = context.project
         chosen = {
             "kind": self.kind.value,
             "retrain_after": self.retrain_after.value(),
@@ -83,6 +83,6 @@ class SettingsDialog(Dialog):
         wait_for(self, _("Saving"), lambda _report: change_settings(project, **changes))
         if (starter := self.starter.value) != self._settings.starter:
             wait_for(self, _("Saving"), lambda _report: change_starter(project, starter))
-            workspace.load_model()
-        workspace.session.blind_share = self.blind_share.value()
-        workspace.announce_change()
+            context.load_model()
+        context.session.blind_share = self.blind_share.value()
+        context.announce_change()

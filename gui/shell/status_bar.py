@@ -7,16 +7,16 @@ from PySide6.QtWidgets import QFrame, QSizePolicy
 from core.i18n import _
 from gui.common.layouts import row
 from gui.common.widgets import Meter, button, label, set_role, tooltip
-from gui.project.context import Workspace
+from gui.project.context import ProjectContext
 
 _NOTICE_MS = 12_000
 
 
 class StatusBar(QFrame):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, context: ProjectContext) -> None:
         super().__init__()
         self.setProperty("role", "status")
-        self.workspace = workspace
+        self.context = context
         self.message = ""
         self._notice = label()
         self._notice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -24,17 +24,17 @@ class StatusBar(QFrame):
         self._expiry.timeout.connect(self._clear)
         self._stage, self._meter = label(role="muted"), Meter(_("Background work"))
         self._meter.setFixedWidth(110)
-        self.cancel = button(_("Cancel"), workspace.upkeep.cancel, "link")
-        self.retrain = button(_("Retrain"), workspace.upkeep.retrain, "link")
+        self.cancel = button(_("Cancel"), context.trainer.cancel, "link")
+        self.retrain = button(_("Retrain"), context.trainer.retrain, "link")
         for each in (self.cancel, self.retrain):
             # A click must leave the keys with the card.
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         layout = row((self._notice, 1), self._stage, self._meter, self.cancel, self.retrain)
         layout.setContentsMargins(16, 3, 12, 3)
         self.setLayout(layout)
-        workspace.noticed.connect(self._show_notice)
-        workspace.upkeep.updated.connect(self._show_state)
-        workspace.changed.connect(self._show_state)
+        context.noticed.connect(self._show_notice)
+        context.trainer.updated.connect(self._show_state)
+        context.changed.connect(self._show_state)
         self._show_state()
         self._clear()
 
@@ -46,7 +46,7 @@ class StatusBar(QFrame):
             self._expiry.start()
 
     def _clear(self) -> None:
-        self.message = _("Labelling as {name}").format(name=self.workspace.project.annotator)
+        self.message = _("Labelling as {name}").format(name=self.context.project.annotator)
         set_role(self._notice, "muted")
         self._fit_notice()
 
@@ -61,12 +61,12 @@ class StatusBar(QFrame):
         self._fit_notice()
 
     def _show_state(self) -> None:
-        upkeep, info = self.workspace.upkeep, self.workspace.model_info
-        progress = upkeep.progress if upkeep.busy else None
+        trainer, info = self.context.trainer, self.context.model_info
+        progress = trainer.progress if trainer.busy else None
         idle = _("Model: {name}").format(name=info.title) if info else _("No model")
         self._stage.setText(progress.stage if progress else idle)
         if progress:
             self._meter.show_progress(progress)
         self._meter.setVisible(progress is not None)
         self.cancel.setVisible(progress is not None)
-        self.retrain.setHidden(upkeep.training)
+        self.retrain.setHidden(trainer.training)

@@ -20,8 +20,8 @@ from gui.welcome.page import WelcomePage
 from gui.welcome.server_dialog import ConnectDialog
 
 if TYPE_CHECKING:
-    from gui.project.context import Workspace
-    from gui.shell.project_view import Workbench
+    from gui.project.context import ProjectContext
+    from gui.shell.project_view import ProjectView
 
 # How long a decision waits for another writer before the card says that it is not saved.
 PATIENCE_SECONDS = 5
@@ -31,8 +31,8 @@ class MainWindow(QMainWindow):
     def __init__(self) -> None:
         super().__init__()
         self.preferences = Preferences.load()
-        self.workspace: Workspace | None = None
-        self.workbench: Workbench | None = None
+        self.context: ProjectContext | None = None
+        self.project_view: ProjectView | None = None
         self.setAcceptDrops(True)
         if not self.restoreGeometry(QByteArray.fromBase64(self.preferences.geometry.encode())):
             self.resize(QSize(1280, 760).boundedTo(self.screen().availableSize() - QSize(16, 48)))
@@ -42,12 +42,12 @@ class MainWindow(QMainWindow):
         """Show the open project, or the welcome page, in the present language and theme."""
         self._put_away_pages()
         apply_appearance(self.preferences)
-        if self.workspace:
-            from gui.shell.project_view import Workbench
+        if self.context:
+            from gui.shell.project_view import ProjectView
 
-            self.workbench = Workbench(self.workspace, self.preferences.page)
-            self.setCentralWidget(self.workbench)
-            self.workbench.current.take_focus()
+            self.project_view = ProjectView(self.context, self.preferences.page)
+            self.setCentralWidget(self.project_view)
+            self.project_view.current.take_focus()
         else:
             commands = {
                 "new": self.new_project,
@@ -58,23 +58,23 @@ class MainWindow(QMainWindow):
             }
             self.setCentralWidget(WelcomePage(commands, self.preferences.recent, self._open_recent))
             self.centralWidget().setFocus()
-        title = self.workspace.project.title.replace("[*]", "[*][*]") + " – " if self.workspace else ""
+        title = self.context.project.title.replace("[*]", "[*][*]") + " – " if self.context else ""
         self.setWindowTitle(title + _("Jiancheng 简称"))
-        build_menus(self)
+        build_menus(self, self, self.project_view)
 
     def _put_away_pages(self) -> None:
-        if self.workbench:
-            self.preferences.page = self.workbench.page_list.currentRow()
-            stop_workers(self.workbench)
-            self.workbench.hide()
-            self.workbench = None
+        if self.project_view:
+            self.preferences.page = self.project_view.page_list.currentRow()
+            stop_workers(self.project_view)
+            self.project_view.hide()
+            self.project_view = None
 
     def _leave_project(self) -> None:
         self._put_away_pages()
-        if self.workspace:
-            self.workspace.close()
-            self.workspace.deleteLater()
-            self.workspace = None
+        if self.context:
+            self.context.close()
+            self.context.deleteLater()
+            self.context = None
 
     def close_project(self) -> None:
         self._leave_project()
@@ -85,7 +85,7 @@ class MainWindow(QMainWindow):
         from db.lifecycle.backups import list_backups
         from db.lifecycle.opening import open_project
         from db.store.engine import DamagedProject
-        from gui.project.context import Workspace
+        from gui.project.context import ProjectContext
 
         location = str(location)
         try:
@@ -101,7 +101,7 @@ class MainWindow(QMainWindow):
         if self.preferences.recent[:1] != [project.shown]:
             self.preferences.page = 0
         self.preferences.remember(project.shown)
-        self.workspace = Workspace(project, self)
+        self.context = ProjectContext(project, self)
         self._rebuild()
 
     def _open_recent(self, location: str) -> None:
@@ -155,18 +155,18 @@ class MainWindow(QMainWindow):
             self.close_project()
             saved = wait_for(self, _("Restoring"), lambda _report: restore(location, dialog.backup))
             self.open_project(location)
-            if self.workspace:
-                self.workspace.noticed.emit(describe(saved), False)
+            if self.context:
+                self.context.noticed.emit(describe(saved), False)
 
     def edit_settings(self) -> None:
         from gui.shell.settings_dialog import SettingsDialog
 
         before = self.preferences.language, self.preferences.theme
-        dialog = SettingsDialog(self, self.preferences, self.workspace)
+        dialog = SettingsDialog(self, self.preferences, self.context)
         if not dialog.run():
             return
-        if self.workspace and dialog.annotator.text().strip() != self.workspace.project.annotator:
-            self.open_project(self.workspace.project.location)
+        if self.context and dialog.annotator.text().strip() != self.context.project.annotator:
+            self.open_project(self.context.project.location)
         elif before != (self.preferences.language, self.preferences.theme):
             self._rebuild()
 
@@ -189,21 +189,19 @@ class MainWindow(QMainWindow):
         from gui.transfer.importing import import_file
 
         projects = [path for path in paths if path.suffix.lower() == EXTENSION]
-        if self.workspace and projects:
-            merge_files(self, self.workspace, projects)
+        if self.context and projects:
+            merge_files(self, self.context, projects)
         elif projects:
             self.open_project(projects[0])
-        elif not self.workspace:
+        elif not self.context:
             self.new_project(paths[0].stem)
         for path in paths:
-            if self.workspace and path not in projects:
-                import_file(self, self.workspace, path)
+            if self.context and path not in projects:
+                import_file(self, self.context, path)
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and self.workspace:
-            QTimer.singleShot(
-                0, self.workspace, partial(self.workspace.when_idle, self.workspace.look_for_changes)
-            )
+        if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and self.context:
+            QTimer.singleShot(0, self.context, partial(self.context.when_idle, self.context.look_for_changes))
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:

@@ -19,7 +19,7 @@ from gui.common.keycaps import KeyButton
 from gui.common.layouts import Flow, clear, column, holder, panel, row, scrolled
 from gui.common.tiles import Tiles
 from gui.common.widgets import Command, EmptyState, ErrorLine, button, label, set_role, show_text
-from gui.project.context import Workspace
+from gui.project.context import ProjectContext
 
 
 def adjudication_keys() -> dict[str, str]:
@@ -46,9 +46,9 @@ def positions(standing: Standing) -> list[tuple[Answers, list[str]]]:
 
 
 class Adjudication(QStackedWidget):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, context: ProjectContext) -> None:
         super().__init__()
-        self.workspace = workspace
+        self.context = context
         self.queue: list[int] = []
         self._ruled: list[int] = []
         self.term: Term | None = None
@@ -96,7 +96,7 @@ class Adjudication(QStackedWidget):
 
     def refresh(self) -> None:
         """The open term stays, unless an undo has brought back one that was ruled on here."""
-        disputed = dict.fromkeys(disputed_terms(self.workspace.project))
+        disputed = dict.fromkeys(disputed_terms(self.context.project))
         order = dict.fromkeys([*self._ruled[::-1], *self.queue, *disputed])
         self.queue = [each for each in order if each in disputed]
         self._ruled = [each for each in self._ruled if each not in disputed]
@@ -104,7 +104,7 @@ class Adjudication(QStackedWidget):
         self._present()
 
     def _open_first(self) -> None:
-        found = locate(self.workspace.project, self.queue[0]) if self.queue else None
+        found = locate(self.context.project, self.queue[0]) if self.queue else None
         before = self.term, self._positions
         self.term, self._positions = (found[0], positions(found[1])) if found else (None, [])
         if (self.term, self._positions) != before:
@@ -136,12 +136,12 @@ class Adjudication(QStackedWidget):
     def _rule(self, answers: Answers) -> None:
         assert self.term is not None
         try:
-            decide(self.workspace.project, [Decision(self.term.id, answers)], overrule=True)
+            decide(self.context.project, [Decision(self.term.id, answers)], overrule=True)
         except UserError as error:
             raise UserError(_("Not saved. {reason}").format(reason=error)) from error
         self._ruled.append(self.queue.pop(0))
         self._open_first()
-        self.workspace.announce_change()
+        self.context.announce_change()
 
     def _present(self) -> None:
         self.setCurrentIndex(int(self.term is not None))

@@ -7,18 +7,18 @@ from core.progress import Reporter
 from db.queries.activity import shared_votes
 from gui.charts.panel import ChartPanel
 from gui.common.layouts import PAGE_MARGIN, column, scrolled, tabbed
-from gui.project.context import Workspace
+from gui.project.context import ProjectContext
 from gui.project.page import Page
 from gui.team.adjudication import Adjudication
 from gui.team.sharing import Sharing
 
 
 class TeamPage(Page):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
-        self.sharing = Sharing(workspace)
+    def __init__(self, context: ProjectContext) -> None:
+        super().__init__(context)
+        self.sharing = Sharing(context)
         self.overall, self.pairs = ChartPanel(), ChartPanel()
-        self.adjudication = Adjudication(workspace)
+        self.adjudication = Adjudication(context)
         self.tabs = tabbed(
             _("Team"),
             {
@@ -46,7 +46,7 @@ class TeamPage(Page):
 
     def _measure_if_shown(self) -> None:
         if self.tabs.currentIndex() == 1:
-            self.worker.start(self._measure, self._present, self.workspace.report_problem)
+            self.worker.start(self._measure, self._present, self.context.report_problem)
 
     def _measure(self, report: Reporter) -> tuple[TableChart, TableChart]:
         votes = shared_votes(self.project)

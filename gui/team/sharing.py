@@ -18,22 +18,22 @@ from gui.common.dialogs import ask, choose_files, choose_folder, choose_target, 
 from gui.common.layouts import Item, column, form, panel, row, scrolled
 from gui.common.widgets import TextBox, button, label, number_box
 from gui.common.workers import wait_for
-from gui.project.context import Workspace
+from gui.project.context import ProjectContext
 from gui.welcome.server_dialog import ServerDialog
 
 
-def merge_files(parent: QWidget, workspace: Workspace, paths: Sequence[Path] = ()) -> None:
+def merge_files(parent: QWidget, context: ProjectContext, paths: Sequence[Path] = ()) -> None:
     paths = paths or choose_files(
         parent, _("Merge"), {_("Jiancheng projects"): f"*{EXTENSION}"}, several=True
     )
     sources = wait_for(parent, _("Reading the file"), lambda _report: [read_incoming(path) for path in paths])
-    preview = wait_for(parent, _("Merging"), partial(merge, workspace.project, sources, True))
+    preview = wait_for(parent, _("Merging"), partial(merge, context.project, sources, True))
     names = "\n".join(path.name for path in paths)
     text = f"{names}\n\n{preview.summary()}\n\n" + _("One Undo takes the whole merge back.")
     if ask(parent, _("Merge these files?"), text, _("Merge")):
-        report = wait_for(parent, _("Merging"), partial(merge, workspace.project, sources, False))
-        workspace.announce_change(new_terms=True)
-        workspace.noticed.emit(report.summary().replace("\n", " · "), False)
+        report = wait_for(parent, _("Merging"), partial(merge, context.project, sources, False))
+        context.announce_change(new_terms=True)
+        context.noticed.emit(report.summary().replace("\n", " · "), False)
 
 
 def _step(title: str, text: str, *controls: Item) -> QWidget:
@@ -41,14 +41,14 @@ def _step(title: str, text: str, *controls: Item) -> QWidget:
 
 
 class Sharing(QWidget):
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, context: ProjectContext) -> None:
         super().__init__()
-        self.workspace = workspace
+        self.context = context
         self.names = TextBox(_("Annotators"), hint=_("Their names, with commas between"))
         self.overlap = number_box(_("Terms that everyone gets"), 0, 100, 10, "%")
         self.make = button(_("Make work packages…"), self._make_packages, "primary")
-        self.merge = button(_("Choose files to merge…"), partial(merge_files, self, workspace))
-        on_server = workspace.project.is_server
+        self.merge = button(_("Choose files to merge…"), partial(merge_files, self, context))
+        on_server = context.project.is_server
         copy = (
             button(_("Copy to a file…"), self._copy_to_file)
             if on_server
@@ -78,7 +78,7 @@ class Sharing(QWidget):
             tell(self, _("Annotators"), _("Give each annotator a different name."))
             return
         folder = choose_folder(self, _("Where to put the work packages"))
-        work = partial(make_packages, self.workspace.project, folder, names, self.overlap.value())
+        work = partial(make_packages, self.context.project, folder, names, self.overlap.value())
         made = wait_for(self, _("Making work packages"), work)
         lines = (
             _("{name}: {count:,} terms").format(name=path.name, count=count) for path, count in made.items()
@@ -86,7 +86,7 @@ class Sharing(QWidget):
         tell(self, _("Send each person their file"), "\n".join([str(folder), "", *lines]))
 
     def _copy_to_file(self) -> None:
-        title = self.workspace.project.title
+        title = self.context.project.title
         self._copy(str(choose_target(self, _("Copy to a file"), title, {_("Jiancheng projects"): EXTENSION})))
 
     def _copy_to_server(self) -> None:
@@ -94,5 +94,5 @@ class Sharing(QWidget):
         ServerDialog(self, _("Copy to a server"), text, _("Copy"), self._copy).run()
 
     def _copy(self, target: str) -> None:
-        wait_for(self, _("Copying the project"), partial(copy_project, self.workspace.project, target))
-        self.workspace.noticed.emit(_("Copied to {name}").format(name=shown(target)), False)
+        wait_for(self, _("Copying the project"), partial(copy_project, self.context.project, target))
+        self.context.noticed.emit(_("Copied to {name}").format(name=shown(target)), False)

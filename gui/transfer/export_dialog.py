@@ -17,7 +17,7 @@ from gui.common.widgets import Choice
 from gui.common.workers import wait_for
 
 if TYPE_CHECKING:
-    from gui.project.context import Workspace
+    from gui.project.context import ProjectContext
 
 
 def _format_titles() -> dict[str, str]:
@@ -36,13 +36,13 @@ class ExportDialog(Dialog):
     def __init__(
         self,
         parent: QWidget,
-        workspace: "Workspace",
+        context: "ProjectContext",
         shown: Filter | None = None,
         prefer_filter: bool = False,
     ) -> None:
         super().__init__(parent, _("Export"))
-        self.workspace = workspace
-        self._sheets = {sheet.id: sheet for sheet in reversed(list_sheets(workspace.project))}
+        self.context = context
+        self._sheets = {sheet.id: sheet for sheet in reversed(list_sheets(context.project))}
         scopes: dict[Filter | int, str] = {EVERYTHING: _("All terms"), ONLY_FINISHED: _("Finished terms")}
         if shown:
             scopes.setdefault(shown, _("The terms shown in Browse"))
@@ -66,7 +66,7 @@ class ExportDialog(Dialog):
         self.predictions.setEnabled(self.format.value in (*SHEET_FORMATS, "jsonl"))
 
     def apply(self) -> None:
-        project, sheet = self.workspace.project, self._sheets.get(self.scope.value)
+        project, sheet = self.context.project, self._sheets.get(self.scope.value)
         name = _("{name} with answers").format(name=Path(sheet.name).stem) if sheet else project.title
         path = choose_target(
             self, _("Export"), name, {self.format.currentText(): EXTENSIONS[self.format.value]}
@@ -78,6 +78,6 @@ class ExportDialog(Dialog):
             work = partial(export_terms, project, path, self.scope.value, self.format.value, predictions)
         report = wait_for(self, _("Exporting"), work)
         saved = _("Saved {name}").format(name=path.name)
-        self.workspace.noticed.emit(f"{saved} · {report.summary().splitlines()[0]}", False)
+        self.context.noticed.emit(f"{saved} · {report.summary().splitlines()[0]}", False)
         if report.left_out or report.conflicts:
             tell(self, saved, report.summary())

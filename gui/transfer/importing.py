@@ -22,57 +22,57 @@ from gui.team.sharing import merge_files
 from gui.transfer.preview import PreviewDialog, Reader
 
 if TYPE_CHECKING:
-    from gui.project.context import Workspace
+    from gui.project.context import ProjectContext
 
 _REJECTIONS_SHOWN = 5000
 
 
-def first_steps(parent: QWidget, workspace: "Workspace") -> dict[str, Command]:
+def first_steps(parent: QWidget, context: "ProjectContext") -> dict[str, Command]:
     return {
-        _("Import a file…"): partial(import_file, parent, workspace),
-        _("Add terms…"): partial(add_terms, parent, workspace),
-        _("Load the PKU corpus…"): partial(load_corpus, parent, workspace),
+        _("Import a file…"): partial(import_file, parent, context),
+        _("Add terms…"): partial(add_terms, parent, context),
+        _("Load the PKU corpus…"): partial(load_corpus, parent, context),
     }
 
 
-def import_file(parent: QWidget, workspace: "Workspace", path: Path | None = None) -> None:
+def import_file(parent: QWidget, context: "ProjectContext", path: Path | None = None) -> None:
     path = path or choose_files(parent, _("Import terms"), {_("Spreadsheets and lists"): TABLE_PATTERNS})[0]
     if path.suffix.lower() == EXTENSION:
-        merge_files(parent, workspace, [path])
+        merge_files(parent, context, [path])
     else:
-        _preview_and_import(parent, workspace, partial(open_table, path))
+        _preview_and_import(parent, context, partial(open_table, path))
 
 
-def paste_terms(parent: QWidget, workspace: "Workspace", text: str) -> None:
-    _preview_and_import(parent, workspace, lambda _sheet, _encoding: pasted_table(text))
+def paste_terms(parent: QWidget, context: "ProjectContext", text: str) -> None:
+    _preview_and_import(parent, context, lambda _sheet, _encoding: pasted_table(text))
 
 
-def _preview_and_import(parent: QWidget, workspace: "Workspace", read: Reader) -> None:
+def _preview_and_import(parent: QWidget, context: "ProjectContext", read: Reader) -> None:
     preview = PreviewDialog(
         parent, wait_for(parent, _("Reading the file"), lambda _report: read(None, None)), read
     )
     if preview.run():
-        _import(parent, workspace, preview.table, keep_cells=True)
+        _import(parent, context, preview.table, keep_cells=True)
 
 
-def import_typed(parent: QWidget, workspace: "Workspace", text: str) -> None:
+def import_typed(parent: QWidget, context: "ProjectContext", text: str) -> None:
     table = pasted_table(text)
     if not table.sample:
         raise UserError(_("There are no rows to import."))
     if len(table.header) > 1:
-        paste_terms(parent, workspace, text)
+        paste_terms(parent, context, text)
     else:
-        _import(parent, workspace, table, keep_cells=False)
+        _import(parent, context, table, keep_cells=False)
 
 
-def _import(parent: QWidget, workspace: "Workspace", table: Table, keep_cells: bool) -> None:
-    work = partial(import_table, workspace.project, table, None, keep_cells)
-    _conclude(parent, workspace, wait_for(parent, _("Importing {name}").format(name=table.name), work))
+def _import(parent: QWidget, context: "ProjectContext", table: Table, keep_cells: bool) -> None:
+    work = partial(import_table, context.project, table, None, keep_cells)
+    _conclude(parent, context, wait_for(parent, _("Importing {name}").format(name=table.name), work))
 
 
-def _conclude(parent: QWidget, workspace: "Workspace", report: ImportReport) -> None:
-    workspace.announce_change(new_terms=True)
-    workspace.noticed.emit(run_on(*report.summary().split("\n")), False)
+def _conclude(parent: QWidget, context: "ProjectContext", report: ImportReport) -> None:
+    context.announce_change(new_terms=True)
+    context.noticed.emit(run_on(*report.summary().split("\n")), False)
     if report.rejected or report.kept:
         ReportDialog(parent, report).run()
 
@@ -89,9 +89,9 @@ class ReportDialog(Dialog):
 
 
 class AddTermsDialog(Dialog):
-    def __init__(self, parent: QWidget, workspace: "Workspace") -> None:
+    def __init__(self, parent: QWidget, context: "ProjectContext") -> None:
         super().__init__(parent, _("Add terms"))
-        self.workspace = workspace
+        self.context = context
         self.text = QPlainTextEdit(
             placeholderText=_("Type or paste terms, one on each line"), tabChangesFocus=True
         )
@@ -102,17 +102,17 @@ class AddTermsDialog(Dialog):
         self.text.setFocus()
 
     def apply(self) -> None:
-        import_typed(self, self.workspace, self.text.toPlainText())
+        import_typed(self, self.context, self.text.toPlainText())
 
 
-def add_terms(parent: QWidget, workspace: "Workspace") -> None:
-    AddTermsDialog(parent, workspace).run()
+def add_terms(parent: QWidget, context: "ProjectContext") -> None:
+    AddTermsDialog(parent, context).run()
 
 
 class CorpusDialog(Dialog):
-    def __init__(self, parent: QWidget, workspace: "Workspace") -> None:
+    def __init__(self, parent: QWidget, context: "ProjectContext") -> None:
         super().__init__(parent, _("Load the PKU corpus"))
-        self.workspace = workspace
+        self.context = context
         self._folder: Path | None = None
         text = _(
             "About 10,000 full forms, labelled and published by Yi Zhang and Xu Sun of Peking University. "
@@ -133,10 +133,10 @@ class CorpusDialog(Dialog):
 
         def load(report: Reporter) -> ImportReport:
             tables = pku_tables(folder or download_corpus(home() / "pku", report=report))
-            return import_pku_corpus(self.workspace.project, tables, report)
+            return import_pku_corpus(self.context.project, tables, report)
 
-        _conclude(self, self.workspace, wait_for(self, self.windowTitle(), load))
+        _conclude(self, self.context, wait_for(self, self.windowTitle(), load))
 
 
-def load_corpus(parent: QWidget, workspace: "Workspace") -> None:
-    CorpusDialog(parent, workspace).run()
+def load_corpus(parent: QWidget, context: "ProjectContext") -> None:
+    CorpusDialog(parent, context).run()

@@ -23,7 +23,7 @@ from gui.common.dialogs import choose_target
 from gui.common.layouts import PAGE_MARGIN, column, row
 from gui.common.reasons import show_candidates
 from gui.common.widgets import EmptyState, ErrorLine, TextTable, button, label, no_mnemonic, show_text
-from gui.project.context import Workspace
+from gui.project.context import ProjectContext
 from gui.project.page import Page
 from gui.transfer import importing
 
@@ -37,8 +37,8 @@ _Tried = tuple[list[str], dict[str, list[list["Candidate"]]], list[str]]
 
 
 class TryPage(Page):
-    def __init__(self, workspace: Workspace) -> None:
-        super().__init__(workspace)
+    def __init__(self, context: ProjectContext) -> None:
+        super().__init__(context)
         self._loaders: dict[str, Callable[[], Model]] = {}
         self._loaded: dict[str, Model] = {}
         self._chosen: dict[str, bool] = {}
@@ -140,7 +140,7 @@ class TryPage(Page):
             each.setEnabled(bool(terms))
 
     def _add(self) -> None:
-        importing.import_typed(self, self.workspace, self.input.toPlainText())
+        importing.import_typed(self, self.context, self.input.toPlainText())
 
     def _choose_and_export(self) -> None:
         kinds = {_("Excel workbook"): ".xlsx", "CSV": ".csv"}
@@ -162,4 +162,4 @@ class TryPage(Page):
             for rank, each in enumerate(found[index], 1)
         ]
         write_sheet(path, path.suffix.lower()[1:], [header, *rows])
-        self.workspace.report_saved(path.name)
+        self.context.report_saved(path.name)

@@ -57,20 +57,20 @@ class User:
             QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     @property
-    def workspace(self):
-        return self.window.workspace
+    def context(self):
+        return self.window.context
 
     @property
     def project(self):
-        return self.workspace.project
+        return self.context.project
 
     @property
     def session(self):
-        return self.workspace.session
+        return self.context.session
 
     @property
     def page(self):
-        return self.window.workbench.current
+        return self.window.project_view.current
 
     @property
     def on_card(self):

@@ -82,7 +82,7 @@ def test_exporting_the_current_filter(browsing, tmp_path):
     browsing.settle()
     with browsing.dialogs("Return", tmp_path / "out.xlsx"):
         browsing.click(browsing.page.export)
-    assert browsing.window.workbench.status.message == "Saved out.xlsx · Terms written: 1"
+    assert browsing.window.project_view.status.message == "Saved out.xlsx · Terms written: 1"
 
 
 def test_trying_terms_adds_nothing_until_asked(user, tmp_path):
@@ -158,7 +158,7 @@ def test_the_papers_figures_stand_beside_the_papers_test_set(user, corpora):
     user.start_with("")
     with user.dialogs(lambda dialog: user.click(dialog.from_folder), corpora / "pku"):
         user.page.empty.findChildren(type(user.page.empty.focusProxy()))[-1].click()
-    user.workspace.upkeep.cancel()
+    user.context.trainer.cancel()
     user.press("Ctrl+5")
     user.wait(lambda: not user.page.worker.busy)
     rows = {row[0].value: row[1].value for row in user.page.side_by_side.chart.rows}

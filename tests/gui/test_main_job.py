@@ -26,9 +26,9 @@ def test_import_label_retrain_dashboard_export_reopen(user, tmp_path):
     user.press("Ctrl+Z")
     assert (user.on_card, answers(user.project)["城市轨道交通"]) == ("城市轨道交通", ())
 
-    user.wait(lambda: user.workspace.upkeep.training)  # The import brought enough labels.
+    user.wait(lambda: user.context.trainer.training)  # The import brought enough labels.
     user.press("X 1 3 Return X 1 3")
-    assert user.workspace.upkeep.training
+    assert user.context.trainer.training
     open_card = user.session.card
     user.settle()
     assert len(list_models(user.project)) == 2
@@ -53,7 +53,7 @@ def test_import_label_retrain_dashboard_export_reopen(user, tmp_path):
     user.press("Ctrl+1")
     user.launch()
     user.press("Return")  # The recent project has the focus.
-    user.wait(lambda: user.workspace and user.session.started)
+    user.wait(lambda: user.context and user.session.started)
     assert user.on_card == "贵阳音乐大学"
     user.press("Ctrl+Z")
     assert (user.on_card, answers(user.project)["中国科学院"]) == ("中国科学院", ())

@@ -2,8 +2,8 @@ import pytest
 
 from core.models.base import TrainingJob
 from core.models.catalogue import load, train
+from core.models.scoring import evaluate
 from core.models.starters import load_starter
-from core.scoring import evaluate
 from core.segmentation.catalogue import load_segmenter
 from core.segmentation.crf_training import train_crf
 from core.terms import Example, Form

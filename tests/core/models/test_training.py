@@ -4,7 +4,7 @@ from core.errors import Cancelled, UserError
 from core.models.base import TrainingJob
 from core.models.catalogue import train
 from core.models.kinds import KINDS
-from core.scoring import evaluate
+from core.models.scoring import evaluate
 from core.terms import Example, Form, Word
 
 LEARNED = [kind for kind in KINDS if kind != "heuristic"]

@@ -207,9 +207,9 @@ def test_training_that_ends_early_loses_nothing(user, children, ending):
     if ending == "quit":
         user.quit()
     else:
-        user.click(user.window.workbench.status.cancel) if ending == "cancel" else children()[0].kill()
+        user.click(user.window.project_view.status.cancel) if ending == "cancel" else children()[0].kill()
         user.settle()
-        said = user.window.workbench.status.message + user.window.workbench.problem.text()
+        said = user.window.project_view.status.message + user.window.project_view.problem.text()
         assert ("cancelled" if ending == "cancel" else "stopped unexpectedly") in said
     with open_project(location) as project:
         assert (children(), list_models(project), len(texts(project))) == ([], [], 256)
@@ -218,7 +218,7 @@ def test_training_that_ends_early_loses_nothing(user, children, ending):
 def test_retraining_with_no_labels_says_so(annotator):
     annotator.press("Ctrl+R")
     annotator.settle()
-    assert "no labels" in annotator.window.workbench.problem.text()
+    assert "no labels" in annotator.window.project_view.problem.text()
     annotator.press("Return")
     assert annotator.session.card.candidates
 
@@ -226,7 +226,7 @@ def test_retraining_with_no_labels_says_so(annotator):
 def test_a_card_that_someone_else_has_answered_gives_way(annotator):
     with open_project(annotator.project.location, "other") as other:
         label(other, "北京大学", "京大")
-    annotator.workspace.look_for_changes()
+    annotator.context.look_for_changes()
     assert (annotator.on_card, annotator.page.sidebar.done.text()) == ("大学生运动会", "1 of 5 labelled")
 
 
@@ -234,7 +234,7 @@ def test_correcting_a_term_into_another_says_so(annotator):
     annotator.press("F Ctrl+A")
     annotator.type("北方大学")
     annotator.press("Return")
-    assert "the two are now one" in annotator.window.workbench.problem.text()
+    assert "the two are now one" in annotator.window.project_view.problem.text()
 
 
 def test_escape_brings_the_keys_back(annotator):
@@ -251,7 +251,7 @@ def test_the_sheets_other_columns_stand_beside_the_card(user):
 
 def test_undoing_an_import_stops_the_training_on_it(user):
     user.start_with(as_tsv(regular_labels()), "none", retrain_after=50)
-    user.wait(lambda: user.workspace.upkeep.training)
+    user.wait(lambda: user.context.trainer.training)
     user.press("Ctrl+Z")
     user.settle()
-    assert (list_models(user.project), user.window.workbench.problem.text()) == ([], "")
+    assert (list_models(user.project), user.window.project_view.problem.text()) == ([], "")

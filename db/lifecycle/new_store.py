@@ -1,0 +1,45 @@
+"""Empty tables in a new file or database."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy import Connection, MetaData, inspect
+
+from core.errors import UserError
+from core.files import replacing
+from core.i18n import _
+from core.standing import Status
+from db.store import schema
+from db.store.location import shown
+from db.store.project import Project
+from db.store.sql import insert_many, write_meta
+
+
+@contextmanager
+def new_store(location: str | Path, layout: MetaData = schema.metadata) -> Iterator[Connection]:
+    """Empty tables, which appear at `location` only if the block succeeds. Never overwrites."""
+
+    def refuse_if(taken: Callable[[], object]) -> None:
+        if taken():
+            raise UserError(
+                _("{name} already exists. Choose another name.").format(name=shown(str(location)))
+            )
+
+    if "://" in str(location):
+        with Project(str(location)) as project, project.write() as connection:
+            refuse_if(lambda: set(inspect(connection).get_table_names()) & set(schema.metadata.tables))
+            layout.create_all(connection)
+            yield connection
+        return
+    refuse_if(Path(location).exists)
+    with replacing(Path(location)) as temporary:
+        with Project(str(temporary)) as project, project.write() as connection:
+            layout.create_all(connection)
+            yield connection
+        refuse_if(Path(location).exists)
+
+
+def stamp_new_project(connection: Connection) -> None:
+    write_meta(connection, "format", [schema.APPLICATION, schema.VERSION])
+    insert_many(connection, schema.totals, [{"status": status.value, "terms": 0} for status in Status])

@@ -1,0 +1,18 @@
+"""Work on the open project in a child process."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from core.progress import Reporter
+from db.lifecycle.opening import call_in_project
+from db.store.project import Project
+from gui.common.workers import in_child
+
+Result = TypeVar("Result")
+
+
+def in_project_child(
+    project: Project, function: Callable[..., Result], *arguments: Any
+) -> Callable[[Reporter], Result]:
+    """Work that calls `function(project, *arguments, report=...)` in another process."""
+    return in_child(call_in_project, project.location, project.annotator, function, *arguments)
