@@ -10,6 +10,7 @@ from cli import options
 from cli.output import print_json, tell
 from core.errors import UserError
 from core.i18n import _
+from core.percentages import show_percent
 from core.terms import Form, checked_text
 
 BATCH = 2000
@@ -78,7 +79,5 @@ def evaluate(arguments: argparse.Namespace) -> None:
         raise UserError(_("{name} holds no answers to score against.").format(name=arguments.file.name))
     summary = scoring.evaluate(options.chosen_model(arguments), examples).summary()
     lines = [_("Rows: {count:,}").format(count=len(examples))]
-    lines += [
-        f"{title}: {scoring.show_percent(summary[key])}" for key, title in scoring.metric_titles().items()
-    ]
+    lines += [f"{title}: {show_percent(summary[key])}" for key, title in scoring.metric_titles().items()]
     options.print_result(arguments, summary, "\n".join(lines))

@@ -48,7 +48,7 @@ def merge(arguments: argparse.Namespace) -> None:
 
 def agreement(arguments: argparse.Namespace) -> None:
     from core.analysis import agreement as measures
-    from core.models.scoring import show_percent
+    from core.percentages import show_percent
     from db.queries.activity import shared_votes
 
     with options.opened(arguments) as project:

@@ -3,6 +3,7 @@
 import getpass
 import json
 import os
+import secrets
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
@@ -32,6 +33,19 @@ def projects_folder() -> Path:
     )
 
 
+def installation_mark() -> str:
+    """Random, and made at first use: it tells this user from namesakes on other computers."""
+    path = home() / "installation"
+    with suppress(OSError):
+        if not path.exists():
+            home().mkdir(parents=True, exist_ok=True)
+            with path.open("x", encoding="ascii") as file:
+                file.write(secrets.token_hex(8))
+    with suppress(OSError, ValueError):
+        return path.read_text("ascii").strip()[:16]
+    return ""
+
+
 def _login_name() -> str:
     try:
         return getpass.getuser()
@@ -42,6 +56,8 @@ def _login_name() -> str:
 @dataclass
 class Preferences:
     annotator: str = field(default_factory=_login_name)
+    # Namesakes in projects who are this same person, on another computer.
+    also_me: list[str] = field(default_factory=list)
     # Empty means "as the system".
     language: str = ""
     theme: str = ""

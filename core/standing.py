@@ -3,12 +3,14 @@
 Nothing here looks at clocks or at the order of arrival, so merged projects always agree.
 """
 
-from collections.abc import Collection, Iterable, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 from typing import Any, NamedTuple
 
 from core.i18n import _
+from core.people import shown_names
 from core.terms import Answers
 
 
@@ -70,6 +72,10 @@ class Judgement(NamedTuple):
     undo_count: int = 0
     # Whether the annotator decided with no suggestion on screen.
     blind: bool = False
+    # The annotator's own taggings of the answers. Answers still compare as strings.
+    tags: tuple[str, ...] = ()
+    # The file that it was imported from.
+    source: str = ""
 
     @property
     def stands(self) -> bool:
@@ -84,6 +90,7 @@ class Judgement(NamedTuple):
 class Standing:
     status: Status = Status.UNLABELLED
     answers: Answers = ()
+    tags: tuple[str, ...] = ()
     # Current labels, deferrals included. One annotator has two only after labelling in two copies.
     labels: list[Judgement] = field(default_factory=list)
     rulings: list[Judgement] = field(default_factory=list)
@@ -98,7 +105,13 @@ class Standing:
 
     @property
     def decided_by(self) -> str:
-        return "、".join(sorted({each.annotator for each in self.rulings or self.votes or self.labels}))
+        return "、".join(sorted(set(deciders(self.rulings or self.votes or self.labels))))
+
+
+def deciders(judgements: Sequence[Judgement]) -> list[str]:
+    """Who made each judgement, as it is shown: the file that it came from, or else the person."""
+    names = shown_names(each.annotator for each in judgements if not each.source)
+    return [each.source or names[each.annotator] for each in judgements]
 
 
 def current(judgements: Iterable[Judgement], subject: Subject) -> list[Judgement]:
@@ -115,6 +128,11 @@ def current(judgements: Iterable[Judgement], subject: Subject) -> list[Judgement
         (each for each in by_uid.values() if each.stands and each.uid not in replaced),
         key=lambda each: (each.annotator, each.uid),
     )
+
+
+def _commonest_first(taggings: Iterable[str]) -> tuple[str, ...]:
+    counts = Counter(taggings)
+    return tuple(sorted(counts, key=lambda tagging: (-counts[tagging], tagging)))
 
 
 def standing_of(judgements: Collection[Judgement]) -> Standing:
@@ -134,6 +152,7 @@ def standing_of(judgements: Collection[Judgement]) -> Standing:
         standing.status = Status.CONFLICT
     elif deciding:
         standing.answers = deciding[0].answers
+        standing.tags = _commonest_first(tagging for each in deciding for tagging in each.tags)
         standing.status = Status.NULL if standing.answers == (None,) else Status.ABBREVIATED
         weighed = {uid for ruling in standing.rulings for uid in ruling.replaces}
         standing.dissent = any(

@@ -1,5 +1,7 @@
 """P (produce), S (skip) and N (no abbreviation): one tag for each character of a full form."""
 
+from collections.abc import Iterable
+
 from core.terms import Answer
 
 PRODUCE, SKIP, NULL = "P", "S", "N"
@@ -16,8 +18,18 @@ def answer_of(text: str, tags: str) -> Answer:
     return "".join(character for character, tag in zip(text, tags, strict=True) if tag == PRODUCE)
 
 
-def tags_of(text: str, answer: Answer) -> str | None:
-    """The leftmost tagging that gives the answer, or None if it is irregular (上海, 沪)."""
+def gives(text: str, tags: str, answer: Answer) -> bool:
+    return len(tags) == len(text) and is_valid(tags) and answer_of(text, tags) == answer
+
+
+def tags_of(text: str, answer: Answer, own: Iterable[str] = ()) -> str | None:
+    """The tagging that gives the answer: one of an annotator's `own`, or else the leftmost.
+
+    None if the answer is irregular (上海, 沪).
+    """
+    for tagging in own:
+        if gives(text, tagging, answer):
+            return tagging
     if answer is None:
         return NULL * len(text)
     if not 0 < len(answer) < len(text):

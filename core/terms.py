@@ -34,6 +34,8 @@ class Example(NamedTuple):
 
     form: Form
     answers: Answers
+    # The annotator's own taggings, which matter where several give the same answer.
+    tags: tuple[str, ...] = ()
 
 
 class Split(StrEnum):

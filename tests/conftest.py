@@ -59,3 +59,13 @@ def server_project(server):
 def project(request):
     """An empty project with no starter, once in SQLite and once in PostgreSQL."""
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_file(text, name="input.txt", encoding="utf-8"):
+        path = tmp_path / name
+        path.write_bytes(text.encode(encoding))
+        return path
+
+    return write_file

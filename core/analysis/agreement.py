@@ -6,7 +6,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from core.i18n import _
-from core.models.scoring import percent, show_percent
+from core.percentages import percent, show_percent
 from core.terms import Answer
 
 # For each term, each annotator's set of answers.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from core.analysis.patterns import Bar
 from core.i18n import _
-from core.models.scoring import percent, show_percent
+from core.percentages import percent, show_percent
 
 
 class Figure(NamedTuple):

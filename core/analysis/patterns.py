@@ -33,8 +33,10 @@ class Bar:
     total_ids: set[int] = field(default_factory=set)
 
 
-def entries_of(term_id: int, text: str, words: Sequence[Word], answers: Iterable[Answer]) -> list[Entry]:
-    return [Entry(term_id, text, words, answer, tags_of(text, answer)) for answer in answers]
+def entries_of(
+    term_id: int, text: str, words: Sequence[Word], answers: Iterable[Answer], tags: Sequence[str] = ()
+) -> list[Entry]:
+    return [Entry(term_id, text, words, answer, tags_of(text, answer, tags)) for answer in answers]
 
 
 def rates(observations: Iterable[tuple[str, bool, int]]) -> list[Bar]:

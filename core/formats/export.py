@@ -39,6 +39,8 @@ class Record:
     note: str = ""
     split: str = ""
     words: tuple[Word, ...] | None = None
+    # The annotator's own taggings.
+    tags: tuple[str, ...] = ()
     # Each annotator's answers, for a term in conflict.
     disputed: dict[str, Answers] = field(default_factory=dict)
     other_columns: dict[str, Cell] = field(default_factory=dict)
@@ -196,7 +198,7 @@ def _reads_back(answer: str, term: str) -> bool:
 
 
 def _tag_lines(record: Record, report: ExportReport) -> str:
-    taggings = [tags_of(record.text, answer) for answer in _usable_answers(record, report)]
+    taggings = [tags_of(record.text, answer, record.tags) for answer in _usable_answers(record, report)]
     if None in taggings:
         report.leave_out(_("irregular answers"))
     return "".join(

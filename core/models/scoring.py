@@ -1,11 +1,11 @@
 """One scorer for every screen, command and benchmark. Scores are counts, so they add up."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from core.i18n import _
+from core.percentages import percent
 from core.tags import TAGS, tags_of
 from core.terms import Example
 
@@ -67,7 +67,7 @@ def label_tags(example: Example, best: "Candidate") -> str | None:
     # Answers compare as strings: 广电厅 is right whichever 电 was kept.
     if best.abbreviation in example.answers:
         return best.tags
-    taggings = (tags_of(example.form.text, answer) for answer in example.answers)
+    taggings = (tags_of(example.form.text, answer, example.tags) for answer in example.answers)
     return next((tags for tags in taggings if tags), None)
 
 
@@ -78,18 +78,6 @@ def evaluate(model: "Model", examples: Sequence[Example]) -> Scores:
         for example, candidates in zip(batch, model.predict([each.form for each in batch]), strict=True):
             scores.add(example, candidates)
     return scores
-
-
-def percent(part: float, whole: float) -> float | None:
-    return round(100 * part / whole, 2) if whole else None
-
-
-def interval(right: int, rows: int) -> tuple[float, float]:
-    """Wilson's 95% interval, in per cent."""
-    z_squared = 1.96**2
-    centre = (right + z_squared / 2) / (rows + z_squared)
-    margin = 1.96 * math.sqrt(right * (rows - right) / rows + z_squared / 4) / (rows + z_squared)
-    return 100 * max(centre - margin, 0), 100 * min(centre + margin, 1)
 
 
 def tag_confidences(tags: str, candidates: Sequence["Candidate"]) -> list[float]:
@@ -104,7 +92,3 @@ def tag_confidences(tags: str, candidates: Sequence["Candidate"]) -> list[float]
 def metric_titles() -> dict[str, str]:
     """The headline keys of `Scores.summary`."""
     return {"discriminate": _("Discriminate"), "all": _("All-Acc"), "char": _("Char-Acc"), "top5": _("Top 5")}
-
-
-def show_percent(value: float | None) -> str:
-    return "–" if value is None else f"{value:.1f}%"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from core.models.scoring import percent
+from core.percentages import percent
 from core.terms import Word
 
 _NEEDLESS_SPACE = re.compile("(?<![A-Za-z0-9]) | (?![A-Za-z0-9])")

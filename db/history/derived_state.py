@@ -31,16 +31,15 @@ _HIDDEN = Standing(Status.HIDDEN)
 
 
 def judgement_of(row: Sequence[Any]) -> Judgement:
-    uid, annotator, subject, value, replaces, undo_count, blind = row
-    return Judgement(
-        uid, annotator, subject, json.loads(value), tuple(json.loads(replaces)), undo_count, blind
-    )
+    uid, annotator, subject, value, replaces, undo_count, blind, tags, source = row
+    value, replaces = json.loads(value), tuple(json.loads(replaces))
+    return Judgement(uid, annotator, subject, value, replaces, undo_count, blind, tuple(tags.split()), source)
 
 
-def pinyin_keys(text: str, full_form: str = "") -> tuple[str, str]:
+def pinyin_keys(text: str, full_form: str = "", own_tags: Sequence[str] = ()) -> tuple[str, str]:
     """A key to sort by, and one to search: the syllables run together, then their initials."""
     # An abbreviation reads as its full form does: 厦航 is xiahang, not shahang.
-    if full_form and (tags := tags_of(full_form, text)):
+    if full_form and (tags := tags_of(full_form, text, own_tags)):
         sounds = [sound for sound, tag in zip(syllables(full_form), tags, strict=True) if tag == PRODUCE]
     else:
         sounds = syllables(text)
@@ -69,9 +68,9 @@ def text_columns(term_id: int, text: str, step_id: int | None, listed: bool = Tr
 
 def standing_columns(text: str, standing: Standing, votes_needed: int) -> dict[str, Any]:
     abbreviations = [answer for answer in standing.answers if answer is not None]
-    keys = [pinyin_keys(abbreviation, text) for abbreviation in abbreviations]
+    keys = [pinyin_keys(abbreviation, text, standing.tags) for abbreviation in abbreviations]
     votes = len({vote.annotator for vote in standing.votes})
-    patterns = sorted({tags_of(text, answer) or "" for answer in standing.answers} - {""})
+    patterns = sorted({tags_of(text, answer, standing.tags) or "" for answer in standing.answers} - {""})
     return {
         "status": standing.status.value,
         "answers": encode(standing.answers) if standing.answers else "[]",
@@ -86,6 +85,7 @@ def standing_columns(text: str, standing: Standing, votes_needed: int) -> dict[s
         "dissent": standing.dissent,
         "wanted": standing.status != Status.HIDDEN and not standing.rulings and votes < votes_needed,
         "note": standing.note,
+        "tags": " ".join(each for each in standing.tags if each in patterns),
         "words": encode(standing.words) if standing.words and "".join(standing.words) == text else "[]",
     }
 
@@ -93,7 +93,7 @@ def standing_columns(text: str, standing: Standing, votes_needed: int) -> dict[s
 def insert_terms(
     connection: Connection, rows: list[dict[str, Any]], standings: Sequence[Standing] = ()
 ) -> None:
-    """`rows` come from `text_columns`. Without `standings`, the terms stay hidden until their state is derived."""
+    """`rows` come from `text_columns`. Without `standings`, the terms stay hidden until updated."""
     needed = settings_in(connection).votes_needed
     standings = standings or [_HIDDEN] * len(rows)
     blank = Standing()

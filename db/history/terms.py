@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, bindparam, select
 
 from core.formats import pku
+from core.people import shown_names
 from core.standing import FINISHED, Standing, Status, Subject, standing_of
 from core.terms import Answer, Answers, Example, Form, Split, Word
 from db.history.derived_state import canonical_ids, terms_with_judgements
@@ -28,6 +29,7 @@ _COLUMNS = (
     "note",
     "dissent",
     "words",
+    "tags",
     "source_words",
     "wanted",
 )
@@ -45,6 +47,8 @@ class Term:
     split: str
     note: str
     dissent: bool
+    # The annotator's own taggings of the answers, where they are known.
+    tags: tuple[str, ...]
     # Boundaries that a user fixed, and those that came with a corpus.
     fixed_words: tuple[Word, ...] | None
     source_words: str | None
@@ -57,7 +61,7 @@ class Term:
 
     @property
     def example(self) -> Example:
-        return Example(self.form, self.answers)
+        return Example(self.form, self.answers, self.tags)
 
     @property
     def known_words(self) -> tuple[Word, ...] | None:
@@ -66,7 +70,8 @@ class Term:
 
 class HistoryEntry(NamedTuple):
     made_at: float
-    annotator: str
+    # The person, or the file that it was imported from.
+    decided_by: str
     subject: Subject
     value: Any
     undone: bool
@@ -75,10 +80,12 @@ class HistoryEntry(NamedTuple):
 
 
 def term_of(row: Sequence[Any]) -> Term:
-    id_, text, status, answers, decided_by, split, note, dissent, words, *rest = row[: len(_COLUMNS)]
+    id_, text, status, answers, decided_by, split, note, dissent, words, tags, *rest = row[: len(_COLUMNS)]
     fixed = None if words == "[]" else tuple(map(Word, json.loads(words)))
     given = () if answers == "[]" else tuple(json.loads(answers))
-    return Term(id_, text, Status(status), given, decided_by, split, note, dissent, fixed, *rest)
+    return Term(
+        id_, text, Status(status), given, decided_by, split, note, dissent, tuple(tags.split()), fixed, *rest
+    )
 
 
 def terms_in(connection: Connection, term_ids: Sequence[int]) -> list[Term]:
@@ -150,19 +157,22 @@ def history(project: Project, term_id: int) -> list[HistoryEntry]:
         query = judgements.select().where(
             judgements.c.term_id.in_(spellings), judgements.c.undo_count != ABSENT
         )
+        rows = connection.execute(query.order_by(judgements.c.id.desc())).all()
+        names = shown_names(row.annotator for row in rows)
         return [
             HistoryEntry(
                 row.made_at,
-                row.annotator,
+                row.source or names[row.annotator],
                 Subject(row.subject),
                 json.loads(row.value),
                 bool(row.undo_count % 2),
                 [] if row.suggestion is None or row.blind else [json.loads(row.suggestion)],
             )
-            for row in connection.execute(query.order_by(judgements.c.id.desc()))
+            for row in rows
         ]
 
 
-def annotators(project: Project) -> list[str]:
+def annotators(project: Project) -> dict[str, str]:
+    """The name to show for each annotator's key."""
     with project.read() as connection:
-        return sorted(connection.scalars(select(voters.c.annotator).distinct()))
+        return shown_names(connection.scalars(select(voters.c.annotator).distinct()))

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, select
 
 from core.i18n import _
+from core.people import own_keys
 from core.standing import Judgement, Subject, current
 from db.history.derived_state import canonical_ids, follow_corrections, update_derived_state
 from db.store.project import Project
@@ -72,6 +73,8 @@ class Step:
         self.connection = connection
         self.id = step_id
         self.annotator = annotator
+        # The file that the judgements come from.
+        self.source = ""
         self.stale: set[int] = set()
         self.changed_anything = False
         self._next_id = next_id(connection, judgements)
@@ -80,15 +83,25 @@ class Step:
         self._rows: list[dict[str, Any]] = []
 
     def judge(
-        self, term_id: int, subject: Subject, value: Any, replaces: Iterable[Judgement] = (), **context: Any
+        self,
+        term_id: int,
+        subject: Subject,
+        value: Any,
+        replaces: Iterable[Judgement] = (),
+        tags: Iterable[str] = (),
+        **context: Any,
     ) -> Judgement:
         uid = f"{self._prefix}-{self._next_id}"
-        judgement = Judgement(uid, self.annotator, subject.value, value, tuple(each.uid for each in replaces))
+        replaced = tuple(each.uid for each in replaces)
+        judgement = Judgement(
+            uid, self.annotator, subject.value, value, replaced, tags=tuple(tags), source=self.source
+        )
         self.append(term_id, judgement, **context)
         return judgement
 
     def append(self, term_id: int, judgement: Judgement, **context: Any) -> int:
         row = judgement._asdict() | {"value": encode(judgement.value), "replaces": encode(judgement.replaces)}
+        row["tags"] = " ".join(judgement.tags)
         row |= {"id": self._next_id, "term_id": term_id, "step_id": self.id, "made_at": time.time()}
         self._rows.append(row | {"suggestion": None, "model": None, "seconds": None} | context)
         self._next_id += 1
@@ -96,7 +109,9 @@ class Step:
         return self._next_id - 1
 
     def own_labels(self, found: Iterable[Judgement]) -> list[Judgement]:
-        return [label for label in current(found, Subject.LABEL) if label.annotator == self.annotator]
+        return [
+            label for label in current(found, Subject.LABEL) if label.annotator in own_keys(self.annotator)
+        ]
 
     def relist(self, term_ids: list[int]) -> None:
         """Bring unlisted terms back, until this step is undone."""
@@ -124,7 +139,7 @@ class Step:
 def new_step(project: Project, kind: Kind, detail: str = "") -> Iterator[Step]:
     """One transaction and one undo step. A step that changes nothing leaves no trace."""
     with project.write() as connection:
-        mine = steps.c.owner == project.annotator
+        mine = steps.c.owner.in_(project.own_keys)
         connection.execute(steps.update().where(mine, steps.c.state == UNDONE).values(state=DROPPED))
         step = Step(connection, next_id(connection, steps), project.annotator)
         row = {"id": step.id, "owner": project.annotator, "kind": kind.value, "detail": detail, "state": DONE}
@@ -136,13 +151,11 @@ def new_step(project: Project, kind: Kind, detail: str = "") -> Iterator[Step]:
 
 
 def _next_to_toggle(connection: Connection, owner: str, state: str) -> StepInfo | None:
-    query = select(steps.c.id, steps.c.kind, steps.c.detail).where(
-        steps.c.owner == owner, steps.c.state == state
-    )
-    row = connection.execute(
-        query.order_by(steps.c.id.desc() if state == DONE else steps.c.id).limit(1)
-    ).first()
-    return StepInfo(*row) if row else None
+    query = select(steps.c.id, steps.c.kind, steps.c.detail).where(steps.c.state == state)
+    query = query.order_by(steps.c.id.desc() if state == DONE else steps.c.id).limit(1)
+    # One look-up for each key stays on the index, where one for all of them would sort every step.
+    rows = (row for key in own_keys(owner) for row in connection.execute(query.where(steps.c.owner == key)))
+    return (max if state == DONE else min)((StepInfo(*row) for row in rows), default=None)
 
 
 def undo_and_redo(project: Project) -> tuple[StepInfo | None, StepInfo | None]:
@@ -161,7 +174,7 @@ def revision(project: Project) -> Revision:
 
 def recently_decided(project: Project, count: int = 50) -> list[int]:
     """The terms of this annotator's latest one-term decisions, oldest first."""
-    mine = (steps.c.owner == project.annotator) & (steps.c.state == DONE)
+    mine = steps.c.owner.in_(project.own_keys) & (steps.c.state == DONE)
     with project.read() as connection:
         latest = connection.execute(
             select(steps.c.id, steps.c.kind).where(mine).order_by(steps.c.id.desc()).limit(count)

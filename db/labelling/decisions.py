@@ -42,6 +42,8 @@ class Decision:
     answers: Answers = ()
     shown: Shown | None = None
     seconds: float | None = None
+    # The tiles as the annotator set them.
+    tags: tuple[str, ...] = ()
 
 
 def decide(project: Project, decisions: Sequence[Decision], overrule: bool = False) -> None:
@@ -55,15 +57,15 @@ def decide(project: Project, decisions: Sequence[Decision], overrule: bool = Fal
                 dict.fromkeys(None if each is None else checked_text(each) for each in decision.answers)
             )
             context = _context(decision)
-            others = any(vote.annotator != step.annotator for vote in standing.votes)
+            others = any(vote.annotator not in project.own_keys for vote in standing.votes)
             if overrule and (others or standing.rulings):
                 weighed = [*current(found, Subject.RULING), *standing.votes]
-                step.judge(term_id, Subject.RULING, answers, weighed, **context)
+                step.judge(term_id, Subject.RULING, answers, weighed, decision.tags, **context)
                 step.connection.execute(
                     steps.update().where(steps.c.id == step.id).values(kind=Kind.RULE.value)
                 )
             else:
-                step.judge(term_id, Subject.LABEL, answers, step.own_labels(found), **context)
+                step.judge(term_id, Subject.LABEL, answers, step.own_labels(found), decision.tags, **context)
 
 
 def mark_null(project: Project, term_ids: Sequence[int]) -> None:
@@ -82,9 +84,14 @@ def accept_predictions(project: Project, term_ids: Sequence[int]) -> None:
         predicted = suggestions_in(connection, info.id, waiting)
     if len(predicted) < len(waiting):
         raise UserError(_("Predictions are still being made. Try again in a moment."))
-    answers = {term_id: suggestion.abbreviation for term_id, suggestion in predicted.items()}
     decide(
-        project, [Decision(term_id, (each,), Shown(each, info.checksum)) for term_id, each in answers.items()]
+        project,
+        [
+            Decision(
+                term_id, (each.abbreviation,), Shown(each.abbreviation, info.checksum), tags=(each.pattern,)
+            )
+            for term_id, each in predicted.items()
+        ],
     )
 
 

@@ -41,7 +41,7 @@ def next_terms(project: Project, order: Order, count: int = 1) -> list[int]:
     """Terms that still need this annotator. On a server they are held for them until the next call."""
     if not project.is_server:
         with project.read() as connection:
-            return _pick(connection, order, count, [_not_voted_by(project.annotator)])
+            return _pick(connection, order, count, [_not_voted_by(project.own_keys)])
     with project.write() as connection:
         now = float(connection.scalar(select(extract("epoch", func.clock_timestamp()))) or 0)
         connection.execute(
@@ -51,7 +51,7 @@ def next_terms(project: Project, order: Order, count: int = 1) -> list[int]:
         voted = exists().where(voters.c.term_id == leases.c.term_id, voters.c.annotator == leases.c.annotator)
         holders = select(func.count()).where(leases.c.term_id == terms.c.id, ~voted).scalar_subquery()
         free = terms.c.votes + holders < settings_in(connection).votes_needed
-        picked = _pick(connection, order, count, [_not_voted_by(project.annotator), free])
+        picked = _pick(connection, order, count, [_not_voted_by(project.own_keys), free])
         held = [
             {"term_id": each, "annotator": project.annotator, "expires": now + LEASE_SECONDS}
             for each in picked
@@ -66,9 +66,9 @@ def release_terms(project: Project) -> None:
             connection.execute(leases.delete().where(leases.c.annotator == project.annotator))
 
 
-def _not_voted_by(annotator: str) -> Any:
+def _not_voted_by(keys: tuple[str, ...]) -> Any:
     # As a correlated count, this cannot become a join over all of the annotator's votes.
-    mine = select(func.count()).where(voters.c.term_id == terms.c.id, voters.c.annotator == annotator)
+    mine = select(func.count()).where(voters.c.term_id == terms.c.id, voters.c.annotator.in_(keys))
     return mine.scalar_subquery() == 0
 
 
@@ -92,7 +92,7 @@ def _pick(connection: Connection, order: Order, count: int, conditions: list[Any
 
 def deferred_terms(project: Project) -> list[int]:
     """Those that this annotator put off, and that still need an answer."""
-    mine = (voters.c.annotator == project.annotator) & terms.c.wanted
+    mine = voters.c.annotator.in_(project.own_keys) & terms.c.wanted
     with project.read() as connection:
         ids = list(connection.scalars(select(terms.c.id).join(voters).where(mine).order_by(terms.c.position)))
         standings = standings_in(connection, ids)
@@ -100,7 +100,7 @@ def deferred_terms(project: Project) -> list[int]:
         term_id
         for term_id in ids
         if any(
-            each.annotator == project.annotator and each.value == LATER for each in standings[term_id].labels
+            each.annotator in project.own_keys and each.value == LATER for each in standings[term_id].labels
         )
     ]
 
@@ -114,7 +114,7 @@ def disputed_terms(project: Project) -> list[int]:
 
 def read_bookmark(project: Project) -> dict[str, Any]:
     with project.read() as connection:
-        return read_meta(connection, f"bookmark:{project.annotator}") or {}
+        return next(filter(None, (read_meta(connection, f"bookmark:{key}") for key in project.own_keys)), {})
 
 
 def write_bookmark(project: Project, bookmark: dict[str, Any]) -> None:

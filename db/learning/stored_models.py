@@ -40,6 +40,8 @@ class ModelInfo:
     # On "dev" and "test", as those were when it was trained.
     scores: dict[str, Scores]
     losses: list[float]
+    weights: str | None
+    recipe: str
 
     @property
     def title(self) -> str:
@@ -151,6 +153,7 @@ def add_model(
     row = {
         "id": model_id,
         "checksum": artefact.checksum,
+        "weights": artefact.checksum,
         "kind": kind,
         "starter": starter,
         "is_starter": is_starter,

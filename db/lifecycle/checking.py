@@ -13,7 +13,18 @@ from db.store.settings import settings_in
 from db.store.sql import next_id
 
 # Keys for search and sorting depend on library versions, and lose nothing by differing.
-_VERIFIED = ("status", "answers", "decided_by", "votes", "ruled", "dissent", "wanted", "note", "words")
+_VERIFIED = (
+    "status",
+    "answers",
+    "decided_by",
+    "votes",
+    "ruled",
+    "dissent",
+    "wanted",
+    "note",
+    "words",
+    "tags",
+)
 
 
 def require_sound(project: Project) -> None:

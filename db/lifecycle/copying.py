@@ -32,5 +32,5 @@ def _layout_of(source: Connection) -> MetaData:
     older.reflect(source)
     for table in older.tables.values():
         for column in table.columns:
-            column.type = type(column.type.as_generic())()
+            column.type, column.server_default = type(column.type.as_generic())(), None
     return older

@@ -5,13 +5,14 @@ from collections.abc import Callable
 from sqlalchemy import Connection
 
 from db.lifecycle.backups import back_up
+from db.lifecycle.format_2 import to_format_2
 from db.store import schema
 from db.store.engine import DamagedProject, plain_errors
 from db.store.project import Project
 from db.store.sql import read_meta, write_meta
 
 # STEPS[n] turns version n into version n + 1.
-STEPS: dict[int, Callable[[Connection], None]] = {}
+STEPS: dict[int, Callable[[Connection], None]] = {1: to_format_2}
 
 
 def migrate(project: Project) -> None:

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from core.models.kinds import DEFAULT_STARTER
-from core.preferences import Preferences
+from core.people import annotator_key, checked_annotator, name_of
+from core.preferences import Preferences, installation_mark
 from core.progress import Reporter
-from core.terms import checked_name
+from db.history.terms import annotators
 from db.lifecycle.format_version import stored_version
 from db.lifecycle.migrations import migrate
 from db.lifecycle.new_store import new_store, stamp_new_project
@@ -24,12 +25,20 @@ def open_project(location: str | Path, annotator: str | None = None, patience: f
         if stored_version(project) < schema.VERSION:
             migrate(project)
         if annotator is None:
-            annotator = read_settings(project).assigned_to or Preferences.load().annotator
-        project.annotator = checked_name(annotator)
+            annotator = read_settings(project).assigned_to or _own_key(project)
+        project.annotator = checked_annotator(annotator)
     except BaseException:
         project.close()
         raise
     return project
+
+
+def _own_key(project: Project) -> str:
+    preferences = Preferences.load()
+    elsewhere = [key for key in preferences.also_me if name_of(key) == preferences.annotator]
+    if elsewhere and (found := annotators(project).keys() & elsewhere):
+        return min(found)
+    return annotator_key(preferences.annotator, installation_mark())
 
 
 def call_in_project(

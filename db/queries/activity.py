@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from sqlalchemy import select
 
 from core.analysis.agreement import Votes
-from core.models.scoring import percent
+from core.people import shown_names
+from core.percentages import percent
 from core.standing import Subject
 from db.history.terms import standings_in
 from db.store.project import Project
@@ -89,4 +90,5 @@ def shared_votes(project: Project) -> Votes:
                 for vote in standing.votes:
                     by_person[vote.annotator] |= frozenset(vote.answers)
                 votes.append(dict(by_person))
-    return votes
+    names = shown_names(key for by_person in votes for key in by_person)
+    return [{names[key]: answer for key, answer in by_person.items()} for by_person in votes]

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, cast
 from sqlalchemy import case, exists, or_, select
 
 from core.chinese import folded
+from core.people import name_of
 from core.standing import Status
 from core.terms import trim
 from db.history.terms import IS_FINISHED, IS_SHOWN, Term, terms_in
@@ -110,7 +111,7 @@ def _term_conditions(wanted: Filter) -> list[Any]:
         conditions.append(terms.c.status.in_([status.value for status in wanted.statuses]))
     if wanted.annotator is not None:
         voted = exists().where(voters.c.term_id == terms.c.id, voters.c.annotator == wanted.annotator)
-        conditions.append(voted | (terms.c.decided_by == wanted.annotator))
+        conditions.append(voted | (terms.c.ruled & (terms.c.decided_by == name_of(wanted.annotator))))
     if wanted.split:
         conditions.append(terms.c.split == wanted.split)
     if wanted.length:

@@ -25,7 +25,7 @@ def label_entries(project: Project, report: Reporter = silent) -> list[Entry]:
     for done, term in enumerate(finished_terms(project)):
         if done % 2000 == 0:
             report(Progress(_("Counting patterns")))
-        entries += entries_of(term.id, term.text, words_of(term), term.answers)
+        entries += entries_of(term.id, term.text, words_of(term), term.answers, term.tags)
     return entries
 
 

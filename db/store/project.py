@@ -7,6 +7,7 @@ from typing import Self
 
 from sqlalchemy import Connection
 
+from core.people import own_keys
 from db.store.engine import make_engine, plain_errors
 from db.store.location import is_server, shown, title_of
 
@@ -22,8 +23,13 @@ class Project:
         self.location = location if "://" in location else str(Path(location).resolve())
         self.shown = shown(location)
         self.title = title_of(location)
+        # A key of `core.people`.
         self.annotator = annotator
         self.engine = make_engine(location, patience)
+
+    @property
+    def own_keys(self) -> tuple[str, ...]:
+        return own_keys(self.annotator)
 
     @contextmanager
     def read(self) -> Iterator[Connection]:

@@ -1,4 +1,4 @@
-"""The tables. Changing them takes a new VERSION and a step in `migrations`."""
+"""The tables. After a release, changing them takes a new VERSION and a step in `migrations`."""
 
 from typing import Any
 
@@ -17,7 +17,7 @@ from sqlalchemy import (
 )
 
 APPLICATION = "jiancheng"
-VERSION = 1
+VERSION = 2
 # The `undo_count` of a judgement whose merge was undone: it is as if it had never arrived.
 ABSENT = -1
 
@@ -85,6 +85,7 @@ terms = Table(
     _required("wanted", Boolean),
     _required("note"),
     _required("words"),
+    _required("tags", server_default=""),
     Index("terms_in_order", "position", "id"),
     Index("terms_by_status", "status", "position", "id"),
     Index("terms_wanted", "wanted", "position", "id"),
@@ -111,6 +112,10 @@ judgements = Table(
     _required("replaces"),
     _required("undo_count", Integer),
     _required("blind", Boolean),
+    # The annotator's own taggings, with spaces between.
+    _required("tags", server_default=""),
+    # The name of the file that it was imported from.
+    _required("source", server_default=""),
     # The model's first candidate, as JSON, and that model's checksum.
     Column("suggestion", _Text),
     Column("model", _Text),
@@ -155,12 +160,16 @@ sheets = Table(
     _required("name"),
     _required("digest"),
     _required("layout"),
+    # An xlsx file's own bytes, so that it can come back with its formatting.
+    Column("workbook", LargeBinary),
 )
-sheet_rows = Table(
-    "sheet_rows",
+imported_rows = Table(
+    "imported_rows",
     metadata,
     _link("sheet_id", "sheets", primary_key=True),
     _required("number", Integer, primary_key=True),
+    # Counts from 0 where one row holds several terms.
+    _required("part", Integer, primary_key=True),
     _link("term_id", "terms", nullable=True, index=True),
     _required("cells"),
 )
@@ -180,6 +189,10 @@ models = Table(
     _required("last_judgement", Integer),
     _required("scores"),
     _required("losses"),
+    # The checksum of the weights that serve for it now, if any are kept. `checksum` names the first ones.
+    Column("weights", _Text),
+    # JSON: what it takes to train the model again.
+    _required("recipe", server_default="{}"),
 )
 segmenters = Table("segmenters", metadata, _id(), _required("checksum"), _required("name"))
 

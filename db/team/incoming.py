@@ -13,8 +13,9 @@ from sqlalchemy import select
 
 from core.errors import UserError
 from core.formats import pku
+from core.people import checked_annotator
 from core.standing import LATER, Judgement, Subject
-from core.terms import Split, checked_name, checked_text
+from core.terms import Split, checked_text
 from db.history.derived_state import judgement_of
 from db.lifecycle.checking import require_sound
 from db.lifecycle.format_version import stored_version
@@ -105,5 +106,5 @@ def _is_sound(judgement: Judgement) -> bool:
         case subject:
             answers = isinstance(value, list) and all(each is None or checked_text(each) for each in value)
             fits = answers or (subject == Subject.LABEL and value == LATER)
-    names = (judgement.uid, checked_name(judgement.annotator), *judgement.replaces)
+    names = (judgement.uid, checked_annotator(judgement.annotator), judgement.source, *judgement.replaces)
     return fits and judgement.undo_count >= 0 and all(isinstance(name, str) for name in names)

@@ -18,14 +18,14 @@ from core.formats.export import (
 from core.formats.grid import Cell, cell_text
 from core.i18n import _
 from core.progress import Progress, Reporter, silent
-from core.standing import FINISHED, Status
+from core.standing import FINISHED, Status, deciders
 from core.terms import trim
 from db.history.derived_state import canonical_ids
 from db.history.terms import standings_in, terms_in
 from db.learning.predictions import refresh_suggestions, suggestions_in
 from db.queries.browse import Filter, find_terms
 from db.store.project import Project
-from db.store.schema import sheet_rows
+from db.store.schema import imported_rows
 from db.store.settings import settings_in
 from db.store.sql import CHUNK, chunks
 from db.transfer.sheets import Sheet, decode_cells, list_sheets, other_columns_of
@@ -58,10 +58,12 @@ def _records(
         record = Record(
             term.text, term.answers, term.status, term.decided_by, term.note, term.split, term.known_words
         )
+        record.tags = term.tags
         record.other_columns = others.get(term.id, {})
         if standing := disputed.get(term.id):
-            for vote in standing.rulings or standing.votes:
-                record.disputed[vote.annotator] = record.disputed.get(vote.annotator, ()) + vote.answers
+            votes = standing.rulings or standing.votes
+            for name, vote in zip(deciders(votes), votes, strict=True):
+                record.disputed[name] = record.disputed.get(name, ()) + vote.answers
         if suggestion := predicted.get(term.id):
             record.prediction = (suggestion.abbreviation, suggestion.confidence)
         built[term.id] = record
@@ -164,9 +166,9 @@ def _own_rows(
 def _next_rows(
     project: Project, sheet: Sheet, after: int, predictions: bool
 ) -> list[tuple[int, list[Cell], Record | None]]:
-    query = sheet_rows.select().where(sheet_rows.c.sheet_id == sheet.id, sheet_rows.c.number > after)
+    query = imported_rows.select().where(imported_rows.c.sheet_id == sheet.id, imported_rows.c.number > after)
     with project.read() as connection:
-        rows = connection.execute(query.order_by(sheet_rows.c.number).limit(CHUNK)).all()
+        rows = connection.execute(query.order_by(imported_rows.c.number).limit(CHUNK)).all()
         canonical = canonical_ids(connection, {row.term_id for row in rows if row.term_id})
     found = _records(project, list(canonical.values()), (), predictions)
     return [(row.number, decode_cells(row.cells), found.get(canonical.get(row.term_id, 0))) for row in rows]

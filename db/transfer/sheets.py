@@ -16,7 +16,7 @@ from core.formats.table import Row, Table
 from core.i18n import _, in_any_language
 from db.history.undo import DONE, Step
 from db.store.project import Project
-from db.store.schema import sheet_rows, sheets, steps, terms
+from db.store.schema import imported_rows, sheets, steps, terms
 from db.store.sql import encode, insert_many, next_id
 
 _TIME_TYPES: dict[str, Any] = {
@@ -84,12 +84,13 @@ def keep_rows(step: Step, sheet_id: int, rows: Sequence[Row], term_ids: dict[str
         {
             "sheet_id": sheet_id,
             "number": row.number,
+            "part": 0,
             "term_id": term_ids.get(row.term),
             "cells": _encode_cells(row.cells),
         }
         for row in rows
     ]
-    insert_many(step.connection, sheet_rows, kept)
+    insert_many(step.connection, imported_rows, kept)
 
 
 def list_sheets(project: Project) -> list[Sheet]:
@@ -110,7 +111,7 @@ def other_columns_of(
     if columns:
         typos = select(terms.c.id, terms.c.corrected_to).where(terms.c.corrected_to.in_(term_ids))
         canonical = {each: each for each in term_ids} | dict(connection.execute(typos).all())
-        rows = connection.execute(sheet_rows.select().where(sheet_rows.c.term_id.in_(canonical)))
+        rows = connection.execute(imported_rows.select().where(imported_rows.c.term_id.in_(canonical)))
         for row in sorted(rows, key=lambda row: (row.sheet_id, -row.number)):
             names = columns.get(row.sheet_id, {})
             cells = {

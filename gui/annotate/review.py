@@ -63,7 +63,8 @@ class ReviewDialog(Dialog):
         sure = sorted(sure, key=lambda pair: -pair[1].probability)[:PAGE]
         checksum = session.model.artefact.checksum
         self._page = [
-            Decision(term.id, (best.abbreviation,), Shown(best.abbreviation, checksum)) for term, best in sure
+            Decision(term.id, (best.abbreviation,), Shown(best.abbreviation, checksum), tags=(best.tags,))
+            for term, best in sure
         ]
         self.table.fill(
             [_("Full form"), _("Suggestion"), _("Confidence")],

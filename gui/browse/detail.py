@@ -45,7 +45,7 @@ def describe(entry: HistoryEntry) -> str:
         )
     if entry.undone:
         action = run_on(action, _("(undone)"))
-    return f"{datetime.datetime.fromtimestamp(entry.made_at):%Y-%m-%d %H:%M}  {entry.annotator} {action}"
+    return f"{datetime.datetime.fromtimestamp(entry.made_at):%Y-%m-%d %H:%M}  {entry.decided_by} {action}"
 
 
 class Detail(QFrame):
@@ -83,7 +83,7 @@ class Detail(QFrame):
         self._content.setVisible(term is not None)
         if term is None:
             return
-        card = Card(term, term.answers, [], model)
+        card = Card(term, term.answers, [], model, label_tags=term.tags)
         self.tiles.present(card.words if term.fixed_words else term.known_words or card.words, card.tags)
         self.verdict.setText(
             _("Label: {answers}").format(answers=show_answers(term.answers))

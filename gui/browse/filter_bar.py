@@ -1,6 +1,6 @@
 """The search box and the filters."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping
 
 from PySide6.QtCore import QRegularExpression, Signal
 from PySide6.QtGui import QRegularExpressionValidator
@@ -82,8 +82,8 @@ class FilterBar(QWidget):
         box.setFixedWidth(118)
         return box
 
-    def offer_annotators(self, names: Sequence[str]) -> None:
-        self.annotator.offer({None: _("Anyone"), **{name: name for name in names}}, self.annotator.value)
+    def offer_annotators(self, names: Mapping[str, str]) -> None:
+        self.annotator.offer({None: _("Anyone"), **names}, self.annotator.value)
 
     def reset(self) -> None:
         self.limit_to("", None)

@@ -169,7 +169,9 @@ class BrowsePage(Page):
         elif key == "note":
             decisions.set_note(self.project, term.id, text)
         elif answers := parse_answers(text, term.text):
-            decisions.decide(self.project, [decisions.Decision(term.id, answers)], overrule=True)
+            decisions.decide(
+                self.project, [decisions.Decision(term.id, answers, tags=term.tags)], overrule=True
+            )
         else:
             decisions.clear_labels(self.project, [term.id])
         self.context.announce_change(new_terms=key == "term")

@@ -6,8 +6,9 @@ from core.analysis import error_analysis as analysis
 from core.analysis.charts import Chart, Figure, LineChart, TableChart, share_bar
 from core.i18n import _, run_on
 from core.models.kinds import kind_title
-from core.models.scoring import Scores, interval, metric_titles, percent, show_percent
+from core.models.scoring import Scores, metric_titles
 from core.models.taggers.paper import PAPER_SCORES
+from core.percentages import interval, percent, show_percent
 from core.standing import FINISHED, Status, status_title
 from core.tags import TAGS
 from core.terms import Example

@@ -28,7 +28,13 @@ def opinion(model: "Model", form: Form) -> "tuple[list[Word], list[Candidate]]":
 
 class Card:
     def __init__(
-        self, term: Term, label: Answers, marks: list[str], model: "Model | None", blind: bool = False
+        self,
+        term: Term,
+        label: Answers,
+        marks: list[str],
+        model: "Model | None",
+        blind: bool = False,
+        label_tags: tuple[str, ...] = (),
     ) -> None:
         """`label` is the saved answer that a decision here would replace."""
         self.term, self.label, self.marks, self.model, self.blind = term, label, marks, model, blind
@@ -38,9 +44,13 @@ class Card:
         self._shown = Shown(ranked[0].abbreviation, model.artefact.checksum, blind) if model else None
         self._ranked = [] if blind else ranked
         self.candidates: list[Candidate] = self._ranked[:LISTED]
-        taggings = [tags_of(term.text, answer) for answer in label] or [each.tags for each in self.candidates]
+        taggings = [tags_of(term.text, answer, label_tags) for answer in label] or [
+            each.tags for each in self.candidates
+        ]
         self.tags = next(filter(None, taggings), SKIP * len(term.text))
         self.added: Answers = ()
+        self.label_tags = label_tags
+        self._added_tags: tuple[str, ...] = ()
         self.cursor: int | None = None
         self.touched = False
         self._opened_at = time.monotonic()
@@ -96,12 +106,13 @@ class Card:
     def clear(self) -> None:
         """The tiles first, and on a second press the added answers."""
         if set(self.tags) == {SKIP}:
-            self.added = ()
+            self.added, self._added_tags = (), ()
         self._retag(SKIP * len(self.tags))
 
     def add(self, answers: Answers) -> None:
         """Set answers aside, and free the tiles for one more."""
         self.added = self.with_added(*answers)
+        self._added_tags = self.taggings(self.added)
         self._retag(SKIP * len(self.tags))
 
     def explain(self) -> "tuple[Candidate, list[Evidence]] | None":
@@ -110,8 +121,15 @@ class Card:
         candidate = self.candidates[self.chosen or 0]
         return candidate, self.model.explain(self.term.form, candidate)
 
+    def taggings(self, answers: Answers) -> tuple[str, ...]:
+        """How each answer was made: on the tiles, or else as the label or a listed candidate has it."""
+        seen = (self.tags, *self._added_tags, *self.label_tags, *(each.tags for each in self.candidates))
+        return tuple(filter(None, (tags_of(self.term.text, answer, seen) for answer in answers)))
+
     def decision(self, answers: Answers) -> Decision:
-        return Decision(self.term.id, answers, self._shown, time.monotonic() - self._opened_at)
+        return Decision(
+            self.term.id, answers, self._shown, time.monotonic() - self._opened_at, self.taggings(answers)
+        )
 
     def _retag(self, tags: str) -> None:
         self.tags, self.touched = tags, True

@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from core.errors import UserError
 from core.i18n import _
+from core.people import name_of
 from core.standing import Standing
+from core.tags import tags_of
 from core.terms import Answers, fingerprint
 from db.history.terms import Term, locate, read_terms
 from db.history.undo import recently_decided
@@ -104,7 +106,7 @@ class Session:
         self._open_next()
 
     def is_blind(self, text: str) -> bool:
-        return fingerprint(f"{text}\n{self.project.annotator}") % 100 < self.blind_share
+        return fingerprint(f"{text}\n{name_of(self.project.annotator)}") % 100 < self.blind_share
 
     def save(self, answers: Answers) -> None:
         """Commit the open card's decision. The card stays until `advance`."""
@@ -113,10 +115,15 @@ class Session:
             raise UserError(
                 _("That is the whole term. Skip a character, or press N if it has no abbreviation.")
             )
-        if not card.label or set(answers) != set(card.label):
+        retagged = card.touched and any(
+            tags_of(card.term.text, answer, card.label_tags)
+            != tags_of(card.term.text, answer, [card.tags, *card.label_tags])
+            for answer in answers
+        )
+        if not card.label or set(answers) != set(card.label) or retagged:
             overrule = bool(self.selection and self.selection.overrule)
             decisions.decide(self.project, [card.decision(answers)], overrule)
-            card.label = answers
+            card.label, card.label_tags = answers, card.taggings(answers)
 
     def defer(self) -> None:
         if not self._open_card.label:
@@ -184,7 +191,7 @@ class Session:
         if located is None:
             return None
         term, standing = located
-        own = (label for label in standing.labels if label.annotator == self.project.annotator)
+        own = (label for label in standing.labels if label.annotator in self.project.own_keys)
         return _Found(term, standing, [each.uid for each in (*own, *standing.rulings)])
 
     def _next(self) -> _Found | None:
@@ -204,7 +211,10 @@ class Session:
     def _card(self, found: _Found) -> Card:
         term, standing, marks = found
         if self.selection and self.selection.overrule:
-            return Card(term, term.answers, marks, self.model)
+            return Card(term, term.answers, marks, self.model, label_tags=term.tags)
         # Other people's votes stay out of sight, or agreement would mean nothing.
-        own = {label.answers for label in standing.votes if label.annotator == self.project.annotator}
-        return Card(term, own.pop() if len(own) == 1 else (), marks, self.model, self.is_blind(term.text))
+        own = {
+            label.answers: label.tags for label in standing.votes if label.annotator in self.project.own_keys
+        }
+        label, tags = own.popitem() if len(own) == 1 else ((), ())
+        return Card(term, label, marks, self.model, self.is_blind(term.text), tags)

@@ -14,7 +14,7 @@ from core.errors import Cancelled
 from core.files import replacing
 from core.i18n import _
 from core.logs import message_for
-from core.models.scoring import show_percent
+from core.percentages import show_percent
 from core.progress import Progress, Reporter
 from core.segmentation import workflow
 from core.segmentation.recipe import Recipe

@@ -6,8 +6,10 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from core.i18n import LANGUAGES, _
 from core.models.kinds import KINDS, kind_title
-from core.preferences import Preferences
+from core.people import annotator_key, name_of, shown_names
+from core.preferences import Preferences, installation_mark
 from core.terms import checked_name
+from db.history.terms import annotators
 from db.learning.stored_models import change_starter
 from db.store.settings import change_settings, read_settings
 from gui.common.dialogs import Dialog
@@ -22,8 +24,10 @@ class SettingsDialog(Dialog):
     def __init__(self, parent: QWidget, preferences: Preferences, context: ProjectContext | None) -> None:
         super().__init__(parent, _("Settings"))
         self._preferences, self._context = preferences, context
-        self._name = context.project.annotator if context else preferences.annotator
+        self._name = name_of(context.project.annotator) if context else preferences.annotator
         self.annotator = TextBox(_("Your name"), self._name)
+        self.changed_annotator = False
+        self.identity: Choice | None = None
         system = {"": _("As the system")}
         self.language = Choice(_("Language"), system | LANGUAGES, preferences.language)
         self.theme = Choice(_("Theme"), system | {"light": _("Light"), "dark": _("Dark")}, preferences.theme)
@@ -34,9 +38,27 @@ class SettingsDialog(Dialog):
             heading = label(_("This project"), "heading")
             heading.setContentsMargins(0, 10, 0, 0)
             fields.addRow(heading)
-            add_fields(fields, *self._project_fields(context))
+            add_fields(fields, *self._identity_fields(context), *self._project_fields(context))
         body = scrolled(column(fields, None))
         self.build((body, 1), ok=_("Save"), width=720, height=620 if context else 280)
+
+    def _identity_fields(self, context: ProjectContext) -> list[Field]:
+        """Only where a namesake has labelled, who may be this same person on another computer."""
+        here = annotator_key(self._name, installation_mark())
+        keys = {*annotators(context.project), here}
+        self._namesakes = {
+            key: name
+            for key, name in shown_names(keys).items()
+            if name_of(key) == self._name and key not in (here, self._name)
+        }
+        if not self._namesakes or context.project.annotator == self._name:
+            return []
+        titles = {
+            key: _("The same person as {name}").format(name=name) for key, name in self._namesakes.items()
+        }
+        titles = {here: _("A different person from my namesakes")} | titles
+        self.identity = Choice(_("I am"), titles, context.project.annotator)
+        return [(_("I am"), self.identity)]
 
     def _project_fields(self, context: ProjectContext) -> tuple[Field, ...]:
         self._settings = settings = read_settings(context.project)
@@ -64,7 +86,13 @@ class SettingsDialog(Dialog):
         if self._context:
             self._apply_to_project(self._context, name)
         if name != self._name:
-            self._preferences.annotator = name
+            self._preferences.annotator, self.changed_annotator = name, True
+        elif self._context and self.identity and self.identity.value != self._context.project.annotator:
+            others = [key for key in self._preferences.also_me if key not in self._namesakes]
+            self._preferences.also_me = others + [self.identity.value] * (
+                self.identity.value in self._namesakes
+            )
+            self.changed_annotator = True
         self._preferences.language, self._preferences.theme = self.language.value, self.theme.value
         self._preferences.save()
 

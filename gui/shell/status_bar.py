@@ -5,6 +5,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from core.i18n import _
+from core.people import name_of
 from gui.common.layouts import row
 from gui.common.widgets import Meter, button, label, set_role, tooltip
 from gui.project.context import ProjectContext
@@ -46,7 +47,7 @@ class StatusBar(QFrame):
             self._expiry.start()
 
     def _clear(self) -> None:
-        self.message = _("Labelling as {name}").format(name=self.context.project.annotator)
+        self.message = _("Labelling as {name}").format(name=name_of(self.context.project.annotator))
         set_role(self._notice, "muted")
         self._fit_notice()
 

@@ -165,7 +165,7 @@ class MainWindow(QMainWindow):
         dialog = SettingsDialog(self, self.preferences, self.context)
         if not dialog.run():
             return
-        if self.context and dialog.annotator.text().strip() != self.context.project.annotator:
+        if self.context and dialog.changed_annotator:
             self.open_project(self.context.project.location)
         elif before != (self.preferences.language, self.preferences.theme):
             self._rebuild()

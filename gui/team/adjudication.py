@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QStackedWidget
 from core.errors import UserError
 from core.formats.answers import parse_answers, show_answers
 from core.i18n import _
-from core.standing import Standing
+from core.standing import Standing, deciders
 from core.tags import SKIP, tags_of
 from core.terms import Answers, Word
 from db.history.terms import Term, locate
@@ -36,8 +36,8 @@ def adjudication_keys() -> dict[str, str]:
 def positions(standing: Standing) -> list[tuple[Answers, list[str]]]:
     """Each distinct answer and who gave it: rulings first, then by number of votes."""
     found: dict[frozenset[str | None], tuple[Answers, list[str]]] = {}
-    for judgement in (*standing.rulings, *standing.votes):
-        name = judgement.annotator
+    judgements = [*standing.rulings, *standing.votes]
+    for name, judgement in zip(deciders(judgements), judgements, strict=True):
         if judgement in standing.rulings:
             name = _("Ruling by {name}").format(name=name)
         found.setdefault(frozenset(judgement.answers), (judgement.answers, []))[1].append(name)
@@ -53,6 +53,7 @@ class Adjudication(QStackedWidget):
         self._ruled: list[int] = []
         self.term: Term | None = None
         self._positions: list[tuple[Answers, list[str]]] = []
+        self._voters_tags: tuple[str, ...] = ()
         self._ticked: set[int] = set()
         self._cursor = 0
         commands: dict[str, Command] = {
@@ -107,6 +108,8 @@ class Adjudication(QStackedWidget):
         found = locate(self.context.project, self.queue[0]) if self.queue else None
         before = self.term, self._positions
         self.term, self._positions = (found[0], positions(found[1])) if found else (None, [])
+        judged = [*found[1].rulings, *found[1].votes] if found else []
+        self._voters_tags = tuple(tags for each in judged for tags in each.tags)
         if (self.term, self._positions) != before:
             self._ticked, self._cursor = set(), 0
             self.editor.dismiss()
@@ -135,8 +138,9 @@ class Adjudication(QStackedWidget):
 
     def _rule(self, answers: Answers) -> None:
         assert self.term is not None
+        tags = tuple(filter(None, (tags_of(self.term.text, each, self._voters_tags) for each in answers)))
         try:
-            decide(self.context.project, [Decision(self.term.id, answers)], overrule=True)
+            decide(self.context.project, [Decision(self.term.id, answers, tags=tags)], overrule=True)
         except UserError as error:
             raise UserError(_("Not saved. {reason}").format(reason=error)) from error
         self._ruled.append(self.queue.pop(0))
@@ -150,7 +154,7 @@ class Adjudication(QStackedWidget):
         text = self.term.text
         state = _("A later vote disagrees with the ruling") if self.term.dissent else _("Annotators disagree")
         self.remark.setText(f"{state} · " + _("{count:,} left").format(count=len(self.queue)))
-        tags = tags_of(text, self._positions[self._cursor][0][0]) or SKIP * len(text)
+        tags = tags_of(text, self._positions[self._cursor][0][0], self._voters_tags) or SKIP * len(text)
         self._tiles.present(self.term.known_words or [Word(text)], tags)
         show_text(self._note, self.term.note)
         clear(self._votes)

@@ -42,7 +42,7 @@ def labels_of(examples: Sequence[Example]) -> list[Label]:
         for example in examples
         if 1 < len(example.form.text) <= MAX_TERM_LENGTH
         for answer in example.answers
-        if (tags := tags_of(example.form.text, answer))
+        if (tags := tags_of(example.form.text, answer, example.tags))
     ]
 
 
