@@ -23,5 +23,6 @@ def entries() -> tuple[Entry, ...]:
 
 def _parse(line: str) -> Entry:
     traditional, simplified, rest = line.split(" ", 2)
+    # Version 2 of the format doubles the brackets: [[dian4nao3]].
     pinyin, glosses = rest.split("] /", 1)
-    return Entry(traditional, simplified, pinyin.lstrip("["), tuple(glosses.rstrip("/ ").split("/")))
+    return Entry(traditional, simplified, pinyin.strip("[]"), tuple(glosses.rstrip("/ ").split("/")))

@@ -18,7 +18,7 @@ from core.segmentation.report import SkippedRow
 from core.segmentation.units import HAN
 from core.terms import trim
 
-_CEDICT_LINE = re.compile(r"(\S+) (\S+) \[[^\]]*\] /(.+)/")
+_CEDICT_LINE = re.compile(r"(\S+) (\S+) \[\[?[^\]]*\]\]? /(.+)/")
 _GAP = r"[\s:：=,，;；|→—-]+"
 _ENGLISH_FIRST = re.compile(
     rf"(?P<english>[^{HAN}]*[^\W{HAN}][.)]?)(?:{_GAP})(?P<chinese>[^\s{HAN}]*[{HAN}].*)"
