@@ -1,5 +1,4 @@
 import datetime
-import gzip
 import resource
 import sqlite3
 from contextlib import closing
@@ -10,17 +9,13 @@ from sqlalchemy import event
 
 from benchmarks import faults
 from core.errors import UserError
-from core.standing import Status
-from core.terms import Form
-from db.history.undo import undo
-from db.learning.stored_models import list_models, load_model
 from db.lifecycle import backups, migrations
 from db.lifecycle.checking import check_project
 from db.lifecycle.opening import create_project, open_project
 from db.lifecycle.restoring import restore
 from db.store import schema
 from db.store.engine import DamagedProject
-from tests.support import FIVE, FIVE_CSV, add, answers, label, term
+from tests.support import FIVE, FIVE_CSV, add, answers, label
 
 
 @pytest.fixture
@@ -159,26 +154,3 @@ def test_a_project_that_cannot_be_written(five):
     with pytest.raises(UserError, match="read-only"):
         label(five, "城市轨道交通", "城轨")
     assert answers(five) == dict(FIVE)
-
-
-def test_a_project_in_the_first_format_opens_whole(tmp_path):
-    path = tmp_path / "old.jiancheng"
-    path.write_bytes(gzip.decompress((Path(__file__).parent / "format-1.jiancheng.gz").read_bytes()))
-    with open_project(path, "lead") as old:
-        assert check_project(old) == []
-        assert (term(old, "北京师范大学").answers, term(old, "北京师范大学").note) == (
-            ("北师大", "北师"),
-            "两种都常见",
-        )
-        assert term(old, "南京工业大学").status == Status.CONFLICT
-        assert term(old, "天津农业大学").answers == ("农大",)
-        stored = {
-            info.kind: load_model(old, info).predict([Form("环境影响评价")])[0][0]
-            for info in list_models(old)
-        }
-        assert {kind: (best.abbreviation, best.probability) for kind, best in stored.items()} == {
-            "blstm": (None, pytest.approx(0.9829, abs=1e-3)),
-            "crf": ("环影评", pytest.approx(0.8991, abs=1e-3)),
-            "ranker": ("环影评", pytest.approx(0.8135, abs=1e-3)),
-        }
-        assert undo(old).step.title == "fix the spelling or words of 贵阳音乐太学"

@@ -1,0 +1,44 @@
+"""A project that release 0.1.0 wrote. Its models may be rebuilt, so no probability is pinned."""
+
+import gzip
+from pathlib import Path
+
+import pytest
+
+from core.models.scoring import evaluate
+from core.standing import Status
+from core.terms import Split
+from db.history.terms import finished_terms
+from db.history.undo import undo
+from db.learning.stored_models import list_models, load_model
+from db.lifecycle.checking import check_project
+from db.lifecycle.opening import open_project
+from tests.support import answers, regular_labels, term
+
+
+@pytest.fixture
+def old(tmp_path):
+    path = tmp_path / "old.jiancheng"
+    path.write_bytes(gzip.decompress((Path(__file__).parent / "format-1.jiancheng.gz").read_bytes()))
+    with open_project(path, "lead") as project:
+        yield project
+
+
+def test_it_opens_with_every_label_and_its_history(old):
+    assert check_project(old) == []
+    expected = {text: (None if answer == "NULL" else answer,) for text, answer in regular_labels().items()}
+    expected |= {"北京师范大学": ("北师大", "北师"), "南京工业大学": (), "天津农业大学": ("农大",)}
+    assert expected.items() <= answers(old).items()
+    assert term(old, "北京师范大学").note == "两种都常见"
+    assert term(old, "南京工业大学").status == Status.CONFLICT
+    assert undo(old).step.title == "fix the spelling or words of 贵阳音乐太学"
+
+
+def test_its_models_keep_their_records_and_their_accuracy(old):
+    records = list_models(old)
+    assert [(info.kind, info.trained_on, info.scores["dev"].right) for info in records] == [
+        (kind, 196, 26) for kind in ("blstm", "crf", "ranker")
+    ]
+    test = [each.example for each in finished_terms(old, Split.TEST)]
+    for info in records:
+        assert evaluate(load_model(old, info), test).summary()["all"] >= 90
