@@ -15,10 +15,10 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from benchmarks import datasets
 from core import cedict
 from core.artefact import write_artefact
+from core.models import lexicon
 from core.models.base import TrainingJob
 from core.models.catalogue import train
 from core.models.kinds import DEFAULT_KIND
-from core.models.lexicon import lookup
 from core.models.lexicon.compiling import compile_lexicon
 from core.models.scoring import evaluate
 from core.models.starters import BUNDLED, SCORES_PATH, starter_path
@@ -33,7 +33,7 @@ def write_lexicon() -> None:
     dictionary = {word: (int(frequency), pos) for word, frequency, pos in map(str.split, lines)}
     # Headwords only: the glosses name abbreviations outright.
     headwords = ((entry.simplified, entry.pinyin) for entry in cedict.entries())
-    write_artefact(compile_lexicon(dictionary, headwords), lookup.PATH)
+    write_artefact(compile_lexicon(dictionary, headwords), lexicon.PATH)
 
 
 def corpus_of(starter: str) -> tuple[list[Example], list[Example], list[Example]]:

@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.sparse.linalg import svds
 from sklearn.cluster import KMeans
 
-from core.models.lexicon import lookup
+from core.models import lexicon
 
 _FEWEST_USES = 4
 _CLASS_COUNTS = (40, 250)
@@ -22,14 +22,14 @@ def describe_characters(words: Mapping[str, str]) -> tuple[list[str], np.ndarray
     uses = Counter("".join(words))
     characters = [character for character, count in uses.items() if count >= _FEWEST_USES]
     rows = {character: row for row, character in enumerate(characters)}
-    vectors = np.zeros((len(rows), lookup.VECTOR_SIZE))
-    _fill_company(vectors[:, lookup.COMPANY], words, rows)
-    _fill_word_classes(vectors[:, lookup.WORD_CLASSES], words, rows)
+    vectors = np.zeros((len(rows), lexicon.VECTOR_SIZE))
+    _fill_company(vectors[:, lexicon.COMPANY], words, rows)
+    _fill_word_classes(vectors[:, lexicon.WORD_CLASSES], words, rows)
     _fill_pairings(vectors, words, rows)
     # Groups such as the characters of chemistry, of places, or of transliteration.
     weights = np.sqrt([uses[character] for character in characters])
     groupings = [
-        1 + KMeans(count, n_init=1, random_state=0).fit_predict(vectors[:, lookup.COMPANY], None, weights)
+        1 + KMeans(count, n_init=1, random_state=0).fit_predict(vectors[:, lexicon.COMPANY], None, weights)
         for count in _CLASS_COUNTS
     ]
     return characters, vectors, dict(zip(characters, zip(*groupings, strict=True), strict=True))
@@ -91,11 +91,11 @@ def _fill_pairings(vectors: np.ndarray, words: Mapping[str, str], rows: Mapping[
     )
     begun, ended = pairs.sum(axis=1), pairs.sum(axis=0)
     pairs.data *= ((begun[pairs.row] + 5) * (ended[pairs.col] + 5)) ** -0.3
-    beginning, ending = _factors(pairs, vectors[:, lookup.BEGINNING].shape[1])
+    beginning, ending = _factors(pairs, vectors[:, lexicon.BEGINNING].shape[1])
     for part, values in (
-        (lookup.BEGINNING, beginning),
-        (lookup.ENDING, ending),
-        (lookup.WORDS_BEGUN, np.log1p(begun)),
-        (lookup.WORDS_ENDED, np.log1p(ended)),
+        (lexicon.BEGINNING, beginning),
+        (lexicon.ENDING, ending),
+        (lexicon.WORDS_BEGUN, np.log1p(begun)),
+        (lexicon.WORDS_ENDED, np.log1p(ended)),
     ):
         vectors[:, part] = values / np.abs(values).max()

@@ -8,8 +8,8 @@ import numpy as np
 
 from core.artefact import Artefact
 from core.models.hashing import Table, keys_of, text_hash
+from core.models.lexicon import COMMON_HEADWORD, PARTS_OF_SPEECH, PROPER_HEADWORD, VECTOR_SCALE
 from core.models.lexicon.character_vectors import describe_characters
-from core.models.lexicon.lookup import COMMON_HEADWORD, PARTS_OF_SPEECH, PROPER_HEADWORD, VECTOR_SCALE
 
 _LARGEST_LEAD = 4
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from core.models import lexicon
 from core.models.hashing import Table
-from core.models.lexicon import lookup
 from core.models.ranker import precedents
 from core.models.ranker.pool import Pool
 from core.models.tagging.character_features import is_numeral
@@ -19,7 +19,7 @@ Features = Iterator[np.ndarray]
 COUNT = 218
 LOWEST_SCORE = -25.0
 _MAIN_DIMENSIONS = 16
-_POS = {name: number for number, name in enumerate(lookup.PARTS_OF_SPEECH)}
+_POS = {name: number for number, name in enumerate(lexicon.PARTS_OF_SPEECH)}
 
 
 def describe(pool: Pool, table: Table, ignored: str = "") -> np.ndarray:
@@ -99,9 +99,9 @@ def shape(pool: Pool) -> Features:
         [
             repeats,
             is_numeral(batch),
-            character[..., lookup.FREQUENCY] / 10,
-            character[..., lookup.IN_ABBREVIATIONS] / 10,
-            (character[..., lookup.AS_PREFIX] + character[..., lookup.AS_SUFFIX]) / 20,
+            character[..., lexicon.FREQUENCY] / 10,
+            character[..., lexicon.IN_ABBREVIATIONS] / 10,
+            (character[..., lexicon.AS_PREFIX] + character[..., lexicon.AS_SUFFIX]) / 20,
         ]
     ).astype(np.float32)
     yield from _kept_and_overall(pool, measures)
@@ -109,57 +109,57 @@ def shape(pool: Pool) -> Features:
 
 
 def _entry(entries: np.ndarray, parts_of_speech: tuple[str, ...]) -> Features:
-    yield entries[..., lookup.POS] > 0
-    yield entries[..., lookup.FREQUENCY]
-    yield entries[..., lookup.HEADWORD] == lookup.COMMON_HEADWORD
-    yield entries[..., lookup.HEADWORD] == lookup.PROPER_HEADWORD
-    yield from (entries[..., lookup.POS] == _POS[name] for name in parts_of_speech)
+    yield entries[..., lexicon.POS] > 0
+    yield entries[..., lexicon.FREQUENCY]
+    yield entries[..., lexicon.HEADWORD] == lexicon.COMMON_HEADWORD
+    yield entries[..., lexicon.HEADWORD] == lexicon.PROPER_HEADWORD
+    yield from (entries[..., lexicon.POS] == _POS[name] for name in parts_of_speech)
 
 
 def listing(pool: Pool) -> Features:
     """Whether a candidate is in the word lists."""
     joined = across(pool.is_join) > 0
-    entries = lookup.look_up(pool.shortlist.hashes) * ((pool.lengths > 1) & pool.shortlist.used)[..., None]
-    listed, frequency = lookup.is_listed(entries), entries[..., lookup.FREQUENCY]
+    entries = lexicon.look_up(pool.shortlist.hashes) * ((pool.lengths > 1) & pool.shortlist.used)[..., None]
+    listed, frequency = lexicon.is_listed(entries), entries[..., lexicon.FREQUENCY]
     yield from _entry(entries, ("n", "v", "j", "nr", "ns", "nt", "nz", "vn"))
-    yield entries[..., lookup.AS_PREFIX]
-    yield entries[..., lookup.AS_SUFFIX]
+    yield entries[..., lexicon.AS_PREFIX]
+    yield entries[..., lexicon.AS_SUFFIX]
     yield listed & joined
     yield listed * pool.lengths
     yield frequency * joined
-    yield (entries[..., lookup.HEADWORD] > 0) & joined
-    yield listed * (frequency.astype(np.float32) - pool.batch.whole_entries[..., lookup.FREQUENCY])
+    yield (entries[..., lexicon.HEADWORD] > 0) & joined
+    yield listed * (frequency.astype(np.float32) - pool.batch.whole_entries[..., lexicon.FREQUENCY])
     chances = np.exp(log_softmax(np.where(pool.masks > 0, pool.shortlist.scores, IMPOSSIBLE))) * listed
     yield (chances * joined).sum(axis=1, keepdims=True)
     yield (chances * ~joined).sum(axis=1, keepdims=True)
     yield (listed & joined).sum(axis=1, keepdims=True)
-    yield (entries[..., lookup.POS] == _POS["j"]).any(axis=1, keepdims=True)
+    yield (entries[..., lexicon.POS] == _POS["j"]).any(axis=1, keepdims=True)
 
 
 def parts(pool: Pool) -> Features:
     """Whether parts of a candidate are in the word lists: 书协 in 中国石油书协."""
-    pairs = lookup.look_up(pool.pairs)
+    pairs = lexicon.look_up(pool.pairs)
     inner = pool.has_pair & (pool.lengths > 2)[..., None]
-    listed = lookup.is_listed(pairs) & inner
+    listed = lexicon.is_listed(pairs) & inner
     yield across(listed & pool.is_join)
     yield across(listed & ~pool.is_join)
     yield across(~listed & inner & pool.is_join)
-    yield across(pairs[..., lookup.FREQUENCY] * (inner & pool.is_join))
-    yield across((pairs[..., lookup.POS] == _POS["j"]) & inner)
+    yield across(pairs[..., lexicon.FREQUENCY] * (inner & pool.is_join))
+    yield across((pairs[..., lexicon.POS] == _POS["j"]) & inner)
     for hashes in (pool.beginning(2), pool.ending(2), pool.beginning(3), pool.ending(3)):
-        entries = lookup.look_up(hashes)
-        yield entries[..., lookup.FREQUENCY]
-        yield entries[..., lookup.HEADWORD] > 0
-        yield entries[..., lookup.POS] == _POS["j"]
-    yield lookup.look_up(pool.beginning(2))[..., lookup.AS_PREFIX]
-    yield lookup.look_up(pool.ending(2))[..., lookup.AS_SUFFIX]
+        entries = lexicon.look_up(hashes)
+        yield entries[..., lexicon.FREQUENCY]
+        yield entries[..., lexicon.HEADWORD] > 0
+        yield entries[..., lexicon.POS] == _POS["j"]
+    yield lexicon.look_up(pool.beginning(2))[..., lexicon.AS_PREFIX]
+    yield lexicon.look_up(pool.ending(2))[..., lexicon.AS_SUFFIX]
 
 
 def likeness(pool: Pool) -> Features:
     """Whether a candidate looks like a word, even if no list has it, and what kinds of character it keeps."""
-    vectors = lookup.vectors_of(pool.batch.characters)
-    company = vectors[..., lookup.COMPANY]
-    fits = vectors[..., lookup.BEGINNING] @ vectors[..., lookup.ENDING].swapaxes(1, 2)
+    vectors = lexicon.vectors_of(pool.batch.characters)
+    company = vectors[..., lexicon.COMPANY]
+    fits = vectors[..., lexicon.BEGINNING] @ vectors[..., lexicon.ENDING].swapaxes(1, 2)
     similarities = company @ company.swapaxes(1, 2)
     forms, firsts, seconds = (
         np.arange(pool.batch.size)[:, None, None],
@@ -171,11 +171,11 @@ def likeness(pool: Pool) -> Features:
     for by_pair in (
         10 * fits[forms, firsts, seconds],
         similarities[forms, firsts, seconds],
-        6 * vectors[forms, firsts, lookup.WORDS_BEGUN],
-        6 * vectors[forms, seconds, lookup.WORDS_ENDED],
+        6 * vectors[forms, firsts, lexicon.WORDS_BEGUN],
+        6 * vectors[forms, seconds, lexicon.WORDS_ENDED],
     ):
         yield across(by_pair * pool.is_join) / joins
-    kinds = 3 * np.dstack([company[..., :_MAIN_DIMENSIONS], vectors[..., lookup.WORD_CLASSES]])
+    kinds = 3 * np.dstack([company[..., :_MAIN_DIMENSIONS], vectors[..., lexicon.WORD_CLASSES]])
     yield from _kept_and_overall(pool, kinds)
 
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from core.i18n import _, run_on
+from core.models import lexicon
 from core.models.base import Candidate, Evidence
 from core.models.hashing import Table
-from core.models.lexicon import lookup
 from core.models.ranker import precedents
 from core.models.ranker.pool import Pool
 
@@ -55,8 +55,8 @@ def _findings(
     pool: Pool, slot: int, candidate: Candidate, tables: Sequence[Table]
 ) -> Iterator[tuple[str, str]]:
     """What each group of features found, by the group's name."""
-    entries = lookup.look_up(pool.shortlist.hashes)[0]
-    listed = lookup.is_listed(entries) & pool.shortlist.used[0] & (pool.lengths[0] > 1)
+    entries = lexicon.look_up(pool.shortlist.hashes)[0]
+    listed = lexicon.is_listed(entries) & pool.shortlist.used[0] & (pool.lengths[0] > 1)
     short = candidate.abbreviation
     if short is None:
         if (listed & pool.is_join[0].any(axis=1)).any():
@@ -66,7 +66,7 @@ def _findings(
         return
     if not listed[slot]:
         text = _("“{abbreviation}” is not in the dictionary.")
-    elif lookup.PARTS_OF_SPEECH[entries[slot, lookup.POS]] == "j":
+    elif lexicon.PARTS_OF_SPEECH[entries[slot, lexicon.POS]] == "j":
         text = _("The dictionary lists “{abbreviation}” as an abbreviation.")
     else:
         text = _("“{abbreviation}” is a word in the dictionary.")
@@ -79,7 +79,7 @@ def _findings(
             _("“{abbreviation}” is already an abbreviation among the labels.").format(abbreviation=short),
         )
 
-    coined = lookup.is_listed(lookup.look_up(pool.pairs[0, slot])) & pool.is_join[0, slot]
+    coined = lexicon.is_listed(lexicon.look_up(pool.pairs[0, slot])) & pool.is_join[0, slot]
     if len(short) > 2 and coined.any():
         start = int(np.argmax(coined))
         yield (

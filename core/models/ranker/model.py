@@ -12,7 +12,7 @@ from core import artefact_fields
 from core.artefact import Artefact
 from core.models.base import Candidate, Evidence
 from core.models.hashing import Table, Weights
-from core.models.ranker import candidate_features, generator, mixing
+from core.models.ranker import candidate_features, ensemble, generator
 from core.models.ranker.explanation import ranker_evidence
 from core.models.ranker.network import Network
 from core.models.ranker.pool import Pool
@@ -126,7 +126,7 @@ class Ranker(BatchedModel):
             return proposed - np.logaddexp.reduce(proposed, axis=1, keepdims=True)
         features = candidate_features.describe(pool, self.proposal.precedents, ignored)
         opinions = [proposed, proposed + self.ranking.network.scores(features), *other_opinions]
-        return mixing.mixed(opinions, self.ranking.mix)
+        return ensemble.mixed(opinions, self.ranking.mix)
 
     def explain(self, form: Form, candidate: Candidate) -> list[Evidence]:
         rivals = self.predict([form], SHORTLIST + 1)[0]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.i18n import _
-from core.models.ranker import candidate_features, generator, mixing, network, precedents
+from core.models.ranker import candidate_features, ensemble, generator, network, precedents
 from core.models.ranker.model import Proposal, Ranker, Ranking, Reading, Trust, foundation, null_odds
 from core.models.ranker.pool import Pool
 from core.models.tagging.base_model import SHORTLIST, Origin
@@ -84,7 +84,7 @@ def _fold_of(label: Label) -> int:
 def _fit_trust(parts: Sequence[_Part]) -> Trust:
     """Follow the starter's generator as far as it predicts these labels."""
     choices = np.linspace(0.1, 1, 10)
-    likelihood = -mixing.FIRMNESS / 2 * (choices - 1) ** 2
+    likelihood = -ensemble.FIRMNESS / 2 * (choices - 1) ** 2
     odds = []
     for labelled, reading, _fold in parts:
         odds.append(null_odds(reading.prior(Trust())))
@@ -97,7 +97,7 @@ def _fit_trust(parts: Sequence[_Part]) -> Trust:
     is_null = np.concatenate([part.labelled.masks == 0 for part in parts])
     scores = np.stack([np.concatenate(odds), np.zeros(len(is_null))], axis=1)
     targets = np.stack([is_null, ~is_null], axis=1)
-    _choice, null, lean = mixing.fit([scores], targets, [1.0], LEAST_GAIN)
+    _choice, null, lean = ensemble.fit([scores], targets, [1.0], LEAST_GAIN)
     likelihood[-1] += LEAST_GAIN
     return Trust(float(choices[likelihood.argmax()]), float(null), float(lean))
 
@@ -180,5 +180,5 @@ def _fit_ranking(
     targets, *opinions = map(np.concatenate, zip(*unseen, strict=True))
     if starter:
         share = 0 if proven else trust.taggings
-        return fitted, mixing.fit(opinions, targets, [0, 1 - share, share], LEAST_GAIN)
-    return fitted, mixing.fit(opinions[:2], targets, [0, 1] if proven else [1, 0])
+        return fitted, ensemble.fit(opinions, targets, [0, 1 - share, share], LEAST_GAIN)
+    return fitted, ensemble.fit(opinions[:2], targets, [0, 1] if proven else [1, 0])

@@ -7,8 +7,8 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from core.chinese import simplified
+from core.models import lexicon
 from core.models.hashing import BASE, code_points, text_hash
-from core.models.lexicon import lookup
 from core.segmentation.base import Segmenter
 from core.terms import Form, Word
 
@@ -109,11 +109,11 @@ class Batch:
 
     @cached_property
     def span_entries(self) -> np.ndarray:
-        return lookup.look_up(self.spans)
+        return lexicon.look_up(self.spans)
 
     @cached_property
     def word_entries(self) -> np.ndarray:
-        return lookup.look_up(self.word)
+        return lexicon.look_up(self.word)
 
     @cached_property
     def whole(self) -> np.ndarray:
@@ -122,7 +122,7 @@ class Batch:
 
     @cached_property
     def whole_entries(self) -> np.ndarray:
-        return lookup.look_up(self.whole)
+        return lexicon.look_up(self.whole)
 
 
 def sequence_hash(values: np.ndarray) -> np.ndarray:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from core.models import lexicon
 from core.models.hashing import code_points, combine, keys_of
-from core.models.lexicon import lookup
 from core.models.tagging.batch import Batch, sequence_hash, shifted
 
 Template = tuple[np.ndarray, ...]
@@ -85,35 +85,35 @@ def _words(batch: Batch) -> list[Template]:
 def _word_lists(batch: Batch) -> list[Template]:
     place = _place_in_word(batch)
     spans, word, whole = batch.span_entries, batch.word_entries, batch.whole_entries
-    listed = lookup.is_listed(spans)
+    listed = lexicon.is_listed(spans)
     starting = sum(listed[extra] << extra for extra in range(1, len(listed)))
     ending = sum(shifted(listed[extra], -extra) << extra for extra in range(1, len(listed)))
-    pair, character = spans[1, ..., lookup.FREQUENCY] // 6, spans[0].astype(np.int64)
-    frequency = character[..., lookup.FREQUENCY]
-    abbreviating = character[..., lookup.IN_ABBREVIATIONS]
+    pair, character = spans[1, ..., lexicon.FREQUENCY] // 6, spans[0].astype(np.int64)
+    frequency = character[..., lexicon.FREQUENCY]
+    abbreviating = character[..., lexicon.IN_ABBREVIATIONS]
     # A two-character word usually keeps the character that says more than its partner.
     lead = np.clip((character - _of_partner(batch, character)) // 3, -3, 3)
     return [
         (np.asarray(starting), shifted(np.asarray(ending), -1)),
         (np.asarray(ending), place),
         (pair, shifted(pair, -1), place),
-        (word[..., lookup.FREQUENCY] // 4, place),
-        (word[..., lookup.FREQUENCY] // 6, word[..., lookup.HEADWORD], batch.pos),
-        (word[..., lookup.AS_PREFIX] // 3, word[..., lookup.AS_SUFFIX] // 3, batch.begins_word),
-        (whole[..., lookup.POS], whole[..., lookup.HEADWORD], batch.begins_word),
+        (word[..., lexicon.FREQUENCY] // 4, place),
+        (word[..., lexicon.FREQUENCY] // 6, word[..., lexicon.HEADWORD], batch.pos),
+        (word[..., lexicon.AS_PREFIX] // 3, word[..., lexicon.AS_SUFFIX] // 3, batch.begins_word),
+        (whole[..., lexicon.POS], whole[..., lexicon.HEADWORD], batch.begins_word),
         (frequency // 3, batch.begins_word),
         (abbreviating // 2, batch.begins_word),
-        (character[..., lookup.POS], place),
-        (lead[..., lookup.FREQUENCY], place),
-        (lead[..., lookup.IN_ABBREVIATIONS], place),
-        (lead[..., lookup.AS_PREFIX], lead[..., lookup.AS_SUFFIX], batch.begins_word),
+        (character[..., lexicon.POS], place),
+        (lead[..., lexicon.FREQUENCY], place),
+        (lead[..., lexicon.IN_ABBREVIATIONS], place),
+        (lead[..., lexicon.AS_PREFIX], lead[..., lexicon.AS_SUFFIX], batch.begins_word),
     ]
 
 
 def _likenesses(batch: Batch) -> list[Template]:
     """What carries over to characters and words that training never met."""
     place, character, word = _place_in_word(batch), batch.span_entries[0], batch.word_entries
-    coarse, fine = character[..., lookup.COARSE_CLASS], character[..., lookup.FINE_CLASS]
+    coarse, fine = character[..., lexicon.COARSE_CLASS], character[..., lexicon.FINE_CLASS]
     same = batch.characters[:, :, None] == batch.characters[:, None]
     repeated = np.triu(same, 1).any(axis=2) + 2 * np.tril(same, -1).any(axis=2)
     return [
@@ -123,8 +123,8 @@ def _likenesses(batch: Batch) -> list[Template]:
         (coarse, shifted(coarse, 1)),
         (fine, np.minimum(batch.words_before, 2), batch.words_after > 0),
         (fine[:, -1:], np.minimum(batch.length - batch.position, 6)),
-        (word[..., lookup.LEAD_IN_COMPOUNDS], place),
-        (word[..., lookup.LEAD_IN_CLIPPINGS], place),
+        (word[..., lexicon.LEAD_IN_COMPOUNDS], place),
+        (word[..., lexicon.LEAD_IN_CLIPPINGS], place),
         (repeated, _of_partner(batch, repeated), place),
     ]
 

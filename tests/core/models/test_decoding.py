@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.models.hashing import Table
-from core.models.ranker import mixing
+from core.models.ranker import ensemble
 from core.models.ranker.network import Network
 from core.models.tagging.batch import Batch
 from core.models.tagging.lattice import Lattice
@@ -92,9 +92,9 @@ def test_the_mix_moves_to_the_opinion_that_predicts_the_labels():
     random = np.random.default_rng(0)
     informed, noise = 2 * random.standard_normal((2, 2000, 5))
     targets = np.eye(5, dtype=bool)[(informed + random.gumbel(size=informed.shape)).argmax(axis=1)]
-    weights = mixing.fit([informed, noise], targets, [0, 1])
+    weights = ensemble.fit([informed, noise], targets, [0, 1])
     assert weights == pytest.approx([1, 0, 1, 0, 0], abs=0.2)
-    assert mixing.fit([informed[:3], noise[:3]], targets[:3], [0, 1], least_gain=50).tolist() == [
+    assert ensemble.fit([informed[:3], noise[:3]], targets[:3], [0, 1], least_gain=50).tolist() == [
         0,
         1,
         0,
