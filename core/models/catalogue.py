@@ -53,7 +53,7 @@ def _assemble(artefact: Artefact, origin: Origin) -> BatchedModel:
             return model
     else:
         model = (Blstm if artefact.kind == "blstm" else LinearTagger).load(artefact, origin)
-        model.sharpness = artefact_fields.number(artefact, "sharpness", 1e-4, 10)
+        model.inverse_temperature = artefact_fields.number(artefact, "sharpness", 1e-4, 10)
     if origin.starter is None:
         return model
     return Blend(model, origin.starter, artefact_fields.number(artefact, "share", 0.001, 0.999))

@@ -43,7 +43,7 @@ def keys_of(hashes: np.ndarray) -> np.ndarray:
     return ((hashes * _SCRAMBLE) >> _HALF).astype(np.uint32)
 
 
-class Table:
+class HashTable:
     """A row of values for each key. Unknown keys give a row of zeros."""
 
     def __init__(self, sorted_keys: np.ndarray, values: np.ndarray) -> None:
@@ -79,7 +79,7 @@ class Table:
         }
 
     @classmethod
-    def load(cls, artefact: Artefact, name: str, dtype: type, columns: int) -> "Table":
+    def load(cls, artefact: Artefact, name: str, dtype: type, columns: int) -> "HashTable":
         planes = artefact_fields.array(artefact, f"{name}.gaps", np.uint8, 4, None)
         values = artefact_fields.array(artefact, f"{name}.values", dtype, columns, planes.shape[1])
         keys = np.cumsum(planes.T.ravel().view("<u4"), dtype=np.uint64)
@@ -91,7 +91,7 @@ class Table:
 class Weights:
     """A linear model over hashed features. Weights are kept in single bytes, to keep files small."""
 
-    def __init__(self, table: Table, step: float) -> None:
+    def __init__(self, table: HashTable, step: float) -> None:
         self.table = table
         self.step = step
 
@@ -104,7 +104,7 @@ class Weights:
         if kept.sum() > most:
             sizes = np.square(weights).sum(axis=1)
             kept &= sizes > np.partition(sizes, -most)[-most]
-        return cls(Table(sorted_keys[kept], levels[kept]), step)
+        return cls(HashTable(sorted_keys[kept], levels[kept]), step)
 
     def total(self, keys: np.ndarray) -> np.ndarray:
         """The weights summed over the first axis of `keys`."""
@@ -116,4 +116,4 @@ class Weights:
     @classmethod
     def load(cls, artefact: Artefact, columns: int) -> "Weights":
         step = artefact_fields.array(artefact, "weights.step", np.float64, 1)
-        return cls(Table.load(artefact, "weights", np.int8, columns), float(step[0]))
+        return cls(HashTable.load(artefact, "weights", np.int8, columns), float(step[0]))

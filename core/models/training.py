@@ -8,7 +8,7 @@ from core.errors import UserError
 from core.i18n import _
 from core.models.base import TrainingJob
 from core.models.kinds import KINDS
-from core.models.ranker.model import foundation
+from core.models.ranker.model import base_ranker
 from core.models.ranker.training import train_ranker
 from core.models.taggers.blend import blend
 from core.models.taggers.heuristic import Heuristic
@@ -19,7 +19,7 @@ from core.segmentation.catalogue import default_segmenter
 from core.terms import fingerprint
 
 # The perceptron's scores are far larger than log-probabilities.
-_USUAL_SHARPNESS = {"perceptron": 0.05}
+_USUAL_INVERSE_TEMPERATURE = {"perceptron": 0.05}
 
 
 def train_model(kind: str, job: TrainingJob, feature_set: str = "words") -> BatchedModel:
@@ -45,8 +45,8 @@ def train_model(kind: str, job: TrainingJob, feature_set: str = "words") -> Batc
             model = train_ranker(origin, labels, dev, job.report)
         else:
             model = _train_tagger(kind, origin, in_batches(labels, segmenter), dev, feature_set, job.report)
-            model.sharpness = _best_sharpness(model, dev)
-        if starter and not (kind == "ranker" and foundation(starter)):
+            model.inverse_temperature = _fit_inverse_temperature(model, dev)
+        if starter and not (kind == "ranker" and base_ranker(starter)):
             model = blend(model, starter, dev)
     job.report(Progress(_("Training"), 1.0))
     return model
@@ -72,7 +72,7 @@ def _usable_labels(job: TrainingJob) -> list[Label]:
 
 
 def _new_to(starter: BatchedModel | None, labels: list[Label]) -> list[Label]:
-    """A starter's scores on its own training forms say nothing about how far to trust it."""
+    """A starter's scores on its own training forms say nothing about how much weight it deserves."""
     if starter is None:
         return labels
     seen = starter.has_seen([label.form.text for label in labels])
@@ -102,15 +102,15 @@ def _train_tagger(
     return train_linear(kind, origin, data, feature_set, report)
 
 
-def _best_sharpness(tagger: Tagger, dev: Sequence[Labelled]) -> float:
+def _fit_inverse_temperature(tagger: Tagger, dev: Sequence[Labelled]) -> float:
     steps = np.linspace(-2, 1, 31)
-    choices = _USUAL_SHARPNESS.get(tagger.kind, 1.0) * np.exp(steps)
+    choices = _USUAL_INVERSE_TEMPERATURE.get(tagger.kind, 1.0) * np.exp(steps)
     # The prior keeps a handful of dev labels from pulling it far.
     likelihood = -4 * steps**2
     for each in dev:
         lattice = tagger.lattice(each.batch)
-        for index, sharpness in enumerate(choices):
+        for index, inverse_temperature in enumerate(choices):
             # The floor keeps a label that the tagger rules out from deciding alone.
-            chances = lattice.scaled(sharpness).log_probabilities(each.masks[:, None])
-            likelihood[index] += np.maximum(chances, -15).sum()
+            probabilities = lattice.scaled(inverse_temperature).log_probabilities(each.masks[:, None])
+            likelihood[index] += np.maximum(probabilities, -15).sum()
     return float(choices[likelihood.argmax()])

@@ -39,17 +39,17 @@ def train_crf(
     counts = Counter("".join(word) for sentence in sample for word in sentence if len(word) > 1)
     # A word met once would be unseen without its own sentence, just as new words will be.
     seen = Lexicon((word for word, count in counts.items() if count > 1), numerals=False)
-    lessons = [(sentence, "") for sentence in sample]
+    examples = [(sentence, "") for sentence in sample]
     unknown = sum(count == 1 and word not in listed.words for word, count in counts.items())
     if unknown < ENOUGH_UNKNOWN_SHARE * counts.total():
-        lessons += _with_unknown_names(sample, listed)
-    taggings = [list("".join(tags_of_word(len(word)) for word in sentence)) for sentence, _hidden in lessons]
+        examples += _with_unknown_names(sample, listed)
+    taggings = [list("".join(tags_of_word(len(word)) for word in sentence)) for sentence, _hidden in examples]
     units = sum(map(len, taggings))
 
     def sequences() -> Iterator[list[list[str]]]:
-        for number, (sentence, hidden) in enumerate(lessons):
+        for number, (sentence, hidden) in enumerate(examples):
             if number % 500 == 0:
-                report(Progress(stage, _READING_SHARE * number / len(lessons)))
+                report(Progress(stage, _READING_SHARE * number / len(examples)))
             keys = [key for word in sentence for key in word]
             spans = (
                 [(start, end) for start, end in lexicon.find(keys) if "".join(keys[start:end]) != hidden]

@@ -9,7 +9,8 @@ from core.segmentation.units import has_chinese
 MIN_COUNT = 5
 MAX_LENGTH = 6
 MAX_DISCOVERED = 5000
-# Of the loose occurrences of its rarer half, a word takes at least this share.
+# A loose character is one that no lexicon word covers. However a new word is cut in two, its count is at
+# least this share of the geometric mean of its halves' loose counts.
 MIN_COHESION = 0.3
 # A string that nearly always has the same loose neighbour is only a piece of a word.
 MAX_SHARE_OF_EXTENSION = 0.8

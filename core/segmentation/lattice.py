@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 
 from core.segmentation.units import Span
 
-# A position, and a bit for each later one where a cut would complete a word begun at an earlier cut.
+# A position, and a bit mask of the later positions at which the next word may not end: with the words
+# before it, it would join into one lexicon word, so the path would not be maximal.
 Node = tuple[int, int]
 # Only a contrived lexicon gets near this; it keeps the work on any sentence linear.
 MAX_NODES_AT_POSITION = 32

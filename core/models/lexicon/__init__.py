@@ -6,7 +6,7 @@ import numpy as np
 
 import resources
 from core.artefact import read_artefact
-from core.models.hashing import Table, keys_of
+from core.models.hashing import HashTable, keys_of
 
 PATH = resources.FOLDER / "starters" / "lexicon.model"
 
@@ -15,7 +15,7 @@ FREQUENCY, POS, HEADWORD, AS_PREFIX, AS_SUFFIX, IN_ABBREVIATIONS = range(6)
 # For a character: its group among characters that are used alike, coarsely and finely.
 COARSE_CLASS, FINE_CLASS = 6, 7
 # For a two-character word: how much more often its first character stands in for it than its last.
-LEAD_IN_COMPOUNDS, LEAD_IN_CLIPPINGS = 8, 9
+FIRST_BIAS_IN_COMPOUNDS, FIRST_BIAS_IN_CLIPPINGS = 8, 9
 COLUMNS = 10
 
 COMMON_HEADWORD, PROPER_HEADWORD = 1, 2
@@ -23,9 +23,9 @@ COMMON_HEADWORD, PROPER_HEADWORD = 1, 2
 PARTS_OF_SPEECH = ("", "n", "v", "j", "nr", "ns", "nt", "nz", "vn", "a", "i", "l", "m", "nrt", "b", "other")
 
 
-# The parts of a character's vector: the company it keeps, the parts of speech of its words, and the
-# factors and the number of the two-character words that it begins and ends.
-COMPANY, WORD_CLASSES, BEGINNING, ENDING = slice(0, 48), slice(48, 56), slice(56, 88), slice(88, 120)
+# The parts of a character's vector: an embedding of its contexts, the shares of its words' parts of speech,
+# and the SVD factors and the counts of the two-character words that it begins and ends.
+CONTEXT, WORD_CLASSES, BEGINNING, ENDING = slice(0, 48), slice(48, 56), slice(56, 88), slice(88, 120)
 WORDS_BEGUN, WORDS_ENDED = 120, 121
 VECTOR_SIZE = 122
 # Vectors run from -1 to 1, and are kept in single bytes.
@@ -33,20 +33,20 @@ VECTOR_SCALE = 127
 
 
 @cache
-def _tables() -> tuple[Table, Table]:
+def _tables() -> tuple[HashTable, HashTable]:
     artefact = read_artefact(PATH)
-    return Table.load(artefact, "words", np.uint8, COLUMNS), Table.load(
+    return HashTable.load(artefact, "words", np.uint8, COLUMNS), HashTable.load(
         artefact, "vectors", np.int8, VECTOR_SIZE
     )
 
 
 def look_up(hashes: np.ndarray) -> np.ndarray:
-    """The entry of each string, along a new last axis; zeros for a string in neither list."""
+    """From hashes (...) to entries (..., COLUMNS); zeros for a string in neither list."""
     return _tables()[0][keys_of(hashes)]
 
 
 def vectors_of(characters: np.ndarray) -> np.ndarray:
-    """Along a new last axis; zeros for a rare character."""
+    """From code points (...) to vectors (..., VECTOR_SIZE); zeros for a rare character."""
     return _tables()[1][keys_of(characters)] / np.float32(VECTOR_SCALE)
 
 

@@ -23,13 +23,13 @@ def describe_characters(words: Mapping[str, str]) -> tuple[list[str], np.ndarray
     characters = [character for character, count in uses.items() if count >= _FEWEST_USES]
     rows = {character: row for row, character in enumerate(characters)}
     vectors = np.zeros((len(rows), lexicon.VECTOR_SIZE))
-    _fill_company(vectors[:, lexicon.COMPANY], words, rows)
+    _fill_context_vectors(vectors[:, lexicon.CONTEXT], words, rows)
     _fill_word_classes(vectors[:, lexicon.WORD_CLASSES], words, rows)
     _fill_pairings(vectors, words, rows)
     # Groups such as the characters of chemistry, of places, or of transliteration.
     weights = np.sqrt([uses[character] for character in characters])
     groupings = [
-        1 + KMeans(count, n_init=1, random_state=0).fit_predict(vectors[:, lexicon.COMPANY], None, weights)
+        1 + KMeans(count, n_init=1, random_state=0).fit_predict(vectors[:, lexicon.CONTEXT], None, weights)
         for count in _CLASS_COUNTS
     ]
     return characters, vectors, dict(zip(characters, zip(*groupings, strict=True), strict=True))
@@ -46,7 +46,9 @@ def _factors(matrix: sparse.coo_array, size: int) -> tuple[np.ndarray, np.ndarra
     return (left * np.sqrt(strengths))[:, ::-1], (right.T * np.sqrt(strengths))[:, ::-1]
 
 
-def _fill_company(company: np.ndarray, words: Mapping[str, str], rows: Mapping[str, int]) -> None:
+def _fill_context_vectors(
+    context_vectors: np.ndarray, words: Mapping[str, str], rows: Mapping[str, int]
+) -> None:
     """Positive mutual information between a character and its surroundings, in a few dimensions."""
     columns: dict[object, int] = {}
     counts = _counted(
@@ -63,8 +65,8 @@ def _fill_company(company: np.ndarray, words: Mapping[str, str], rows: Mapping[s
     by_row, by_column = counts.sum(axis=1), counts.sum(axis=0) ** 0.75
     expected = by_row[counts.row] * by_column[counts.col] / by_column.sum()
     counts.data = np.maximum(np.log(counts.data / expected), 0)
-    company[:] = _factors(counts, company.shape[1])[0]
-    company /= np.linalg.norm(company, axis=1, keepdims=True) + 1e-9
+    context_vectors[:] = _factors(counts, context_vectors.shape[1])[0]
+    context_vectors /= np.linalg.norm(context_vectors, axis=1, keepdims=True) + 1e-9
 
 
 def _fill_word_classes(shares: np.ndarray, words: Mapping[str, str], rows: Mapping[str, int]) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from core.models import lexicon
-from core.models.hashing import Table
+from core.models.hashing import HashTable
 from core.models.ranker import precedents
 from core.models.ranker.pool import Pool
 from core.models.tagging.character_features import is_numeral
@@ -22,7 +22,7 @@ _MAIN_DIMENSIONS = 16
 _POS = {name: number for number, name in enumerate(lexicon.PARTS_OF_SPEECH)}
 
 
-def describe(pool: Pool, table: Table, ignored: str = "") -> np.ndarray:
+def describe(pool: Pool, table: HashTable, ignored: str = "") -> np.ndarray:
     """By form, slot and feature. In the `ignored` group, every abbreviation looks like the average one."""
     groups = {
         "opinion": opinion(pool),
@@ -129,9 +129,9 @@ def listing(pool: Pool) -> Features:
     yield frequency * joined
     yield (entries[..., lexicon.HEADWORD] > 0) & joined
     yield listed * (frequency.astype(np.float32) - pool.batch.whole_entries[..., lexicon.FREQUENCY])
-    chances = np.exp(log_softmax(np.where(pool.masks > 0, pool.shortlist.scores, IMPOSSIBLE))) * listed
-    yield (chances * joined).sum(axis=1, keepdims=True)
-    yield (chances * ~joined).sum(axis=1, keepdims=True)
+    probabilities = np.exp(log_softmax(np.where(pool.masks > 0, pool.shortlist.scores, IMPOSSIBLE))) * listed
+    yield (probabilities * joined).sum(axis=1, keepdims=True)
+    yield (probabilities * ~joined).sum(axis=1, keepdims=True)
     yield (listed & joined).sum(axis=1, keepdims=True)
     yield (entries[..., lexicon.POS] == _POS["j"]).any(axis=1, keepdims=True)
 
@@ -158,16 +158,16 @@ def parts(pool: Pool) -> Features:
 def likeness(pool: Pool) -> Features:
     """Whether a candidate looks like a word, even if no list has it, and what kinds of character it keeps."""
     vectors = lexicon.vectors_of(pool.batch.characters)
-    company = vectors[..., lexicon.COMPANY]
+    context_vectors = vectors[..., lexicon.CONTEXT]
     fits = vectors[..., lexicon.BEGINNING] @ vectors[..., lexicon.ENDING].swapaxes(1, 2)
-    similarities = company @ company.swapaxes(1, 2)
+    similarities = context_vectors @ context_vectors.swapaxes(1, 2)
     forms, firsts, seconds = (
         np.arange(pool.batch.size)[:, None, None],
         pool.sources[..., :-1],
         pool.sources[..., 1:],
     )
     joins = np.maximum(across(pool.is_join), 1)
-    # The factors bring each feature's spread near to one.
+    # The factors bring each feature's scale near to one.
     for by_pair in (
         10 * fits[forms, firsts, seconds],
         similarities[forms, firsts, seconds],
@@ -175,7 +175,7 @@ def likeness(pool: Pool) -> Features:
         6 * vectors[forms, seconds, lexicon.WORDS_ENDED],
     ):
         yield across(by_pair * pool.is_join) / joins
-    kinds = 3 * np.dstack([company[..., :_MAIN_DIMENSIONS], vectors[..., lexicon.WORD_CLASSES]])
+    kinds = 3 * np.dstack([context_vectors[..., :_MAIN_DIMENSIONS], vectors[..., lexicon.WORD_CLASSES]])
     yield from _kept_and_overall(pool, kinds)
 
 
@@ -186,7 +186,7 @@ def _kept_and_overall(pool: Pool, measures: np.ndarray) -> Features:
     yield from measures.mean(axis=1).T[..., None]
 
 
-def usage(pool: Pool, table: Table) -> Features:
+def usage(pool: Pool, table: HashTable) -> Features:
     """Whether a candidate, or part of it, occurs among the abbreviations of the training labels."""
     known = np.log1p(precedents.times(table, precedents.answer_keys(pool.shortlist.hashes)))
     yield known
@@ -200,19 +200,19 @@ def usage(pool: Pool, table: Table) -> Features:
         yield across((pairs == 0) & among)
 
 
-def analogy(pool: Pool, table: Table) -> Features:
+def analogy(pool: Pool, table: HashTable) -> Features:
     """How often the form's words, substrings and shape were shortened in the candidate's way."""
     abbreviation = pool.masks > 0
-    for question in (*precedents.word_questions(pool), *precedents.span_questions(pool)):
-        alike, abbreviated, null = precedents.tally(table, question)
+    for query in (*precedents.word_queries(pool), *precedents.span_queries(pool)):
+        alike, abbreviated, null = precedents.tally(table, query)
         met = abbreviated[:, None]
         yield across(np.log((alike + 0.25) / (met + 1)) * (met > 0)) * abbreviation
         yield across(alike / (met + 1)) * abbreviation
         yield across((alike == 0) * np.log1p(met)) * abbreviation
-        contexts = np.maximum(across(question.present), 1)
+        contexts = np.maximum(across(query.present), 1)
         yield (across(abbreviated / (abbreviated + null + 1)) / contexts)[:, None]
         yield (across(null / (abbreviated + null + 1)) / contexts)[:, None]
-    alike, abbreviated, null = precedents.tally(table, precedents.form_question(pool))
+    alike, abbreviated, null = precedents.tally(table, precedents.form_query(pool))
     met = abbreviated[:, None]
     yield from (np.log((alike + 0.2) / (met + 2) * 10) * abbreviation[..., None]).transpose(2, 0, 1)
     yield from np.log((null + 0.5) / (abbreviated + 1.5)).T[..., None]

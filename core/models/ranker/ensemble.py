@@ -1,7 +1,8 @@
-"""Weighing several opinions of the same candidates. Slot 0 is NULL.
+"""A log-linear ensemble of several models' scores for the same candidates.
 
-Each opinion has two weights: one for its choice among abbreviations, and one for its odds of NULL.
-A last weight leans towards NULL or away from it.
+Each member gives scores as (forms, slots), where slot 0 is NULL. It has two weights: one for its
+log-probabilities among the abbreviations, and one for its log-odds of NULL. The last weight is a bias
+towards NULL.
 """
 
 from collections.abc import Sequence
@@ -10,46 +11,48 @@ import numpy as np
 
 from core.models.tagging.lattice import IMPOSSIBLE, log_softmax
 
-# However sure an opinion is, the others can outvote it.
-_SUREST = 14.0
+# Clipping lets the other members outvote one that is certain.
+_MAX_LOG_ODDS = 14.0
 _NEWTON_STEPS = 20
-# How firmly the weights, and the lean to NULL, hold to what is expected before any label.
-FIRMNESS, _LEAN_FIRMNESS = 20.0, 1.0
+# Of the normal priors on the members' weights, and on the bias towards NULL.
+PRIOR_PRECISION, _BIAS_PRECISION = 20.0, 1.0
 
 
-def _votes_of(opinions: Sequence[np.ndarray]) -> np.ndarray:
-    """From scores by form and slot, to what each weight multiplies, along a new last axis."""
-    votes = np.zeros((*opinions[0].shape, 2 * len(opinions) + 1))
-    for number, scores in enumerate(opinions):
+def _design_matrix(members: Sequence[np.ndarray]) -> np.ndarray:
+    """What each weight multiplies, as (forms, slots, 2 * members + 1)."""
+    design = np.zeros((*members[0].shape, 2 * len(members) + 1))
+    for number, scores in enumerate(members):
         choice = log_softmax(scores[:, 1:])
-        votes[:, 1:, number] = np.maximum(choice, -_SUREST)
+        design[:, 1:, number] = np.maximum(choice, -_MAX_LOG_ODDS)
         odds = scores[:, 0] - scores[:, 1:].max(axis=1) + choice.max(axis=1)
-        votes[:, 0, len(opinions) + number] = np.clip(odds, -_SUREST, _SUREST)
-    votes[:, 0, -1] = 1
-    return votes
+        design[:, 0, len(members) + number] = np.clip(odds, -_MAX_LOG_ODDS, _MAX_LOG_ODDS)
+    design[:, 0, -1] = 1
+    return design
 
 
-def mixed(opinions: Sequence[np.ndarray], weights: np.ndarray) -> np.ndarray:
-    """Log-probabilities by form and slot."""
-    scores = np.where(opinions[0] > IMPOSSIBLE / 2, _votes_of(opinions) @ weights, IMPOSSIBLE)
+def mixed(members: Sequence[np.ndarray], weights: np.ndarray) -> np.ndarray:
+    """The ensemble's log-probabilities, as (forms, slots)."""
+    scores = np.where(members[0] > IMPOSSIBLE / 2, _design_matrix(members) @ weights, IMPOSSIBLE)
     scores[:, 1:] = log_softmax(scores[:, 1:])
     return log_softmax(scores)
 
 
 def fit(
-    opinions: Sequence[np.ndarray], targets: np.ndarray, shares: Sequence[float], least_gain: float = 0.0
+    members: Sequence[np.ndarray], targets: np.ndarray, shares: Sequence[float], least_gain: float = 0.0
 ) -> np.ndarray:
     """The weights under which the targets are likeliest, given a normal prior around the expected `shares`.
 
-    A gain in log-likelihood below `least_gain` is put down to chance, and moves no weight.
+    `targets` is (forms, slots), true at each answer. A gain in log-likelihood below `least_gain` is put down
+    to chance, and moves no weight.
     """
-    votes, used = _votes_of(opinions), opinions[0] > IMPOSSIBLE / 2
+    design, used = _design_matrix(members), members[0] > IMPOSSIBLE / 2
     expected = np.array([*shares, *shares, 0.0])
-    firmness = np.append(np.full(2 * len(shares), FIRMNESS), _LEAN_FIRMNESS)
+    precision = np.append(np.full(2 * len(shares), PRIOR_PRECISION), _BIAS_PRECISION)
     abbreviated = ~targets[:, 0]
-    # Whether to abbreviate, and then how: two choices that share no weight.
-    whether = np.stack([votes[:, 0], np.zeros_like(votes[:, 0])], axis=1)
-    choices = [(votes[abbreviated, 1:], used[abbreviated, 1:], targets[abbreviated, 1:])]
+    # The likelihood has two factors with separate weights: a softmax over the abbreviations, for labels
+    # that have one, and a logistic choice between NULL and abbreviating.
+    whether = np.stack([design[:, 0], np.zeros_like(design[:, 0])], axis=1)
+    choices = [(design[abbreviated, 1:], used[abbreviated, 1:], targets[abbreviated, 1:])]
     # Labels with no NULL may be a glossary, which leaves out the terms that have no abbreviation.
     if not abbreviated.all():
         choices.append(
@@ -58,16 +61,16 @@ def fit(
 
     def measure(weights: np.ndarray) -> tuple[float, np.ndarray]:
         """The loss, and Newton's step from here."""
-        gradient, curvature = firmness * (weights - expected), np.diag(firmness)
+        gradient, hessian = precision * (weights - expected), np.diag(precision)
         loss = gradient @ (weights - expected) / 2
         for options, offered, chosen in choices:
             scores = log_softmax(np.where(offered, options @ weights, IMPOSSIBLE))
-            chances = np.exp(scores)[..., None]
-            centred = options - (chances * options).sum(axis=1, keepdims=True)
+            probabilities = np.exp(scores)[..., None]
+            centred = options - (probabilities * options).sum(axis=1, keepdims=True)
             loss -= scores[chosen].sum()
             gradient = gradient - centred[chosen].sum(axis=0)
-            curvature = curvature + np.tensordot(chances * centred, centred, ((0, 1), (0, 1)))
-        return float(loss), np.linalg.solve(curvature, gradient)
+            hessian = hessian + np.tensordot(probabilities * centred, centred, ((0, 1), (0, 1)))
+        return float(loss), np.linalg.solve(hessian, gradient)
 
     best = expected
     lowest, step = measure(best)

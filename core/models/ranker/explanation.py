@@ -7,7 +7,7 @@ import numpy as np
 from core.i18n import _, run_on
 from core.models import lexicon
 from core.models.base import Candidate, Evidence
-from core.models.hashing import Table
+from core.models.hashing import HashTable
 from core.models.ranker import precedents
 from core.models.ranker.pool import Pool
 
@@ -20,11 +20,11 @@ def ranker_evidence(
     slot: int,
     candidate: Candidate,
     reasons: Sequence[Evidence],
-    tables: Sequence[Table],
+    tables: Sequence[HashTable],
     log_odds_without: Callable[[str], float],
 ) -> Iterator[Evidence]:
     """Add to `reasons`, which are one about NULL and then one for each word. The pool has one form."""
-    by_word = precedents.word_questions(pool)[0]
+    by_word = precedents.word_queries(pool)[0]
     tallies = [precedents.tally(table, by_word) for table in tables]
     alike, abbreviated, null = (np.sum(counts, axis=0, dtype=int)[0] for counts in zip(*tallies, strict=True))
 
@@ -52,7 +52,7 @@ def _last_word(pool: Pool) -> str:
 
 
 def _findings(
-    pool: Pool, slot: int, candidate: Candidate, tables: Sequence[Table]
+    pool: Pool, slot: int, candidate: Candidate, tables: Sequence[HashTable]
 ) -> Iterator[tuple[str, str]]:
     """What each group of features found, by the group's name."""
     entries = lexicon.look_up(pool.shortlist.hashes)[0]

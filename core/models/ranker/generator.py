@@ -14,7 +14,8 @@ from core.models.tagging.batch import Batch
 from core.models.tagging.character_features import feature_keys
 from core.models.tagging.lattice import Lattice, kept_characters
 
-# What a feature's first three weights add to the steps SS, SP, PS and PP. Its fourth speaks for NULL.
+# Maps a feature's first three weights to scores of the transitions SS, SP, PS and PP.
+# Its fourth weight adds to the score of NULL.
 _STEP_BASIS = np.array([[-1, 1, -1, 1], [-0.5, -0.5, 0.5, 0.5], [0.7, -0.7, -0.7, 0.7]])
 COLUMNS = 4
 
@@ -22,16 +23,16 @@ EPOCHS = 6
 BATCH_SIZE = 32
 LEARNING_RATE = 0.02
 DROPOUT = 0.4
-DAMPING = 0.5
+INITIAL_ACCUMULATOR = 0.5
 
 
 class Rows(NamedTuple):
     """Training rows of one length, with the scores that the weights add to."""
 
-    features: np.ndarray  # by form, template and character
-    masks: np.ndarray
-    prior_steps: np.ndarray
-    prior_null: np.ndarray
+    features: np.ndarray  # (forms, templates, characters)
+    masks: np.ndarray  # (forms,)
+    prior_steps: np.ndarray  # (forms, characters, 2, 2)
+    prior_null: np.ndarray  # (forms,)
 
 
 def generator_keys(batch: Batch) -> np.ndarray:
@@ -39,7 +40,7 @@ def generator_keys(batch: Batch) -> np.ndarray:
 
 
 def lattice_of(totals: np.ndarray, prior: Lattice) -> Lattice:
-    """From each character's summed weights."""
+    """`totals` holds each character's summed weights, as (forms, characters, COLUMNS)."""
     steps = (totals[..., :3] @ _STEP_BASIS).reshape(prior.steps.shape)
     return Lattice(steps + prior.steps, totals[..., 3].sum(axis=1) + prior.null)
 
@@ -48,7 +49,7 @@ def fit(rows: Sequence[Rows], known: np.ndarray, on_step: Callable[[float], None
     """Adagrad with feature dropout. Features are indices into `known`; `on_step` takes the fraction done."""
     random = np.random.default_rng(0)
     weights = np.zeros((len(known), COLUMNS), np.float32)
-    squares = np.full(weights.shape, DAMPING, np.float32)
+    squares = np.full(weights.shape, INITIAL_ACCUMULATOR, np.float32)
     groups = _joined_by_length(rows)
     for epoch in range(EPOCHS):
         batches = [
@@ -82,7 +83,7 @@ def _update(rows: Rows, weights: np.ndarray, squares: np.ndarray, random: np.ran
     current = weights.take(used, axis=0)
     totals = _sum_by(characters, current.take(owner, axis=0), size * length) / (1 - DROPOUT)
     lattice = lattice_of(totals.reshape(size, length, COLUMNS), Lattice(rows.prior_steps, rows.prior_null))
-    gradient = _sum_by(owner, _slopes(lattice, rows.masks).take(characters, axis=0), len(used))
+    gradient = _sum_by(owner, _score_gradients(lattice, rows.masks).take(characters, axis=0), len(used))
     squares[used] = summed = squares.take(used, axis=0) + gradient**2
     weights[used] = current - LEARNING_RATE * gradient / np.sqrt(summed)
 
@@ -91,16 +92,16 @@ def _sum_by(groups: np.ndarray, values: np.ndarray, count: int) -> np.ndarray:
     return np.stack([np.bincount(groups, column, count) for column in values.T], axis=1)
 
 
-def _slopes(lattice: Lattice, masks: np.ndarray) -> np.ndarray:
-    """The slope of the negative log-likelihood for each character's summed weights."""
+def _score_gradients(lattice: Lattice, masks: np.ndarray) -> np.ndarray:
+    """The negative log-likelihood's gradient by the summed weights, as (forms * characters, COLUMNS)."""
     expected, log_abbreviated = lattice.step_marginals()
-    null_chance, is_null = np.exp(lattice.null - np.logaddexp(log_abbreviated, lattice.null)), masks == 0
+    null_probability, is_null = np.exp(lattice.null - np.logaddexp(log_abbreviated, lattice.null)), masks == 0
     kept = kept_characters(masks, lattice.length)
     moves = kept.copy()
     moves[:, 1:] += 2 * kept[:, :-1]
     observed = np.eye(4)[moves] * ~is_null[:, None, None]
-    surplus = expected.reshape(observed.shape) * (1 - null_chance)[:, None, None] - observed
-    slopes = np.empty((lattice.size, lattice.length, COLUMNS))
-    slopes[..., :3] = surplus @ _STEP_BASIS.T
-    slopes[..., 3] = (null_chance - is_null)[:, None]
-    return slopes.reshape(-1, COLUMNS)
+    residual = expected.reshape(observed.shape) * (1 - null_probability)[:, None, None] - observed
+    score_gradients = np.empty((lattice.size, lattice.length, COLUMNS))
+    score_gradients[..., :3] = residual @ _STEP_BASIS.T
+    score_gradients[..., 3] = (null_probability - is_null)[:, None]
+    return score_gradients.reshape(-1, COLUMNS)

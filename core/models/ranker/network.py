@@ -11,42 +11,42 @@ HIDDEN = 128
 EPOCHS = 10
 BATCH_SIZE = 64
 LEARNING_RATE = 0.003
-DECAY = 0.5
+WEIGHT_DECAY = 0.5
 DROPOUT = 0.25
 
 
 class Network(NamedTuple):
-    """One hidden layer, beside a direct weight for each feature."""
+    """One hidden ReLU layer, with a linear skip connection from the features to the score."""
 
-    hidden: np.ndarray
-    bias: np.ndarray
-    output: np.ndarray
-    direct: np.ndarray
+    hidden: np.ndarray  # (features, HIDDEN)
+    bias: np.ndarray  # (HIDDEN,)
+    output: np.ndarray  # (HIDDEN,)
+    direct: np.ndarray  # (features,)
 
     @staticmethod
     def shapes(width: int) -> dict[str, tuple[int, ...]]:
         return {"hidden": (width, HIDDEN), "bias": (HIDDEN,), "output": (HIDDEN,), "direct": (width,)}
 
     def scores(self, features: np.ndarray) -> np.ndarray:
-        """Features are along the last axis."""
+        """From (..., features) to (...)."""
         rows = features.reshape(-1, features.shape[-1])
         active = rows @ self.hidden
         active += self.bias
         np.maximum(active, 0, out=active)
         return (active @ self.output + rows @ self.direct).reshape(features.shape[:-1])
 
-    def rescaled(self, centre: np.ndarray, spread: np.ndarray) -> "Network":
-        """The network that ranks (features - centre) / spread as this one ranks the features."""
-        hidden = self.hidden * spread[:, None]
-        return Network(hidden, self.bias + centre @ self.hidden, self.output.copy(), self.direct * spread)
+    def rescaled(self, centre: np.ndarray, scale: np.ndarray) -> "Network":
+        """The network that ranks (features - centre) / scale as this one ranks the features."""
+        hidden = self.hidden * scale[:, None]
+        return Network(hidden, self.bias + centre @ self.hidden, self.output.copy(), self.direct * scale)
 
 
 class Lists(NamedTuple):
-    """Candidates to rank, by form and slot."""
+    """Lists of candidates to rank."""
 
-    features: np.ndarray
-    base: np.ndarray  # scores that the network adds to; IMPOSSIBLE in an unused slot
-    targets: np.ndarray
+    features: np.ndarray  # (forms, slots, features)
+    base: np.ndarray  # (forms, slots): scores that the network adds to; IMPOSSIBLE in an unused slot
+    targets: np.ndarray  # (forms, slots): true at the answer
 
     def select(self, chosen: np.ndarray) -> "Lists":
         return Lists(*(values[chosen] for values in self))
@@ -61,8 +61,8 @@ def fit(lists: Lists, start: Network | None, on_step: Callable[[float, float], N
         return start or blank
     sample = lists.select(random.permutation(count)[:2000])
     rows = sample.features[sample.base > IMPOSSIBLE / 2].astype(np.float32)
-    centre, spread = rows.mean(axis=0), rows.std(axis=0) + np.float32(0.1)
-    anchor = (start or blank).rescaled(centre, spread)
+    centre, scale = rows.mean(axis=0), rows.std(axis=0) + np.float32(0.1)
+    anchor = (start or blank).rescaled(centre, scale)
     network = Network(*(weights.copy() for weights in anchor))
     if start is None:
         network.hidden[:] = random.normal(0, 0.5 / width**0.5, network.hidden.shape)
@@ -72,23 +72,23 @@ def fit(lists: Lists, start: Network | None, on_step: Callable[[float, float], N
         for _epoch in range(EPOCHS)
         for chosen in np.array_split(random.permutation(count), -(-count // BATCH_SIZE))
     ]
-    shown_loss = 0.0
+    smoothed_loss = 0.0
     for step, chosen in enumerate(batches, 1):
         batch = lists.select(chosen)
-        features = (batch.features - centre) / spread
+        features = (batch.features - centre) / scale
         loss, gradients = _gradients(network, batch._replace(features=features), random)
         rate = LEARNING_RATE * (1 - (step - 1) / len(batches))
-        for weights, rest, gradient, mean, square in zip(
+        for weights, anchored, gradient, mean, square in zip(
             network, anchor, gradients, means, squares, strict=True
         ):
             mean += 0.1 * (gradient - mean)
             square += 0.01 * (gradient**2 - square)
             move = mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.99**step)) + 1e-6)
-            weights -= rate * (move + DECAY * (weights - rest))
-        shown_loss += max(1 / step, 0.05) * (loss - shown_loss)
+            weights -= rate * (move + WEIGHT_DECAY * (weights - anchored))
+        smoothed_loss += max(1 / step, 0.05) * (loss - smoothed_loss)
         if step % -(-len(batches) // 40) == 0:
-            on_step(step / len(batches), shown_loss)
-    return network.rescaled(-centre / spread, 1 / spread)
+            on_step(step / len(batches), smoothed_loss)
+    return network.rescaled(-centre / scale, 1 / scale)
 
 
 def _gradients(network: Network, batch: Lists, random: np.random.Generator) -> tuple[float, Network]:
@@ -97,11 +97,14 @@ def _gradients(network: Network, batch: Lists, random: np.random.Generator) -> t
     keep = (random.random(HIDDEN, np.float32) >= DROPOUT) / np.float32(1 - DROPOUT)
     output = network.output * keep
     scores = log_softmax(batch.base + (active @ output + rows @ network.direct).reshape(batch.base.shape))
-    slopes = ((np.exp(scores) - batch.targets) / len(scores)).astype(np.float32).ravel()
+    score_gradients = ((np.exp(scores) - batch.targets) / len(scores)).astype(np.float32).ravel()
     # Subnormal numbers would slow the products below many times over.
-    slopes[np.abs(slopes) < 1e-12] = 0
-    back = (active > 0) * slopes[:, None]
+    score_gradients[np.abs(score_gradients) < 1e-12] = 0
+    back = (active > 0) * score_gradients[:, None]
     gradients = Network(
-        (rows.T @ back) * output, back.sum(axis=0) * output, (slopes @ active) * keep, slopes @ rows
+        (rows.T @ back) * output,
+        back.sum(axis=0) * output,
+        (score_gradients @ active) * keep,
+        score_gradients @ rows,
     )
     return float(-(scores * batch.targets).sum() / len(scores)), gradients

@@ -10,6 +10,8 @@ from core.models.tagging.lattice import Shortlist, kept_characters
 
 
 class Pool:
+    """`masks` and `lengths` are (forms, slots), and `kept` is (forms, slots, characters)."""
+
     def __init__(self, batch: Batch, shortlist: Shortlist) -> None:
         self.batch = batch
         self.shortlist = shortlist
@@ -18,7 +20,7 @@ class Pool:
         self.lengths = np.bitwise_count(self.masks).astype(np.int64)
 
     def patterns(self, starts: np.ndarray, widths: np.ndarray) -> np.ndarray:
-        """The part of each mask that covers each span; spans are given by form."""
+        """The bits of each mask that cover each span: from (forms, spans) to (forms, slots, spans)."""
         window = (np.uint64(1) << widths.astype(np.uint64)) - np.uint64(1)
         return (self.masks[..., None] >> starts.astype(np.uint64)[:, None]) & window[:, None]
 
@@ -28,18 +30,18 @@ class Pool:
 
     @cached_property
     def sources(self) -> np.ndarray:
-        """Where in the form each character of a candidate comes from; past its end, anywhere."""
+        """(forms, slots, longest): each kept character's index in the form; arbitrary past the last."""
         return np.argsort(1 - self.kept, axis=2, kind="stable")[..., : max(self.lengths.max(), 3)]
 
     @cached_property
     def characters(self) -> np.ndarray:
-        """Each candidate's own characters, then zeros."""
+        """(forms, slots, longest): each candidate's code points, padded with zeros."""
         found = self.batch.characters[np.arange(self.batch.size)[:, None, None], self.sources]
         return found * (np.arange(found.shape[2]) < self.lengths[..., None])
 
     @cached_property
     def pairs(self) -> np.ndarray:
-        """The hash of each two neighbouring characters of a candidate."""
+        """(forms, slots, longest - 1): the hashes of each candidate's character bigrams."""
         return self.characters[..., :-1] * BASE + self.characters[..., 1:]
 
     @cached_property

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.models.hashing import Table, combine, keys_of
+from core.models.hashing import HashTable, combine, keys_of
 from core.models.ranker.pool import Pool
 from core.models.tagging.batch import sequence_hash
 
@@ -15,21 +15,21 @@ _ANY, _NULL = 0xA11A11A11A11, 0x404040404040
 _MOST = 60_000
 
 
-class Question(NamedTuple):
-    """In each of a form's contexts (its words, say), what does each candidate do?"""
+class Query(NamedTuple):
+    """The contexts that a form has (its words, say), and how each candidate shortens them."""
 
-    contexts: np.ndarray  # by form and context
-    present: np.ndarray  # likewise
-    outcomes: np.ndarray  # by form, slot and context
+    contexts: np.ndarray  # (forms, contexts): hashes
+    present: np.ndarray  # (forms, contexts): false in padding
+    outcomes: np.ndarray  # (forms, slots, contexts)
 
 
 class Tally(NamedTuple):
-    alike: np.ndarray  # labels that did as the candidate does, by form, slot and context
-    abbreviated: np.ndarray  # labels with this context that have an abbreviation, by form and context
-    null: np.ndarray
+    alike: np.ndarray  # (forms, slots, contexts): labels with the candidate's outcome
+    abbreviated: np.ndarray  # (forms, contexts): labels with an abbreviation
+    null: np.ndarray  # (forms, contexts): labels with none
 
 
-def word_questions(pool: Pool) -> list[Question]:
+def word_queries(pool: Pool) -> list[Query]:
     batch = pool.batch
     place = 2 * (batch.words_before > 0) + (batch.words_after > 0)
     contexts = (
@@ -38,21 +38,21 @@ def word_questions(pool: Pool) -> list[Question]:
         combine(batch.pos, batch.word_length, place, np.minimum(batch.words_before + batch.words_after, 4)),
     )
     return [
-        Question(combine(batch.by_word(each), number), batch.word_lengths > 0, pool.word_patterns)
+        Query(combine(batch.by_word(each), number), batch.word_lengths > 0, pool.word_patterns)
         for number, each in enumerate(contexts)
     ]
 
 
-def span_questions(pool: Pool) -> Iterator[Question]:
+def span_queries(pool: Pool) -> Iterator[Query]:
     batch = pool.batch
     for length in _SPAN_LENGTHS:
         starts = batch.position[:, : max(batch.length - length + 1, 1)]
         contexts = combine(batch.spans[length - 1, :, : starts.shape[1]], 10)
         present = np.full(starts.shape, length <= batch.length)
-        yield Question(contexts, present, pool.patterns(starts, np.full(starts.shape, length)))
+        yield Query(contexts, present, pool.patterns(starts, np.full(starts.shape, length)))
 
 
-def form_question(pool: Pool) -> Question:
+def form_query(pool: Pool) -> Query:
     """Contexts that a form has one of each."""
     batch = pool.batch
     shape = combine(sequence_hash(batch.begins_word), batch.length)
@@ -75,7 +75,7 @@ def form_question(pool: Pool) -> Question:
     ]
     contexts = np.hstack([combine(context, 20 + number) for number, (context, _outcome) in enumerate(pairs)])
     outcomes = np.dstack([outcome.astype(np.uint64) for _context, outcome in pairs])
-    return Question(contexts, np.ones(contexts.shape, bool), outcomes)
+    return Query(contexts, np.ones(contexts.shape, bool), outcomes)
 
 
 def answer_keys(hashes: np.ndarray) -> np.ndarray:
@@ -91,27 +91,27 @@ def observations(answers: Pool) -> np.ndarray:
     abbreviated = answers.masks > 0
     keys = [answer_keys(answers.shortlist.hashes)[abbreviated], pair_keys(answers)[answers.has_pair]]
     for contexts, present, outcomes in (
-        *word_questions(answers),
-        *span_questions(answers),
-        form_question(answers),
+        *word_queries(answers),
+        *span_queries(answers),
+        form_query(answers),
     ):
         keys.append(keys_of(combine(contexts, np.where(abbreviated, _ANY, _NULL)))[present])
         keys.append(keys_of(combine(contexts, outcomes[:, 0]))[present & abbreviated])
     return np.concatenate(keys)
 
 
-def count(observed: Sequence[np.ndarray], at_least: int = 1) -> Table:
+def count(observed: Sequence[np.ndarray], at_least: int = 1) -> HashTable:
     keys, counts = np.unique(np.concatenate([np.empty(0, np.uint32), *observed]), return_counts=True)
     kept = counts >= at_least
-    return Table(keys[kept], np.minimum(counts[kept], _MOST).astype(np.uint16)[:, None])
+    return HashTable(keys[kept], np.minimum(counts[kept], _MOST).astype(np.uint16)[:, None])
 
 
-def times(table: Table, keys: np.ndarray) -> np.ndarray:
+def times(table: HashTable, keys: np.ndarray) -> np.ndarray:
     return table[keys][..., 0].astype(np.float32)
 
 
-def tally(table: Table, question: Question) -> Tally:
-    contexts, present, outcomes = question
+def tally(table: HashTable, query: Query) -> Tally:
+    contexts, present, outcomes = query
     return Tally(
         times(table, keys_of(combine(contexts[:, None], outcomes))) * present[:, None],
         times(table, keys_of(combine(contexts, _ANY))) * present,

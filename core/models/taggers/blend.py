@@ -1,4 +1,4 @@
-"""A tagger trained on a project's labels, mixed with the starter until it has earned the lead."""
+"""A tagger trained on a project's labels, linearly interpolated with the starter."""
 
 from collections.abc import Sequence
 from typing import Any

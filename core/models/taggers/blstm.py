@@ -6,7 +6,7 @@ import numpy as np
 
 from core import artefact_fields
 from core.artefact import Artefact
-from core.models.hashing import Table, keys_of
+from core.models.hashing import HashTable, keys_of
 from core.models.tagging.base_model import Origin, Tagger
 from core.models.tagging.batch import Batch
 from core.models.tagging.lattice import Lattice, log_softmax
@@ -33,25 +33,28 @@ def input_keys(batch: Batch) -> dict[str, np.ndarray]:
 class Blstm(Tagger):
     """Characters and parts of speech that training never saw are embedded as zeros."""
 
-    def __init__(self, origin: Origin, embeddings: dict[str, Table], layers: dict[str, np.ndarray]) -> None:
+    def __init__(
+        self, origin: Origin, embeddings: dict[str, HashTable], layers: dict[str, np.ndarray]
+    ) -> None:
         super().__init__("blstm", origin)
         self.embeddings = embeddings
         self.layers = {name: np.ascontiguousarray(layer, np.float32) for name, layer in layers.items()}
 
     def tag_scores(self, batch: Batch) -> np.ndarray:
+        """Log-probabilities, as (forms, characters, tags)."""
         embedded = [self.embeddings[name][keys.T] for name, keys in input_keys(batch).items()]
         inputs = np.concatenate(embedded, axis=2, dtype=np.float32)
         both_ways = np.stack([inputs, inputs[::-1]]).reshape(2, -1, _INPUT)
-        driven = both_ways @ self.layers["input"] + self.layers["bias"]
-        driven = driven.reshape(2, batch.length, batch.size, -1)
+        input_gates = both_ways @ self.layers["input"] + self.layers["bias"]
+        input_gates = input_gates.reshape(2, batch.length, batch.size, -1)
         hidden = cell = np.zeros((2, batch.size, HIDDEN), np.float32)
         states = np.empty((2, batch.length, batch.size, HIDDEN), np.float32)
         for index in range(batch.length):
-            gates = driven[:, index] + hidden @ self.layers["recurrent"]
-            opened = 0.5 + 0.5 * np.tanh(0.5 * gates)
-            update = np.tanh(gates[..., 2 * HIDDEN : 3 * HIDDEN])
-            cell = opened[..., HIDDEN : 2 * HIDDEN] * cell + opened[..., :HIDDEN] * update
-            states[:, index] = hidden = opened[..., 3 * HIDDEN :] * np.tanh(cell)
+            gates = input_gates[:, index] + hidden @ self.layers["recurrent"]
+            sigmoids = 0.5 + 0.5 * np.tanh(0.5 * gates)
+            cell_input = np.tanh(gates[..., 2 * HIDDEN : 3 * HIDDEN])
+            cell = sigmoids[..., HIDDEN : 2 * HIDDEN] * cell + sigmoids[..., :HIDDEN] * cell_input
+            states[:, index] = hidden = sigmoids[..., 3 * HIDDEN :] * np.tanh(cell)
         scores = np.concatenate([states[0], states[1, ::-1]], axis=2) @ self.layers["output"]
         return log_softmax((scores + self.layers["output_bias"]).swapaxes(0, 1).astype(np.float64))
 
@@ -66,12 +69,12 @@ class Blstm(Tagger):
         arrays = {name: layer.astype(np.float16) for name, layer in self.layers.items()}
         for name, table in self.embeddings.items():
             arrays |= table.arrays(name, np.float16)
-        return {"sharpness": self.sharpness}, arrays
+        return {"sharpness": self.inverse_temperature}, arrays
 
     @classmethod
     def load(cls, artefact: Artefact, origin: Origin) -> "Blstm":
         embeddings = {
-            name: Table.load(artefact, name, np.float16, size) for name, size in EMBEDDING_SIZES.items()
+            name: HashTable.load(artefact, name, np.float16, size) for name, size in EMBEDDING_SIZES.items()
         }
         layers = {
             name: artefact_fields.array(artefact, name, np.float16, *shape)

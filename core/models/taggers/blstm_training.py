@@ -7,7 +7,7 @@ import numpy as np
 import torch
 
 from core.i18n import _
-from core.models.hashing import Table
+from core.models.hashing import HashTable
 from core.models.taggers.blstm import EMBEDDING_SIZES, HIDDEN, Blstm, input_keys
 from core.models.tagging.base_model import Origin
 from core.models.tagging.training_data import Labelled
@@ -19,7 +19,7 @@ BATCH_SIZE = 32
 LEARNING_RATE = 0.006
 DROPOUT = 0.3
 # Some characters are hidden in training, so that the network learns what to do with unknown ones.
-HIDDEN_CHARACTERS = 0.08
+CHARACTER_DROPOUT = 0.08
 MOST_STEPS = 15_000
 # Fewer dev labels than this would choose an epoch by chance.
 _ENOUGH_DEV = 100
@@ -38,7 +38,7 @@ class _Network(torch.nn.Module):
 
     def forward(self, inputs: torch.Tensor) -> torch.Tensor:
         embedded = [layer(inputs[..., index]) for index, layer in enumerate(self.embeddings.values())]
-        embedded[0] = embedded[0] * (torch.rand(*inputs.shape[:2], 1) > HIDDEN_CHARACTERS)
+        embedded[0] = embedded[0] * (torch.rand(*inputs.shape[:2], 1) > CHARACTER_DROPOUT)
         states, _last = self.lstm(self.dropout(torch.cat(embedded, dim=2)))
         return self.output(self.dropout(states))
 
@@ -56,7 +56,7 @@ class _Network(torch.nn.Module):
             "output_bias": state["output.bias"],
         }
         embeddings = {
-            name: Table(keys, state[f"embeddings.{name}.weight"].astype(np.float16))
+            name: HashTable(keys, state[f"embeddings.{name}.weight"].astype(np.float16))
             for name, keys in vocabularies.items()
         }
         return Blstm(origin, embeddings, {name: layer.astype(np.float16) for name, layer in layers.items()})
@@ -81,7 +81,7 @@ def train_blstm(origin: Origin, data: Sequence[Labelled], dev: Sequence[Labelled
     optimiser = torch.optim.Adam(network.parameters(), LEARNING_RATE, fused=True)
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1.0, 0.02, epochs * steps)
     choosing = sum(each.batch.size for each in dev) >= _ENOUGH_DEV
-    best, most_right, shown_loss = network.export(origin, vocabularies), -1, math.log(len(TAGS))
+    best, most_right, smoothed_loss = network.export(origin, vocabularies), -1, math.log(len(TAGS))
     for epoch in range(epochs):
         batches = [
             (rows[chosen], tags[chosen])
@@ -95,9 +95,9 @@ def train_blstm(origin: Origin, data: Sequence[Labelled], dev: Sequence[Labelled
             (loss * len(rows) / BATCH_SIZE).backward()
             optimiser.step()
             schedule.step()
-            shown_loss += 0.05 * (loss.item() - shown_loss)
+            smoothed_loss += 0.05 * (loss.item() - smoothed_loss)
             if step % 50 == 0:
-                report(Progress(_("Training"), (epoch + step / steps) / epochs, shown_loss))
+                report(Progress(_("Training"), (epoch + step / steps) / epochs, smoothed_loss))
         model = network.export(origin, vocabularies)
         right = _count_right(model, dev) if choosing else 0
         if right >= most_right:

@@ -13,7 +13,7 @@ from core.models.tagging.character_features import FEATURE_SETS, feature_keys
 from core.models.tagging.lattice import Lattice, log_softmax
 from core.tags import TAGS
 
-# The row of the transitions that leads to the first character.
+# The row of the transitions that biases to the first character.
 START = len(TAGS)
 
 
@@ -33,7 +33,7 @@ class LinearTagger(Tagger):
         return Lattice.from_tags(log_softmax(scores) if self.kind == "memm" else scores)
 
     def contents(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-        meta = {"features": self.feature_set, "sharpness": self.sharpness}
+        meta = {"features": self.feature_set, "sharpness": self.inverse_temperature}
         return meta, {"transitions": self.transitions, **self.weights.arrays()}
 
     @classmethod

@@ -98,8 +98,8 @@ def _fit_memm(
     for finished in range(1, MEMM_ROUNDS + 1):
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             classifier.fit(design, targets)
-        chances = classifier.predict_proba(design)[np.arange(len(targets)), targets]
-        report(Progress(_("Training"), finished / MEMM_ROUNDS, float(-np.log(chances).mean())))
+        probabilities = classifier.predict_proba(design)[np.arange(len(targets)), targets]
+        report(Progress(_("Training"), finished / MEMM_ROUNDS, float(-np.log(probabilities).mean())))
     weights = np.zeros((design.shape[1], len(TAGS)))
     # With two tags, there is one row of coefficients, for the second.
     weights[:, classifier.classes_[-len(classifier.coef_) :]] = classifier.coef_.T

@@ -13,7 +13,7 @@ from core.artefact import Artefact
 from core.models.base import Candidate, Evidence, Model
 from core.models.tagging.batch import Batch, same_length_groups, words_of
 from core.models.tagging.lattice import Lattice, Shortlist
-from core.models.tagging.non_chinese import foreign_steps
+from core.models.tagging.non_chinese import non_chinese_penalties
 from core.models.tagging.word_evidence import heaviest, word_evidence
 from core.segmentation.base import Segmenter
 from core.tags import NULL, PRODUCE, SKIP
@@ -66,8 +66,11 @@ class BatchedModel(Model):
         probabilities = np.exp(np.minimum(found.scores, 0)).tolist()
         rows = zip(forms, found.masks.tolist(), probabilities, found.used.sum(axis=1).tolist(), strict=True)
         return [
-            [_candidate(form.text, mask, chance) for mask, chance in zip(masks[:used], chances, strict=False)]
-            for form, masks, chances, used in rows
+            [
+                _candidate(form.text, mask, chance)
+                for mask, chance in zip(masks[:used], probabilities, strict=False)
+            ]
+            for form, masks, probabilities, used in rows
         ]
 
     def explain(self, form: Form, candidate: Candidate) -> list[Evidence]:
@@ -95,14 +98,14 @@ class Tagger(BatchedModel):
     """A model that scores tags character by character."""
 
     # Scales the scores so that probabilities mean what they say; set from the dev set.
-    sharpness = 1.0
+    inverse_temperature = 1.0
 
     @abstractmethod
     def lattice(self, batch: Batch) -> Lattice: ...
 
     def shortlist(self, batch: Batch, count: int) -> Shortlist:
-        lattice = self.lattice(batch).scaled(self.sharpness)
-        return Lattice(lattice.steps + foreign_steps(batch), lattice.null).shortlist(batch, count)
+        lattice = self.lattice(batch).scaled(self.inverse_temperature)
+        return Lattice(lattice.steps + non_chinese_penalties(batch), lattice.null).shortlist(batch, count)
 
 
 def mask_of(tags: str) -> int:

@@ -56,7 +56,7 @@ def _describe(word: Word) -> tuple[int, int, int]:
 
 
 class Batch:
-    """Models see simplified characters; `forms` keeps the user's own."""
+    """Arrays are (forms, characters). Models see simplified characters; `forms` keeps the user's own."""
 
     def __init__(self, forms: Sequence[Form], segmenter: Segmenter) -> None:
         self.forms = forms
@@ -89,7 +89,7 @@ class Batch:
         return np.take_along_axis(shifted(values, 1), last, axis=1)
 
     def by_word(self, values: np.ndarray) -> np.ndarray:
-        """The value at each word's first character: a column for each word, padded with zeros."""
+        """The value at each word's first character, as (forms, words), padded with zeros."""
         gathered = np.zeros((self.size, self.words_after.max() + 1), values.dtype)
         rows, starts = np.nonzero(self.begins_word)
         gathered[rows, self.words_before[rows, starts]] = values[rows, starts]
@@ -101,7 +101,7 @@ class Batch:
 
     @cached_property
     def spans(self) -> np.ndarray:
-        """spans[k]: the hash of the k + 1 characters from here on, padded with zeros past the end."""
+        """(LONGEST_SPAN, forms, characters): at [k], the hash of the k + 1 characters from here on."""
         spans = [self.characters]
         for extra in range(1, LONGEST_SPAN):
             spans.append(spans[-1] * BASE + shifted(self.characters, extra))

@@ -14,7 +14,7 @@ _PLACE_SUFFIXES = code_points(["国省市县区州乡镇村旗街路岛山河湖
 
 
 def feature_keys(batch: Batch, feature_set: str) -> np.ndarray:
-    """Keys by template, form and character."""
+    """Hashed features, as (templates, forms, characters)."""
     templates = [template for group in FEATURE_SETS[feature_set] for template in group(batch)]
     hashes = np.empty((len(templates), batch.size, batch.length), np.uint64)
     for number, template in enumerate(templates):
@@ -91,8 +91,8 @@ def _word_lists(batch: Batch) -> list[Template]:
     pair, character = spans[1, ..., lexicon.FREQUENCY] // 6, spans[0].astype(np.int64)
     frequency = character[..., lexicon.FREQUENCY]
     abbreviating = character[..., lexicon.IN_ABBREVIATIONS]
-    # A two-character word usually keeps the character that says more than its partner.
-    lead = np.clip((character - _of_partner(batch, character)) // 3, -3, 3)
+    # A two-character word usually keeps the rarer, or the more often abbreviated, of its characters.
+    over_partner = np.clip((character - _of_partner(batch, character)) // 3, -3, 3)
     return [
         (np.asarray(starting), shifted(np.asarray(ending), -1)),
         (np.asarray(ending), place),
@@ -104,13 +104,13 @@ def _word_lists(batch: Batch) -> list[Template]:
         (frequency // 3, batch.begins_word),
         (abbreviating // 2, batch.begins_word),
         (character[..., lexicon.POS], place),
-        (lead[..., lexicon.FREQUENCY], place),
-        (lead[..., lexicon.IN_ABBREVIATIONS], place),
-        (lead[..., lexicon.AS_PREFIX], lead[..., lexicon.AS_SUFFIX], batch.begins_word),
+        (over_partner[..., lexicon.FREQUENCY], place),
+        (over_partner[..., lexicon.IN_ABBREVIATIONS], place),
+        (over_partner[..., lexicon.AS_PREFIX], over_partner[..., lexicon.AS_SUFFIX], batch.begins_word),
     ]
 
 
-def _likenesses(batch: Batch) -> list[Template]:
+def _character_classes(batch: Batch) -> list[Template]:
     """What carries over to characters and words that training never met."""
     place, character, word = _place_in_word(batch), batch.span_entries[0], batch.word_entries
     coarse, fine = character[..., lexicon.COARSE_CLASS], character[..., lexicon.FINE_CLASS]
@@ -123,8 +123,8 @@ def _likenesses(batch: Batch) -> list[Template]:
         (coarse, shifted(coarse, 1)),
         (fine, np.minimum(batch.words_before, 2), batch.words_after > 0),
         (fine[:, -1:], np.minimum(batch.length - batch.position, 6)),
-        (word[..., lexicon.LEAD_IN_COMPOUNDS], place),
-        (word[..., lexicon.LEAD_IN_CLIPPINGS], place),
+        (word[..., lexicon.FIRST_BIAS_IN_COMPOUNDS], place),
+        (word[..., lexicon.FIRST_BIAS_IN_CLIPPINGS], place),
         (repeated, _of_partner(batch, repeated), place),
     ]
 
@@ -150,5 +150,5 @@ def _of_partner(batch: Batch, values: np.ndarray) -> np.ndarray:
 FEATURE_SETS = {
     "paper": (_paper,),
     "words": (_paper, _words),
-    "ranker": (_paper, _words, _word_lists, _likenesses, _word_contexts),
+    "ranker": (_paper, _words, _word_lists, _character_classes, _word_contexts),
 }

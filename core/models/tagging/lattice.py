@@ -13,7 +13,7 @@ IMPOSSIBLE = -1e12
 
 
 class Shortlist(NamedTuple):
-    """Distinct answers for each form. Slot 0 is NULL, which keeps no character."""
+    """Distinct answers, each array as (forms, slots). Slot 0 is NULL, which keeps no character."""
 
     masks: np.ndarray  # bit i is set if character i is kept
     hashes: np.ndarray
@@ -50,7 +50,8 @@ def log_softmax(scores: np.ndarray) -> np.ndarray:
 class Lattice:
     """steps[form, character, previous kept, this kept] add up to a tagging's score; `null` scores NULL.
 
-    The first character counts as following a skipped one.
+    `steps` is (forms, characters, 2, 2) and `null` is (forms,). The first character counts as following
+    a skipped one.
     """
 
     def __init__(self, steps: np.ndarray, null: np.ndarray) -> None:
@@ -68,7 +69,7 @@ class Lattice:
 
     @cached_property
     def log_abbreviated(self) -> np.ndarray:
-        """The log of the summed weight of all taggings that keep some characters and skip some."""
+        """(forms,): the log partition function over taggings that keep some characters and skip some."""
         uniform = self.steps[:, 0, 0]
         mixed = np.full((self.size, 2), IMPOSSIBLE)
         for step in self.steps.swapaxes(0, 1)[1:]:
@@ -91,7 +92,7 @@ class Lattice:
         return np.where(masks == 0, self.null[:, None], scores) - self.log_total[:, None]
 
     def step_marginals(self) -> tuple[np.ndarray, np.ndarray]:
-        """The chance of each step among all taggings of P and S, and the log of their summed weight."""
+        """Forward-backward over all P and S taggings: marginals shaped as `steps`, and the log partition."""
         forward = np.zeros((self.size, self.length + 1, 2))
         backward = np.zeros((self.size, self.length, 2))
         forward[:, 0, 1] = IMPOSSIBLE
@@ -106,7 +107,7 @@ class Lattice:
         return np.exp(through - total[:, None, None, None]), total
 
     def best_taggings(self, count: int) -> tuple[np.ndarray, np.ndarray]:
-        """Masks and scores of the best taggings, valid or not, in no order."""
+        """N-best Viterbi: masks and scores as (forms, taggings), valid or not, in no order."""
         scores = self.steps[:, 0, 0, :, None]
         masks = np.broadcast_to(np.array([[0], [1]], np.uint64), scores.shape)
         rows = np.arange(self.size)[:, None, None]

@@ -10,7 +10,7 @@ _SPACE_PENALTY = 30.0
 _FULL_WIDTH_OFFSET = 0xFEE0
 
 
-def foreign_steps(batch: Batch) -> np.ndarray:
+def non_chinese_penalties(batch: Batch) -> np.ndarray:
     """Lattice steps that keep no space, and cut a number, an acronym or a Latin word only as people do."""
     codes = batch.characters.astype(np.int64)
     codes[(codes > 0xFF00) & (codes < 0xFF5F)] -= _FULL_WIDTH_OFFSET

@@ -22,7 +22,7 @@ class Labelled(NamedTuple):
     """A batch with one answer a row. A term with several answers takes several rows."""
 
     batch: Batch
-    masks: np.ndarray
+    masks: np.ndarray  # (forms,)
 
     @property
     def tag_numbers(self) -> np.ndarray:

@@ -10,7 +10,7 @@ from core.terms import Word, word_spans
 
 MOST_REASONS = 6
 # Keeps the odds finite where a model is certain.
-_DOUBT = 0.01
+_SMOOTHING = 0.01
 
 
 def heaviest(reasons: Iterable[Evidence]) -> list[Evidence]:
@@ -49,4 +49,4 @@ def describe_choice(word: str, tags: str) -> str:
 
 
 def _log_odds(support: float, against: float) -> float:
-    return math.log((support + _DOUBT) / (max(against, 0) + _DOUBT))
+    return math.log((support + _SMOOTHING) / (max(against, 0) + _SMOOTHING))

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.models.hashing import Table
+from core.models.hashing import HashTable
 from core.models.ranker import ensemble
 from core.models.ranker.network import Network
 from core.models.tagging.batch import Batch
@@ -57,8 +57,8 @@ def test_a_full_shortlist_sums_the_taggings_of_each_answer(text, seed):
 @given(st.integers(2, 8), st.integers(1, 6), seeds)
 def test_a_short_shortlist_holds_null_and_the_best_answers(length, count, seed):
     text, lattice = "甲乙丙丁戊己庚辛"[:length], random_lattice(length, seed)
-    chances = chances_by_answer(text, lattice)
-    best = sorted(filter(None, chances), key=chances.get, reverse=True)[:count]
+    probabilities = chances_by_answer(text, lattice)
+    best = sorted(filter(None, probabilities), key=probabilities.get, reverse=True)[:count]
     assert [answer for answer, _chance in shortlisted(text, lattice, count)] == ["", *best]
 
 
@@ -75,7 +75,7 @@ def test_step_marginals_match_counting(length, seed):
 @given(st.sets(st.integers(0, 2**32 - 1), max_size=40), st.lists(st.integers(0, 2**32 - 1), max_size=10))
 def test_a_table_is_a_dictionary_with_zero_for_unknown_keys(keys, others):
     values = {key: number for number, key in enumerate(sorted(keys), 1)}
-    table = Table(np.array(list(values), np.uint32), np.array(list(values.values()), int))
+    table = HashTable(np.array(list(values), np.uint32), np.array(list(values.values()), int))
     wanted = [*keys, *others, 0, 2**32 - 1]
     assert table[np.array(wanted, np.uint32)].tolist() == [values.get(key, 0) for key in wanted]
 

@@ -31,9 +31,9 @@ def test_candidates_are_valid_distinct_and_best_first(name, kind, texts, top):
         assert 1 <= len(candidates) <= top
         assert len({candidate.abbreviation for candidate in candidates}) == len(candidates)
         assert all(is_valid(tags) and answer_of(text, tags) == answer for answer, tags, _chance in candidates)
-        chances = [candidate.probability for candidate in candidates]
-        assert chances == sorted(chances, reverse=True)
-        assert 0 <= chances[-1] <= sum(chances) <= 1 + 1e-6
+        probabilities = [candidate.probability for candidate in candidates]
+        assert probabilities == sorted(probabilities, reverse=True)
+        assert 0 <= probabilities[-1] <= sum(probabilities) <= 1 + 1e-6
 
 
 @pytest.mark.parametrize("kind", KINDS)
