@@ -27,6 +27,15 @@ class DamagedModel(UserError):
         super().__init__(message or _("The model is damaged. Choose another model, or train a new one."))
 
 
+class OutdatedModel(UserError):
+    """It is sound, but was trained with other features or another lexicon, or its weights were not kept."""
+
+    def __init__(self, message: str = "") -> None:
+        super().__init__(
+            message or _("This model was made by another version of the program. Train a new one.")
+        )
+
+
 @dataclass(frozen=True, eq=False)
 class Artefact:
     """`parts` are stored by checksum, so many models share one copy of their starter and segmenter."""
@@ -86,3 +95,9 @@ def read_artefact(path: Path) -> Artefact:
             return unpack(archive.read(_ROOT).decode(), archive.read)
     except (zipfile.BadZipFile, KeyError, UnicodeDecodeError) as error:
         raise DamagedModel(_("{name} is damaged, or is not a model file.").format(name=path.name)) from error
+
+
+def checksum_of_file(path: Path) -> str:
+    """Of a bundled file, without unpacking it."""
+    with zipfile.ZipFile(path) as archive:
+        return archive.read(_ROOT).decode()

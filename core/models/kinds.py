@@ -1,20 +1,40 @@
-"""The names of models and starters. Light enough to import before the window shows."""
+"""The table of model kinds, and the names of the starters. Light enough to import before the window shows."""
+
+from collections.abc import Callable
+from typing import NamedTuple
 
 from core.i18n import _
 
-KINDS = ("ranker", "crf", "blstm", "perceptron", "memm", "heuristic")
+
+class Kind(NamedTuple):
+    title: Callable[[], str]
+    # Raise it whenever the kind's features, hashes or arrays change. Stored models are then rebuilt.
+    version: int
+    # Functions under core.models, as "module:name", so that their libraries load only when they are called.
+    # `train` takes a Task, and `load` an Artefact and an Origin. Each returns a BatchedModel.
+    train: str
+    load: str
+    uses_lexicon: bool = False
+    uses_starter: bool = True
+
+
+_LINEAR = "taggers.linear_training:train_linear", "taggers.linear:LinearTagger.load"
+_RANKER = "ranker.training:train_ranker", "ranker.model:Ranker.load"
+_BLSTM = "taggers.blstm_training:train_blstm", "taggers.blstm:Blstm.load"
+_HEURISTIC = "taggers.heuristic:Heuristic.train", "taggers.heuristic:Heuristic.load"
+
+KINDS = {
+    "ranker": Kind(lambda: _("Ranker"), 1, *_RANKER, uses_lexicon=True),
+    "crf": Kind(lambda: _("CRF"), 1, *_LINEAR),
+    "blstm": Kind(lambda: _("BLSTM"), 1, *_BLSTM),
+    "perceptron": Kind(lambda: _("Perceptron"), 1, *_LINEAR),
+    "memm": Kind(lambda: _("MEMM"), 1, *_LINEAR),
+    "heuristic": Kind(lambda: _("First characters"), 1, *_HEURISTIC, uses_starter=False),
+}
 DEFAULT_KIND = "ranker"
 STARTERS = ("general", "names", "none")
 DEFAULT_STARTER = "general"
 
 
 def kind_title(kind: str) -> str:
-    titles = {
-        "ranker": _("Ranker"),
-        "crf": _("CRF"),
-        "blstm": _("BLSTM"),
-        "perceptron": _("Perceptron"),
-        "memm": _("MEMM"),
-        "heuristic": _("First characters"),
-    }
-    return titles.get(kind, kind)
+    return KINDS[kind].title() if kind in KINDS else kind

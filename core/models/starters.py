@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import resources
 from core.errors import UserError
 from core.i18n import _
-from core.models.kinds import DEFAULT_KIND, KINDS, kind_title
+from core.models.kinds import DEFAULT_KIND, kind_title
 from core.models.scoring import Scores
 
 if TYPE_CHECKING:
@@ -16,7 +16,10 @@ if TYPE_CHECKING:
 
 FOLDER = resources.FOLDER / "starters"
 SCORES_PATH = FOLDER / "scores.json"
-BUNDLED = {"general": KINDS, "names": ("ranker", "crf", "heuristic")}
+BUNDLED = {
+    "general": ("ranker", "crf", "blstm", "perceptron", "memm", "heuristic"),
+    "names": ("ranker", "crf", "heuristic"),
+}
 
 
 class RecordedScores(NamedTuple):

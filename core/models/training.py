@@ -1,6 +1,7 @@
 """From a training job to a model of any kind. Each trainer's libraries load only when it is chosen."""
 
 from collections.abc import Sequence
+from pkgutil import resolve_name
 
 import numpy as np
 
@@ -8,13 +9,10 @@ from core.errors import UserError
 from core.i18n import _
 from core.models.base import TrainingJob
 from core.models.kinds import KINDS
-from core.models.ranker.model import base_ranker
-from core.models.ranker.training import train_ranker
 from core.models.taggers.blend import blend
-from core.models.taggers.heuristic import Heuristic
 from core.models.tagging.base_model import BatchedModel, Origin, Tagger
-from core.models.tagging.training_data import Label, Labelled, in_batches, labels_of
-from core.progress import Progress, Reporter
+from core.models.tagging.training_data import Label, Labelled, Task, in_batches, labels_of
+from core.progress import Progress
 from core.segmentation.catalogue import default_segmenter
 from core.terms import fingerprint
 
@@ -33,21 +31,15 @@ def train_model(kind: str, job: TrainingJob, feature_set: str = "words") -> Batc
     job.report(Progress(_("Reading the labels"), 0.0))
     labels = _usable_labels(job)
     segmenter = job.segmenter or (job.starter.segmenter if job.starter else default_segmenter())
-    starter = job.starter if isinstance(job.starter, BatchedModel) and kind != "heuristic" else None
+    starter = job.starter if isinstance(job.starter, BatchedModel) and KINDS[kind].uses_starter else None
     seen = np.unique(np.array([fingerprint(label.form.text) for label in labels], np.int64))
-    origin = Origin(segmenter, seen, starter)
-    model: BatchedModel
-    if kind == "heuristic":
-        model = _train_heuristic(origin, in_batches(labels, segmenter))
-    else:
-        dev = in_batches(_new_to(starter, labels_of(job.dev)), segmenter)
-        if kind == "ranker":
-            model = train_ranker(origin, labels, dev, job.report)
-        else:
-            model = _train_tagger(kind, origin, in_batches(labels, segmenter), dev, feature_set, job.report)
-            model.inverse_temperature = _fit_inverse_temperature(model, dev)
-        if starter and not (kind == "ranker" and base_ranker(starter)):
-            model = blend(model, starter, dev)
+    dev = in_batches(_new_to(starter, labels_of(job.dev)), segmenter)
+    trainer = resolve_name(f"core.models.{KINDS[kind].train}")
+    model = trainer(Task(kind, Origin(segmenter, seen, starter), labels, dev, feature_set, job.report))
+    if isinstance(model, Tagger):
+        model.inverse_temperature = _fit_inverse_temperature(model, dev)
+    if starter and not model.includes_starter:
+        model = blend(model, starter, dev)
     job.report(Progress(_("Training"), 1.0))
     return model
 
@@ -77,29 +69,6 @@ def _new_to(starter: BatchedModel | None, labels: list[Label]) -> list[Label]:
         return labels
     seen = starter.has_seen([label.form.text for label in labels])
     return [label for label, known in zip(labels, seen, strict=True) if not known]
-
-
-def _train_heuristic(origin: Origin, data: Sequence[Labelled]) -> Heuristic:
-    rule = Heuristic(origin, 1.0)
-    right = np.concatenate([each.matches(rule.shortlist(each.batch, 1)) for each in data])
-    return Heuristic(origin, float(right.sum() + 1) / (len(right) + 2))
-
-
-def _train_tagger(
-    kind: str,
-    origin: Origin,
-    data: Sequence[Labelled],
-    dev: Sequence[Labelled],
-    feature_set: str,
-    report: Reporter,
-) -> Tagger:
-    if kind == "blstm":
-        from core.models.taggers.blstm_training import train_blstm
-
-        return train_blstm(origin, data, dev, report)
-    from core.models.taggers.linear_training import train_linear
-
-    return train_linear(kind, origin, data, feature_set, report)
 
 
 def _fit_inverse_temperature(tagger: Tagger, dev: Sequence[Labelled]) -> float:

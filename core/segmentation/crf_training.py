@@ -65,7 +65,7 @@ def train_crf(
     )
     arrays = _weight_arrays(learned) | {"vocabulary": pack_strings(sorted(counts))}
     lexicon = Artefact("lexicon", arrays={"words": pack_strings(sorted(listed.words))})
-    return Artefact(CrfSegmenter.KIND, arrays=arrays, parts={"lexicon": lexicon})
+    return CrfSegmenter.pack(arrays, lexicon=lexicon)
 
 
 def _with_unknown_names(sample: list[Sentence], listed: Lexicon) -> Iterator[tuple[Sentence, str]]:

@@ -102,4 +102,4 @@ def train_language_model(
         "contexts": pack_strings(backoffs),
         "log_backoffs": np.log(list(backoffs.values())).astype(np.float32),
     }
-    return Artefact(LanguageModelSegmenter.KIND, arrays=arrays)
+    return LanguageModelSegmenter.pack(arrays)

@@ -4,8 +4,12 @@ from abc import abstractmethod
 from functools import lru_cache
 from typing import ClassVar
 
-from core.artefact import Artefact
+import numpy as np
+
+from core.artefact import Artefact, DamagedModel, OutdatedModel
+from core.artefact_fields import number
 from core.chinese import simplified
+from core.i18n import _
 from core.segmentation.base import Segmenter
 from core.segmentation.units import keys_of, words_at
 from core.terms import Word
@@ -20,10 +24,24 @@ def tagged(word: str) -> Word:
 
 
 class StoredSegmenter(Segmenter):
+    """Its corpus is not stored, so it cannot be rebuilt: every earlier `version` must cut as it did."""
+
     KIND: ClassVar[str]
+    # A kind raises its own whenever its features or arrays change.
+    VERSION: ClassVar[int] = 1
 
     def __init__(self, artefact: Artefact) -> None:
+        if not isinstance(artefact.meta, dict):
+            raise DamagedModel
+        # Release 0.1.0 stated no version.
+        self.version = number(artefact, "version", 1, 1e6) if "version" in artefact.meta else 1
+        if self.version > self.VERSION:
+            raise OutdatedModel(_("This segmenter was made by a newer Jiancheng. Upgrade to use it."))
         self._artefact = artefact
+
+    @classmethod
+    def pack(cls, arrays: dict[str, np.ndarray], **parts: Artefact) -> Artefact:
+        return Artefact(cls.KIND, {"version": cls.VERSION}, arrays, parts)
 
     @property
     def artefact(self) -> Artefact:

@@ -45,4 +45,4 @@ class DictionarySegmenter(StoredSegmenter):
 
 def dictionary_artefact(words: Iterable[str]) -> Artefact:
     listed = sorted(set(map(simplified, words)))
-    return Artefact(DictionarySegmenter.KIND, arrays={"words": pack_strings(listed)})
+    return DictionarySegmenter.pack({"words": pack_strings(listed)})

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 import resources
-from core.artefact import read_artefact
+from core.artefact import checksum_of_file, read_artefact
 from core.models.hashing import HashTable, keys_of
 
 PATH = resources.FOLDER / "starters" / "lexicon.model"
@@ -30,6 +30,11 @@ WORDS_BEGUN, WORDS_ENDED = 120, 121
 VECTOR_SIZE = 122
 # Vectors run from -1 to 1, and are kept in single bytes.
 VECTOR_SCALE = 127
+
+
+@cache
+def checksum() -> str:
+    return checksum_of_file(PATH)
 
 
 @cache

@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from core.i18n import _, run_on
-from core.models import lexicon
-from core.models.base import Candidate, Evidence
-from core.models.hashing import HashTable
+from core.models.base import Evidence
 from core.models.ranker import precedents
+from core.models.ranker.features.group import Explained, FeatureGroup
 from core.models.ranker.pool import Pool
 
 # Lighter evidence than this, in log-odds, is not worth a line.
@@ -16,14 +15,13 @@ _SLIGHT = 0.2
 
 
 def ranker_evidence(
-    pool: Pool,
-    slot: int,
-    candidate: Candidate,
+    explained: Explained,
     reasons: Sequence[Evidence],
-    tables: Sequence[HashTable],
+    groups: Sequence[FeatureGroup],
     log_odds_without: Callable[[str], float],
 ) -> Iterator[Evidence]:
-    """Add to `reasons`, which are one about NULL and then one for each word. The pool has one form."""
+    """Add to `reasons`, which are one about NULL and then one for each word."""
+    pool, slot, _abbreviation, tables = explained
     by_word = precedents.word_queries(pool)[0]
     tallies = [precedents.tally(table, by_word) for table in tables]
     alike, abbreviated, null = (np.sum(counts, axis=0, dtype=int)[0] for counts in zip(*tallies, strict=True))
@@ -38,8 +36,10 @@ def ranker_evidence(
         yield _with_sentence(reason, precedent.format(count=count, total=total)) if total > 1 else reason
 
     odds = log_odds_without("")
-    for group, text in _findings(pool, slot, candidate, tables):
-        if abs(weight := odds - log_odds_without(group)) > _SLIGHT:
+    for group in groups:
+        if (text := group.explain(explained)) and abs(
+            weight := odds - log_odds_without(group.name)
+        ) > _SLIGHT:
             yield Evidence(text, weight)
 
 
@@ -49,40 +49,3 @@ def _with_sentence(reason: Evidence, sentence: str) -> Evidence:
 
 def _last_word(pool: Pool) -> str:
     return pool.batch.forms[0].text[-pool.batch.word_length[0, -1] :]
-
-
-def _findings(
-    pool: Pool, slot: int, candidate: Candidate, tables: Sequence[HashTable]
-) -> Iterator[tuple[str, str]]:
-    """What each group of features found, by the group's name."""
-    entries = lexicon.look_up(pool.shortlist.hashes)[0]
-    listed = lexicon.is_listed(entries) & pool.shortlist.used[0] & (pool.lengths[0] > 1)
-    short = candidate.abbreviation
-    if short is None:
-        if (listed & pool.is_join[0].any(axis=1)).any():
-            yield "listing", _("A likely shortening of it is in the dictionary.")
-        else:
-            yield "listing", _("No likely shortening of it is in the dictionary.")
-        return
-    if not listed[slot]:
-        text = _("“{abbreviation}” is not in the dictionary.")
-    elif lexicon.PARTS_OF_SPEECH[entries[slot, lexicon.POS]] == "j":
-        text = _("The dictionary lists “{abbreviation}” as an abbreviation.")
-    else:
-        text = _("“{abbreviation}” is a word in the dictionary.")
-    yield "listing", text.format(abbreviation=short)
-
-    keys = precedents.answer_keys(pool.shortlist.hashes[:, slot])
-    if any(precedents.times(table, keys)[0] for table in tables):
-        yield (
-            "usage",
-            _("“{abbreviation}” is already an abbreviation among the labels.").format(abbreviation=short),
-        )
-
-    coined = lexicon.is_listed(lexicon.look_up(pool.pairs[0, slot])) & pool.is_join[0, slot]
-    if len(short) > 2 and coined.any():
-        start = int(np.argmax(coined))
-        yield (
-            "parts",
-            _("Its part “{part}” is a word in the dictionary.").format(part=short[start : start + 2]),
-        )

@@ -12,8 +12,10 @@ from core import artefact_fields
 from core.artefact import Artefact
 from core.models.base import Candidate, Evidence
 from core.models.hashing import HashTable, Weights
-from core.models.ranker import candidate_features, ensemble, generator
+from core.models.ranker import ensemble, generator
 from core.models.ranker.explanation import ranker_evidence
+from core.models.ranker.features.group import Explained, FeatureSet
+from core.models.ranker.features.standard import STANDARD_FEATURES
 from core.models.ranker.network import Network
 from core.models.ranker.pool import Pool
 from core.models.tagging.base_model import SHORTLIST, BatchedModel, Origin, mask_of
@@ -43,6 +45,7 @@ class FirstStage(NamedTuple):
 
 
 class SecondStage(NamedTuple):
+    features: FeatureSet
     network: Network
     mix: np.ndarray  # (2 * members + 1,): the weights of `ensemble`
     # The network met too few forms shorter than this to rank them.
@@ -117,6 +120,10 @@ class Ranker(BatchedModel):
         self.second_stage = second_stage
         self.label_keys = label_keys
 
+    @property
+    def includes_starter(self) -> bool:
+        return self.starter is not None
+
     def shortlist(self, batch: Batch, count: int) -> Shortlist:
         encoded = EncodedBatch.of(batch, self.starter)
         pool = encoded.pool(self.first_stage, self.scaling, count)
@@ -129,7 +136,7 @@ class Ranker(BatchedModel):
         proposed = pool.shortlist.scores
         if pool.batch.length < self.second_stage.shortest:
             return proposed - np.logaddexp.reduce(proposed, axis=1, keepdims=True)
-        features = candidate_features.describe(pool, self.first_stage.precedents, ignored)
+        features = self.second_stage.features.matrix(pool, self.first_stage.precedents, ignored)
         members = [proposed, proposed + self.second_stage.network.scores(features), *other_members]
         return ensemble.mixed(members, self.second_stage.mix)
 
@@ -149,7 +156,10 @@ class Ranker(BatchedModel):
             return float(scores[slots[0]] - np.logaddexp.reduce(np.delete(scores, slots[0])))
 
         tables = [each.first_stage.precedents for each in (self, self.starter) if each]
-        return heaviest(ranker_evidence(pool, slots[0], candidate, reasons, tables, log_odds_without))
+        explained = Explained(pool, slots[0], candidate.abbreviation, tables)
+        return heaviest(
+            ranker_evidence(explained, reasons, self.second_stage.features.groups, log_odds_without)
+        )
 
     def contents(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         return {"shortest": self.second_stage.shortest}, {
@@ -162,14 +172,15 @@ class Ranker(BatchedModel):
         }
 
     @classmethod
-    def load(cls, artefact: Artefact, origin: Origin) -> "Ranker":
+    def load(cls, artefact: Artefact, origin: Origin, features: FeatureSet = STANDARD_FEATURES) -> "Ranker":
         scaling = StarterScaling(
             *artefact_fields.array(artefact, "trust", np.float64, len(StarterScaling._fields)).tolist()
         )
         precedents = HashTable.load(artefact, "precedents", np.uint16, 1)
-        shapes = Network.shapes(candidate_features.COUNT)
+        shapes = Network.shapes(features.width)
         members = 3 if base_ranker(origin.starter) else 2
         second_stage = SecondStage(
+            features,
             Network(
                 *(artefact_fields.array(artefact, name, np.float32, *shape) for name, shape in shapes.items())
             ),

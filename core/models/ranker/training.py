@@ -9,7 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from core.i18n import _
-from core.models.ranker import candidate_features, ensemble, generator, network, precedents
+from core.models.ranker import ensemble, generator, network, precedents
+from core.models.ranker.features.group import FeatureSet
+from core.models.ranker.features.standard import STANDARD_FEATURES
 from core.models.ranker.model import (
     EncodedBatch,
     FirstStage,
@@ -20,9 +22,9 @@ from core.models.ranker.model import (
     null_log_odds,
 )
 from core.models.ranker.pool import Pool
-from core.models.tagging.base_model import SHORTLIST, Origin
+from core.models.tagging.base_model import SHORTLIST
 from core.models.tagging.lattice import IMPOSSIBLE, Shortlist, answer_hashes
-from core.models.tagging.training_data import Label, Labelled, in_batches
+from core.models.tagging.training_data import Label, Labelled, Task, in_batches
 from core.progress import Progress, Reporter
 from core.terms import fingerprint
 
@@ -55,9 +57,9 @@ class _ScoredLists(NamedTuple):
     starter_scores: np.ndarray
 
 
-def train_ranker(
-    origin: Origin, labels: Sequence[Label], dev: Sequence[Labelled], report: Reporter
-) -> Ranker:
+def train_ranker(task: Task, features: FeatureSet = STANDARD_FEATURES) -> Ranker:
+    """A starter must have the same `features`, since the network starts from the starter's."""
+    origin, labels, report = task.origin, task.labels, task.report
     starter = base_ranker(origin.starter)
     label_keys = np.array([_label_key(label) for label in labels], np.int64)
     if starter:
@@ -73,13 +75,15 @@ def train_ranker(
         batches = in_batches([label for label in labels if _fold_of(label) == fold], origin.segmenter)
         parts += [_FoldBatch(each, EncodedBatch.of(each.batch, starter), fold) for each in batches]
     scaling = _fit_scaling(parts) if starter and parts else StarterScaling()
-    first_stage, out_of_fold = _fit_first_stage(parts, scaling, report)
-    tuning = [_FoldBatch(each, EncodedBatch.of(each.batch, starter), 0) for each in dev]
-    dev_lists = _scored_lists([(each, first_stage) for each in tuning], scaling)
+    first_stage, out_of_fold = _fit_first_stage(parts, scaling, features, report)
+    tuning = [_FoldBatch(each, EncodedBatch.of(each.batch, starter), 0) for each in task.dev]
+    dev_lists = _scored_lists([(each, first_stage) for each in tuning], scaling, features)
     fitted, mix = _fit_second_stage(out_of_fold, dev_lists, starter, scaling, report)
     lengths = sorted(len(label.form.text) for label in labels)[:_FEWEST_OF_A_LENGTH]
     shortest = min(lengths[-1:] + ([starter.second_stage.shortest] if starter else []))
-    return Ranker(origin, scaling, first_stage, SecondStage(fitted, mix, shortest), np.unique(label_keys))
+    return Ranker(
+        origin, scaling, first_stage, SecondStage(features, fitted, mix, shortest), np.unique(label_keys)
+    )
 
 
 def _label_key(label: Label) -> int:
@@ -113,7 +117,7 @@ def _fit_scaling(parts: Sequence[_FoldBatch]) -> StarterScaling:
 
 
 def _fit_first_stage(
-    parts: Sequence[_FoldBatch], scaling: StarterScaling, report: Reporter
+    parts: Sequence[_FoldBatch], scaling: StarterScaling, features: FeatureSet, report: Reporter
 ) -> tuple[FirstStage, _ScoredLists]:
     """The first stage from all the labels, and each fold's candidates from the other folds."""
     known = np.unique(
@@ -135,7 +139,9 @@ def _fit_first_stage(
         )
 
     by_fold = [first_stage_without(fold, fold) for fold in range(folds)]
-    out_of_fold = _scored_lists([(part, by_fold[part.fold]) for part in parts if part.fold < folds], scaling)
+    out_of_fold = _scored_lists(
+        [(part, by_fold[part.fold]) for part in parts if part.fold < folds], scaling, features
+    )
     return first_stage_without(None, folds), out_of_fold
 
 
@@ -151,9 +157,11 @@ def _answers(labelled: Labelled) -> Pool:
     return Pool(labelled.batch, Shortlist(masks, answer_hashes(labelled.batch, masks), np.zeros(masks.shape)))
 
 
-def _scored_lists(proposed: Sequence[tuple[_FoldBatch, FirstStage]], scaling: StarterScaling) -> _ScoredLists:
+def _scored_lists(
+    proposed: Sequence[tuple[_FoldBatch, FirstStage]], scaling: StarterScaling, features: FeatureSet
+) -> _ScoredLists:
     shape = sum(part.labelled.batch.size for part, _first_stage in proposed), SHORTLIST + 1
-    features = np.zeros((*shape, candidate_features.COUNT), np.float16)
+    matrix = np.zeros((*shape, features.width), np.float16)
     base, starter_scores, targets = (
         np.full(shape, IMPOSSIBLE),
         np.full(shape, IMPOSSIBLE),
@@ -165,13 +173,13 @@ def _scored_lists(proposed: Sequence[tuple[_FoldBatch, FirstStage]], scaling: St
         matches = labelled.matches(pool.shortlist)
         found = matches.any(axis=1)
         here = np.s_[filled : filled + found.sum(), : matches.shape[1]]
-        features[here] = candidate_features.describe(pool, first_stage.precedents)[found]
+        matrix[here] = features.matrix(pool, first_stage.precedents)[found]
         base[here], targets[here] = pool.shortlist.scores[found], matches[found]
         for scores in encoded.starter_scores(pool):
             starter_scores[here] = scores[found]
         filled += found.sum()
     return _ScoredLists(
-        network.Lists(features[:filled], base[:filled], targets[:filled]), starter_scores[:filled]
+        network.Lists(matrix[:filled], base[:filled], targets[:filled]), starter_scores[:filled]
     )
 
 

@@ -10,8 +10,8 @@ from core.i18n import _
 from core.models.hashing import HashTable
 from core.models.taggers.blstm import EMBEDDING_SIZES, HIDDEN, Blstm, input_keys
 from core.models.tagging.base_model import Origin
-from core.models.tagging.training_data import Labelled
-from core.progress import Progress, Reporter
+from core.models.tagging.training_data import Labelled, Task
+from core.progress import Progress
 from core.tags import TAGS
 
 EPOCHS = 20
@@ -62,7 +62,8 @@ class _Network(torch.nn.Module):
         return Blstm(origin, embeddings, {name: layer.astype(np.float16) for name, layer in layers.items()})
 
 
-def train_blstm(origin: Origin, data: Sequence[Labelled], dev: Sequence[Labelled], report: Reporter) -> Blstm:
+def train_blstm(task: Task) -> Blstm:
+    origin, data, dev, report = task.origin, task.batches(), task.dev, task.report
     # One thread is as fast at this size, and leaves the other cores to the window.
     torch.set_num_threads(1)
     torch.manual_seed(0)

@@ -4,9 +4,12 @@ from typing import Any
 
 import numpy as np
 
+from core import artefact_fields
+from core.artefact import Artefact
 from core.models.tagging.base_model import BatchedModel, Origin
 from core.models.tagging.batch import Batch
 from core.models.tagging.lattice import Shortlist, answer_hashes
+from core.models.tagging.training_data import Task
 
 
 class Heuristic(BatchedModel):
@@ -25,3 +28,13 @@ class Heuristic(BatchedModel):
 
     def contents(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         return {"confidence": self.confidence}, {}
+
+    @classmethod
+    def load(cls, artefact: Artefact, origin: Origin) -> "Heuristic":
+        return cls(origin, artefact_fields.number(artefact, "confidence", 1e-9, 1))
+
+    @classmethod
+    def train(cls, task: Task) -> "Heuristic":
+        rule = cls(task.origin, 1.0)
+        right = np.concatenate([each.matches(rule.shortlist(each.batch, 1)) for each in task.batches()])
+        return cls(task.origin, float(right.sum() + 1) / (len(right) + 2))

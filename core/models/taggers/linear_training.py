@@ -1,7 +1,7 @@
 """Training of the CRF and the perceptron by CRFsuite, and of the MEMM by scikit-learn."""
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 from scipy import sparse
@@ -12,9 +12,8 @@ from core import crfsuite
 from core.i18n import _
 from core.models.hashing import Weights
 from core.models.taggers.linear import START, LinearTagger
-from core.models.tagging.base_model import Origin
 from core.models.tagging.character_features import feature_keys
-from core.models.tagging.training_data import Labelled
+from core.models.tagging.training_data import Task
 from core.progress import Progress, Reporter
 from core.tags import TAGS
 
@@ -26,9 +25,8 @@ MEMM_ROUNDS, MEMM_ITERATIONS_PER_ROUND = 5, 20
 _LARGE_CORPUS = 200_000
 
 
-def train_linear(
-    kind: str, origin: Origin, data: Sequence[Labelled], feature_set: str, report: Reporter
-) -> LinearTagger:
+def train_linear(task: Task) -> LinearTagger:
+    kind, feature_set, report, data = task.kind, task.feature_set, task.report, task.batches()
     keys = [feature_keys(each.batch, feature_set).transpose(1, 2, 0) for each in data]
     known, counts = np.unique(np.concatenate([each.ravel() for each in keys]), return_counts=True)
     features = [np.searchsorted(known, each).astype(np.int32) for each in keys]
@@ -41,7 +39,7 @@ def train_linear(
         weights, transitions = _fit_crfsuite(kind, features, tags, counts > large, penalty, report)
     # Only the differences between a feature's weights matter.
     weights -= weights.mean(axis=1, keepdims=True)
-    return LinearTagger(kind, origin, feature_set, Weights.rounded(known, weights), transitions)
+    return LinearTagger(kind, task.origin, feature_set, Weights.rounded(known, weights), transitions)
 
 
 def _fit_crfsuite(

@@ -14,13 +14,12 @@ from core.models.base import Candidate, Evidence, Model
 from core.models.tagging.batch import Batch, same_length_groups, words_of
 from core.models.tagging.lattice import Lattice, Shortlist
 from core.models.tagging.non_chinese import non_chinese_penalties
+from core.models.tagging.versions import requirements
 from core.models.tagging.word_evidence import heaviest, word_evidence
 from core.segmentation.base import Segmenter
 from core.tags import NULL, PRODUCE, SKIP
 from core.terms import Form, Word, check_length, fingerprint
 
-# Raised whenever features, hashes, array layouts or the bundled lexicon change.
-FORMAT = 1
 SHORTLIST = 24
 
 
@@ -38,6 +37,11 @@ class BatchedModel(Model):
         self.kind = kind
         self.origin = origin
         self.segmenter = origin.segmenter
+
+    @property
+    def includes_starter(self) -> bool:
+        """Whether its scores take the starter in already. If not, it is blended with the starter."""
+        return False
 
     @abstractmethod
     def shortlist(self, batch: Batch, count: int) -> Shortlist:
@@ -91,7 +95,9 @@ class BatchedModel(Model):
         parts = {"segmenter": self.segmenter.artefact}
         if self.origin.starter:
             parts["starter"] = self.origin.starter.artefact
-        return Artefact(self.kind, {"format": FORMAT, **meta}, {"seen": self.origin.seen, **arrays}, parts)
+        return Artefact(
+            self.kind, requirements(self.kind) | meta, {"seen": self.origin.seen, **arrays}, parts
+        )
 
 
 class Tagger(BatchedModel):

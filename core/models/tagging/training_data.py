@@ -1,13 +1,15 @@
 """Examples as the trainers need them: regular answers only, in batches, with their taggings."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from core.models.tagging.base_model import mask_of
+from core.models.tagging.base_model import Origin, mask_of
 from core.models.tagging.batch import Batch, same_length_groups
 from core.models.tagging.lattice import Shortlist, answer_hashes, kept_characters
+from core.progress import Reporter
 from core.segmentation.base import Segmenter
 from core.tags import NULL, PRODUCE, SKIP, TAGS, tags_of
 from core.terms import MAX_TERM_LENGTH, Example, Form
@@ -33,6 +35,21 @@ class Labelled(NamedTuple):
     def matches(self, shortlist: Shortlist) -> np.ndarray:
         """Which slots hold the answer. Answers compare as strings, not as taggings."""
         return (shortlist.hashes == answer_hashes(self.batch, self.masks[:, None])) & shortlist.used
+
+
+@dataclass(frozen=True)
+class Task:
+    """What the trainer of any kind is given."""
+
+    kind: str
+    origin: Origin
+    labels: Sequence[Label]
+    dev: Sequence[Labelled]
+    feature_set: str
+    report: Reporter
+
+    def batches(self) -> list[Labelled]:
+        return in_batches(self.labels, self.origin.segmenter)
 
 
 def labels_of(examples: Sequence[Example]) -> list[Label]:

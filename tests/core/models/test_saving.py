@@ -3,7 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from core.artefact import DamagedModel, read_artefact, write_artefact
+from core.artefact import DamagedModel, OutdatedModel, read_artefact, write_artefact
+from core.models import lexicon
 from core.models.base import TrainingJob
 from core.models.catalogue import load, train
 from core.models.kinds import KINDS
@@ -55,7 +56,20 @@ def test_extreme_weights_still_give_valid_candidates(kind, trained, house_style)
             assert all(is_valid(each.tags) and 0 <= each.probability <= 1 for each in candidates)
 
 
-def test_a_model_from_another_version_says_so(trained):
-    artefact = trained("crf").artefact
-    with pytest.raises(DamagedModel, match="another version"):
-        load(replace(artefact, meta={**artefact.meta, "format": 99}))
+@pytest.mark.parametrize("changed", KINDS)
+def test_new_features_outdate_their_own_kind_alone(changed, trained, monkeypatch):
+    saved = {kind: trained(kind).artefact for kind in KINDS}
+    monkeypatch.setitem(KINDS, changed, KINDS[changed]._replace(version=KINDS[changed].version + 1))
+    with pytest.raises(OutdatedModel):
+        load(replace(saved.pop(changed), arrays={}))
+    assert [load(artefact).kind for artefact in saved.values()] == list(saved)
+
+
+def test_a_new_lexicon_outdates_the_models_that_read_it(trained, initials, monkeypatch):
+    ranker, crf = trained("ranker").artefact, trained("crf").artefact
+    on_a_ranker = train("crf", TrainingJob(initials[0][:20], starter=trained("ranker"))).artefact
+    monkeypatch.setattr(lexicon, "checksum", lambda: "0" * 64)
+    for artefact in (ranker, on_a_ranker):
+        with pytest.raises(OutdatedModel):
+            load(artefact)
+    assert load(crf).kind == "crf"

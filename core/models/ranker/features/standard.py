@@ -1,0 +1,16 @@
+"""The groups that the ranker uses. Any change to them or their order raises its version in `kinds`."""
+
+from core.models.ranker.features import analogy, crf_scores, embeddings, listing, parts, shape, usage
+from core.models.ranker.features.group import FeatureSet
+
+STANDARD_FEATURES = FeatureSet(
+    (
+        crf_scores.GROUP,
+        shape.GROUP,
+        listing.GROUP,
+        parts.GROUP,
+        embeddings.GROUP,
+        usage.GROUP,
+        analogy.GROUP,
+    )
+)

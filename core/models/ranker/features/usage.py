@@ -1,0 +1,36 @@
+"""Whether a candidate, or part of it, occurs among the abbreviations of the training labels."""
+
+import numpy as np
+
+from core.i18n import _
+from core.models.hashing import HashTable
+from core.models.ranker import precedents
+from core.models.ranker.features.columns import across
+from core.models.ranker.features.group import Columns, Explained, FeatureGroup
+from core.models.ranker.pool import Pool
+
+
+def _columns(pool: Pool, table: HashTable) -> Columns:
+    known = np.log1p(precedents.times(table, precedents.answer_keys(pool.shortlist.hashes)))
+    yield known
+    yield known > 0
+    yield (known * np.exp(pool.shortlist.scores)).sum(axis=1, keepdims=True)
+    for hashes in (pool.beginning(2), pool.ending(2), pool.beginning(3), pool.ending(3)):
+        yield np.log1p(precedents.times(table, precedents.answer_keys(hashes)))
+    pairs = np.log1p(precedents.times(table, precedents.pair_keys(pool)))
+    for among in (pool.is_join, pool.has_pair & ~pool.is_join):
+        yield across(pairs * among)
+        yield across((pairs == 0) & among)
+
+
+def _explain(explained: Explained) -> str | None:
+    pool, slot, abbreviation, tables = explained
+    keys = precedents.answer_keys(pool.shortlist.hashes[:, slot])
+    if abbreviation is None or not any(precedents.times(table, keys)[0] for table in tables):
+        return None
+    return _("“{abbreviation}” is already an abbreviation among the labels.").format(
+        abbreviation=abbreviation
+    )
+
+
+GROUP = FeatureGroup("usage", _columns, _explain)
