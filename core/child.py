@@ -2,6 +2,7 @@
 
 import multiprocessing
 import os
+import pickle
 import sys
 import threading
 from collections.abc import Callable
@@ -24,7 +25,9 @@ def run_in_child(
     """Call `function(*arguments, report=...)` in a new process, and relay its progress."""
     context = multiprocessing.get_context("spawn")
     receiver, sender = context.Pipe(duplex=False)
-    child = context.Process(target=_serve, args=(sender, i18n.language(), function, arguments), daemon=True)
+    # Unpickling may import NumPy, which fixes its threads on import. So the child does it after the limit.
+    call = pickle.dumps((function, arguments))
+    child = context.Process(target=_serve, args=(sender, i18n.language(), call), daemon=True)
     child.start()
     sender.close()
     try:
@@ -48,7 +51,7 @@ def run_in_child(
         receiver.close()
 
 
-def _serve(sender: Any, language: str, function: Callable[..., Any], arguments: tuple[Any, ...]) -> None:
+def _serve(sender: Any, language: str, call: bytes) -> None:
     # Leave a core, and first claim on the others, to the window.
     threads = str(max(1, min(4, (os.cpu_count() or 2) - 1)))
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):
@@ -60,6 +63,7 @@ def _serve(sender: Any, language: str, function: Callable[..., Any], arguments: 
     threading.Thread(target=_end_with_parent, daemon=True).start()
     i18n.set_language(language)
     try:
+        function, arguments = pickle.loads(call)
         sender.send((function(*arguments, report=sender.send),))
     except Exception as error:
         sender.send(UserError(message_for(error)))

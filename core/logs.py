@@ -1,8 +1,8 @@
 """Where unexpected errors are written."""
 
-import datetime
-import traceback
-from contextlib import suppress
+import logging
+from contextlib import closing, suppress
+from logging.handlers import RotatingFileHandler
 
 from core.errors import UserError
 from core.files import explain
@@ -18,11 +18,13 @@ def log_unexpected(error: BaseException) -> str:
     path = home() / "errors.log"
     with suppress(OSError):
         home().mkdir(parents=True, exist_ok=True)
-        if path.exists() and path.stat().st_size > MAX_LOG_BYTES:
-            path.replace(path.with_suffix(".old.log"))
-        with path.open("a", encoding="utf-8", errors="replace") as log:
-            log.write(f"{datetime.datetime.now():%Y-%m-%d %H:%M:%S} Jiancheng {VERSION}\n")
-            traceback.print_exception(error, file=log)
+        # Closed after each entry: on Windows, no process can rotate a log that another holds open.
+        handler = RotatingFileHandler(
+            path, maxBytes=MAX_LOG_BYTES, backupCount=1, encoding="utf-8", errors="replace"
+        )
+        with closing(handler):
+            handler.setFormatter(logging.Formatter(f"%(asctime)s Jiancheng {VERSION}"))
+            handler.handle(logging.makeLogRecord({"exc_info": (type(error), error, error.__traceback__)}))
     return _(
         "Something unexpected went wrong ({kind}). Saved work is safe. The details are in {path}"
     ).format(kind=type(error).__name__, path=path)
