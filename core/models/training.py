@@ -20,6 +20,10 @@ from core.terms import fingerprint
 _USUAL_INVERSE_TEMPERATURE = {"perceptron": 0.05}
 
 
+class NothingToLearn(UserError):
+    pass
+
+
 def train_model(kind: str, job: TrainingJob, feature_set: str = "words") -> BatchedModel:
     """`feature_set` is for the CRF, the perceptron and the MEMM."""
     if kind not in KINDS:
@@ -47,14 +51,14 @@ def train_model(kind: str, job: TrainingJob, feature_set: str = "words") -> Batc
 def _usable_labels(job: TrainingJob) -> list[Label]:
     labels = labels_of(job.train)
     if not labels:
-        raise UserError(
+        raise NothingToLearn(
             _(
                 "There are no labels to learn from yet. "
                 "Label some terms with abbreviations made of their own characters, then train again."
             )
         )
     if not any(label.mask for label in labels):
-        raise UserError(
+        raise NothingToLearn(
             _(
                 "Every label to learn from is NULL. "
                 "Label some terms that have an abbreviation, then train again."

@@ -3,16 +3,15 @@
 from dataclasses import dataclass, field
 
 from core.analysis.error_analysis import Trial
-from core.artefact import DamagedModel
+from core.artefact import DamagedModel, OutdatedModel
 from core.formats.pku import is_papers_test_set
 from core.i18n import _
 from core.progress import Progress, Reporter, silent
 from core.terms import Split
 from db.history.terms import finished_terms
-from db.learning.stored_models import ModelInfo, list_models, load_model
+from db.learning.stored_models import ModelInfo, load_model, models_that_matter
 from db.learning.training import held_out
 from db.store.project import Project
-from db.store.settings import read_settings
 from db.store.sql import chunks
 
 MOST_COMPARED = 8
@@ -27,12 +26,8 @@ class Comparison:
 
 
 def shortlist(project: Project) -> list[ModelInfo]:
-    """The active and the compared model, then the newest for each kind and segmenter, and the starter."""
-    settings, kept = read_settings(project), list_models(project)
-    newest = {(info.kind, info.segmenter, info.is_starter): info.id for info in kept}
-    wanted = [settings.active_model, settings.compared_model, *sorted(newest.values(), reverse=True)]
-    by_id = {info.id: info for info in kept}
-    return [by_id[each] for each in dict.fromkeys(wanted) if each in by_id][:MOST_COMPARED]
+    with project.read() as connection:
+        return models_that_matter(connection)[:MOST_COMPARED]
 
 
 def compare_models(project: Project, report: Reporter = silent) -> Comparison:
@@ -43,7 +38,7 @@ def compare_models(project: Project, report: Reporter = silent) -> Comparison:
         report(Progress(_("Scoring the models")))
         try:
             loaded.append((info, load_model(project, info)))
-        except DamagedModel:
+        except (DamagedModel, OutdatedModel):
             continue
     test = held_out(test, *(model for _info, model in loaded))
     comparison.test_terms = len(test)

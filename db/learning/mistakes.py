@@ -7,7 +7,7 @@ from core.progress import Progress, Reporter, silent
 from core.tags import tags_of
 from core.terms import Answer, Split
 from db.history.terms import finished_terms
-from db.learning.training import starter_of
+from db.learning.stored_models import starter_of
 from db.store.project import Project
 from db.store.settings import read_settings
 

@@ -26,6 +26,15 @@ NO_STARTER = "none"
 
 
 @dataclass(frozen=True)
+class TrainingRecipe:
+    """What a model's other columns leave unsaid about its training."""
+
+    # Its segmenter's checksum. Format 1 kept that in the weights alone.
+    segmenter: str | None = None
+    automatic: bool = False
+
+
+@dataclass(frozen=True)
 class ModelInfo:
     id: int
     checksum: str
@@ -40,8 +49,9 @@ class ModelInfo:
     # On "dev" and "test", as those were when it was trained.
     scores: dict[str, Scores]
     losses: list[float]
+    # The checksum of the weights that serve now; None if they were dropped.
     weights: str | None
-    recipe: str
+    recipe: TrainingRecipe
 
     @property
     def title(self) -> str:
@@ -64,7 +74,8 @@ def models_in(connection: Connection, *conditions: Any) -> list[ModelInfo]:
     found = []
     for row in connection.execute(models.select().where(*conditions).order_by(models.c.id)).mappings():
         scores = {split: Scores(**counts) for split, counts in json.loads(row["scores"]).items()}
-        found.append(ModelInfo(**{**row, "scores": scores, "losses": json.loads(row["losses"])}))
+        losses, recipe = json.loads(row["losses"]), TrainingRecipe(**json.loads(row["recipe"]))
+        found.append(ModelInfo(**{**row, "scores": scores, "losses": losses, "recipe": recipe}))
     return found
 
 
@@ -76,6 +87,16 @@ def list_models(project: Project) -> list[ModelInfo]:
 def active_model(project: Project) -> ModelInfo | None:
     with project.read() as connection:
         return next(iter(models_in(connection, models.c.id == settings_in(connection).active_model)), None)
+
+
+def models_that_matter(connection: Connection) -> list[ModelInfo]:
+    """The active and the compared model, then the newest for each kind and segmenter, and the starter."""
+    settings, kept = settings_in(connection), models_in(connection)
+    newest = {(info.kind, info.segmenter, info.is_starter): info for info in kept}.values()
+    with_weights = sorted((info.id for info in newest if info.weights), reverse=True)
+    by_id = {info.id: info for info in kept}
+    wanted = dict.fromkeys([settings.active_model, settings.compared_model, *with_weights])
+    return [by_id[each] for each in wanted if each in by_id]
 
 
 def choose_model(project: Project, kind: str | None = None) -> ModelInfo:
@@ -100,30 +121,67 @@ def read_stored(project: Project, checksum: str) -> "Artefact":
     return unpack(checksum, fetch)
 
 
-def load_model(project: Project, info: ModelInfo) -> "Model":
-    from core.models.catalogue import load
+def read_weights(project: Project, info: ModelInfo) -> "Artefact":
+    """The weights as they are now: another window may have rebuilt or dropped them since `info` was read."""
+    from core.artefact import OutdatedModel
 
-    return load(read_stored(project, info.checksum))
+    with project.read() as connection:
+        checksum = connection.scalar(select(models.c.weights).where(models.c.id == info.id))
+    if checksum is None:
+        raise OutdatedModel
+    return read_stored(project, checksum)
+
+
+def load_model(project: Project, info: ModelInfo) -> "Model":
+    """Raises OutdatedModel if it needs rebuilding. An outdated starter gives way to the bundled one."""
+    from core.artefact import OutdatedModel
+    from core.models.catalogue import load
+    from core.models.starters import load_starter
+
+    try:
+        return load(read_weights(project, info))
+    except OutdatedModel as error:
+        if info.is_starter:
+            return load_starter(info.starter)
+        raise OutdatedModel(_("Model {name} has not been rebuilt yet.").format(name=info.title)) from error
 
 
 def load_working_model(project: Project) -> tuple[ModelInfo | None, "Model | None", str]:
-    """The active model or, if that is damaged, the last good one, with a message that says so."""
-    from core.artefact import DamagedModel
+    """The active model or, if that cannot be loaded, the last good one, with a message that says so."""
+    from core.artefact import DamagedModel, OutdatedModel
 
     active = active_model(project)
     if active is None:
         return None, None, ""
-    problem = _("Model {name} is damaged.").format(name=active.title)
+    problem = ""
     others = sorted(list_models(project), key=lambda info: (info.id <= active.id, info.id), reverse=True)
     for info in others:
         try:
             model = load_model(project, info)
         except DamagedModel:
-            continue
-        if info.id == active.id:
-            return info, model, ""
-        return info, model, run_on(problem, _("{name} is used instead.").format(name=info.title))
+            problem = problem or _("Model {name} is damaged.").format(name=info.title)
+        except OutdatedModel as error:
+            problem = problem or str(error)
+        else:
+            return (
+                info,
+                model,
+                problem and run_on(problem, _("{name} is used instead.").format(name=info.title)),
+            )
     return None, None, run_on(problem, _("Retrain to get suggestions again."))
+
+
+def starter_of(project: Project, name: str) -> "Model | None":
+    from core.artefact import DamagedModel
+    from core.models.starters import load_starter
+
+    if name == NO_STARTER:
+        return None
+    try:
+        copies = [info for info in list_models(project) if info.is_starter and info.starter == name]
+        return load_model(project, copies[-1]) if copies else load_starter(name)
+    except DamagedModel:
+        return load_starter(name)
 
 
 def store_blobs(connection: Connection, packed: dict[str, bytes]) -> None:
@@ -147,6 +205,7 @@ def add_model(
     last_judgement: int = 0,
     scores: dict[str, Scores] | None = None,
     losses: Sequence[float] = (),
+    automatic: bool = False,
 ) -> int:
     store_blobs(connection, artefact.blobs())
     model_id = next_id(connection, models)
@@ -163,22 +222,29 @@ def add_model(
         "last_judgement": last_judgement,
         "scores": encode({split: asdict(counts) for split, counts in (scores or {}).items()}),
         "losses": encode(list(losses)),
+        "recipe": encode(asdict(TrainingRecipe(artefact.parts["segmenter"].checksum, automatic))),
     }
     insert_many(connection, models, [row])
     return model_id
 
 
 def use_starter(connection: Connection, name: str) -> ModelInfo | None:
-    """Make it the project's starter. The project keeps its own copy, so later releases change nothing."""
+    """Make it the project's starter."""
     settings = change_settings_in(connection, starter=name)
     if name == NO_STARTER:
         return None
+    info = keep_starter(connection, name)
+    change_settings_in(connection, active_model=settings.active_model or info.id)
+    return info
+
+
+def keep_starter(connection: Connection, name: str) -> ModelInfo:
+    """The project keeps its own copy, so a later release changes nothing unless the copy is outdated."""
     from core.models.starters import load_starter
 
     own_copy = models.c.is_starter & (models.c.starter == name)
     if not models_in(connection, own_copy):
-        model_id = add_model(connection, load_starter(name).artefact, DEFAULT_KIND, name, is_starter=True)
-        change_settings_in(connection, active_model=settings.active_model or model_id)
+        add_model(connection, load_starter(name).artefact, DEFAULT_KIND, name, is_starter=True)
     return models_in(connection, own_copy)[-1]
 
 

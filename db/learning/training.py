@@ -12,6 +12,8 @@ from core.standing import LATER, Subject
 from core.terms import Split, fingerprint
 from db.history.terms import Term, finished_terms
 from db.learning import stored_models as store
+from db.learning.rebuilding import MAX_DEV, rebuild_active
+from db.learning.weights import prune_weights
 from db.store.project import Project
 from db.store.schema import judgements, models
 from db.store.settings import change_settings_in, read_settings, settings_in
@@ -48,26 +50,23 @@ def held_out(labelled: Sequence[Term], *scored: "Model") -> list[Term]:
     return sorted(labelled, key=lambda term: fingerprint(term.text))[:MAX_SCORED]
 
 
-def starter_of(project: Project, name: str) -> "Model | None":
-    from core.artefact import DamagedModel
-    from core.models.starters import load_starter
-
-    if name == store.NO_STARTER:
-        return None
-    try:
-        copies = [info for info in store.list_models(project) if info.is_starter and info.starter == name]
-        return store.load_model(project, copies[-1]) if copies else load_starter(name)
-    except DamagedModel:
-        return load_starter(name)
+def retrain_automatically(project: Project, report: Reporter = silent) -> Outcome:
+    return retrain(project, report=report, automatic=True)
 
 
 def retrain(
-    project: Project, kind: str | None = None, starter: str | None = None, report: Reporter = silent
+    project: Project,
+    kind: str | None = None,
+    starter: str | None = None,
+    report: Reporter = silent,
+    automatic: bool = False,
 ) -> Outcome:
     """Train on the train split. The model is kept, and made active unless it is worse on dev."""
     from core.models.base import TrainingJob
     from core.models.catalogue import train
 
+    # The new model has to match the active one, and not a stand-in for it.
+    rebuild_active(project, report)
     report(Progress(_("Reading labels"), 0))
     settings = read_settings(project)
     kind, starter = kind or settings.kind, starter or settings.starter
@@ -84,8 +83,8 @@ def retrain(
 
     job = TrainingJob(
         [term.example for term in by_split[Split.TRAIN]],
-        [term.example for term in by_split[Split.DEV][:MAX_SCORED]],
-        starter_of(project, starter),
+        [term.example for term in by_split[Split.DEV][:MAX_DEV]],
+        store.starter_of(project, starter),
         store.load_project_segmenter(project, settings.segmenter) if settings.segmenter else None,
         watch,
     )
@@ -120,9 +119,11 @@ def retrain(
             last_judgement=last_judgement,
             scores=scores,
             losses=losses,
+            automatic=automatic,
         )
         if right >= right_before:
             change_settings_in(connection, active_model=model_id)
+        prune_weights(connection)
         [info] = store.models_in(connection, models.c.id == model_id)
     return Outcome(info, right >= right_before, dev_rows, right, right_before)
 

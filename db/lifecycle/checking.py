@@ -1,5 +1,8 @@
 """Verifying a project."""
 
+from collections.abc import Callable
+from functools import partial
+
 from sqlalchemy import func, select
 
 from core.i18n import _
@@ -70,18 +73,22 @@ def _stale_terms(project: Project, report: Reporter) -> list[str]:
 
 
 def _damaged_models(project: Project) -> list[str]:
-    from core.artefact import DamagedModel
+    from core.artefact import DamagedModel, OutdatedModel
     from db.learning.stored_models import list_models, list_segmenters, load_model, load_project_segmenter
 
+    loaders: list[tuple[str, Callable[[], object]]] = [
+        *((info.title, partial(load_model, project, info)) for info in list_models(project)),
+        *(
+            (name, partial(load_project_segmenter, project, each))
+            for each, name in list_segmenters(project).items()
+        ),
+    ]
     problems = []
-    for info in list_models(project):
+    for name, load in loaders:
         try:
-            load_model(project, info)
-        except DamagedModel:
-            problems.append(_("Model {name} is damaged.").format(name=info.title))
-    for segmenter_id, name in list_segmenters(project).items():
-        try:
-            load_project_segmenter(project, segmenter_id)
+            load()
+        except OutdatedModel:
+            continue  # It is rebuilt when it is needed.
         except DamagedModel:
             problems.append(_("Model {name} is damaged.").format(name=name))
     return problems

@@ -15,6 +15,7 @@ from core.terms import checked_name, fingerprint
 from db.history.derived_state import insert_terms, judgement_of, text_columns
 from db.history.undo import DROPPED, Kind, Step
 from db.learning import stored_models as store
+from db.learning.rebuilding import rebuild_active
 from db.lifecycle.new_store import new_store, stamp_new_project
 from db.store.location import EXTENSION
 from db.store.project import Project
@@ -49,6 +50,7 @@ def make_packages(
         ).all()
     if not rows:
         raise UserError(_("There are no unlabelled terms to share out."))
+    rebuild_active(project, report)
     folder.mkdir(parents=True, exist_ok=True)
     shares = share_out([row.text for row in rows], len(names), overlap)
     for done, (name, path, share) in enumerate(zip(names, paths, shares, strict=True)):
@@ -65,7 +67,7 @@ def _copy_setup(project: Project, package: Connection, annotator: str) -> None:
     active = None
     for info in store.list_models(project):
         if info.id == settings.active_model or (info.is_starter and info.starter == settings.starter):
-            artefact = store.read_stored(project, info.checksum)
+            artefact = store.load_model(project, info).artefact
             model_id = store.add_model(
                 package,
                 artefact,

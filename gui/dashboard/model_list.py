@@ -6,14 +6,18 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QFrame
 
 from core.analysis.charts import Figure, TableChart
+from core.errors import UserError
 from core.i18n import _
 from core.models.kinds import KINDS, kind_title
 from core.models.scoring import Scores, metric_titles
+from core.progress import Reporter
+from db.learning.rebuilding import needs_rebuilding, rebuild
 from db.learning.stored_models import ModelInfo, activate_model
 from db.store.settings import Settings, change_settings
 from gui.common.layouts import Flow, column
 from gui.common.widgets import ROW_HEIGHT, Choice, TextTable, button, label
 from gui.common.workers import wait_for
+from gui.project.child_work import in_project_child
 from gui.project.context import ProjectContext
 
 _VISIBLE_ROWS = 6
@@ -100,8 +104,18 @@ class ModelList(QFrame):
         for each in (self.activate, self.compare):
             each.setEnabled(self._chosen is not None and self._chosen.id != self._active)
 
+    def _make_ready(self, info: ModelInfo) -> None:
+        project, title = self.context.project, _("Loading the model…")
+
+        def rebuild_if_needed(report: Reporter) -> str:
+            return in_project_child(project, rebuild, info)(report) if needs_rebuilding(project, info) else ""
+
+        if problem := wait_for(self, title, rebuild_if_needed):
+            raise UserError(problem)
+
     def _activate(self) -> None:
         if chosen := self._chosen:
+            self._make_ready(chosen)
             wait_for(
                 self, _("Loading the model…"), lambda _report: activate_model(self.context.project, chosen)
             )
@@ -109,6 +123,7 @@ class ModelList(QFrame):
 
     def _compare(self) -> None:
         if chosen := self._chosen:
+            self._make_ready(chosen)
             change_settings(self.context.project, compared_model=chosen.id)
             self.context.announce_change(new_terms=True)
             message = _("Browse now shows {name} beside the active model.").format(name=chosen.title)

@@ -1,15 +1,19 @@
-"""Retraining, and predicting the whole project, in the background. One child process runs at a time."""
+"""Training, and predicting the whole project, in the background. One child process runs at a time."""
+
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QObject, Signal
 
-from core.errors import Cancelled
+from core.errors import Cancelled, UserError
 from core.i18n import _
 from core.progress import Progress, Reporter
 from db.learning.predictions import refresh_suggestions, suggestions_due
-from db.learning.training import Outcome, retrain, retrain_due
+from db.learning.rebuilding import rebuild
+from db.learning.stored_models import ModelInfo
+from db.learning.training import Outcome, retrain, retrain_automatically, retrain_due
 from db.store.project import Project
 from gui.common.workers import Worker
-from gui.project.child_work import in_project_child
+from gui.project.child_work import Result, in_project_child
 
 
 class BackgroundTraining(QObject):
@@ -39,15 +43,28 @@ class BackgroundTraining(QObject):
 
     def retrain(self, kind: str | None = None, restart: bool = False) -> None:
         if restart or not self.training:
-            self.training, self.progress, self.losses = True, Progress(_("Starting to train")), []
-            self._worker.start(
-                in_project_child(self._project, retrain, kind), self._trained, self._not_trained
-            )
+            self._train(in_project_child(self._project, retrain, kind), self._trained)
 
     def retrain_if_due(self) -> None:
         if not self.training and (newest := retrain_due(self._project, self._last_attempt)):
             self._last_attempt = newest
-            self.retrain()
+            self._train(in_project_child(self._project, retrain_automatically), self._trained)
+
+    def rebuild(self, due: Sequence[ModelInfo]) -> None:
+        """One at a time, so that the active model serves without waiting for the others."""
+
+        def rebuilt(problem: str) -> None:
+            self._end_training()
+            if problem:
+                self.failed.emit(UserError(problem))
+            self.rebuild(due[1:])
+
+        if due and not self.training:
+            self._train(in_project_child(self._project, rebuild, due[0]), rebuilt)
+
+    def _train(self, work: Callable[[Reporter], Result], done: Callable[[Result], None]) -> None:
+        self.training, self.progress, self.losses = True, Progress(_("Starting to train")), []
+        self._worker.start(work, done, self._not_trained)
 
     def predict(self) -> None:
         """Training ends with this anyway."""

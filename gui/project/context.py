@@ -3,7 +3,7 @@
 import gc
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication
@@ -16,6 +16,7 @@ from core.progress import Reporter
 from core.terms import Form
 from db.history.undo import Kind, Revision, ToggledStep, redo, revision, undo
 from db.labelling.queues import release_terms
+from db.learning.rebuilding import rebuilds_due
 from db.learning.stored_models import ModelInfo, load_working_model
 from db.lifecycle.backups import back_up_if_due
 from db.store.project import Project
@@ -28,6 +29,14 @@ if TYPE_CHECKING:
     from core.models.base import Model
 
 _AFTER_CHANGE_MS, _ROUTINE_MS = 700, 30_000
+
+
+class _Loaded(NamedTuple):
+    active_id: int | None
+    info: ModelInfo | None
+    model: "Model | None"
+    problem: str
+    to_rebuild: list[ModelInfo]
 
 
 class ProjectContext(QObject):
@@ -82,29 +91,35 @@ class ProjectContext(QObject):
         """The next card uses it; the open one keeps the model that it was made with."""
         self._loader.start(self._read_model, self._use_model, self._do_without_model)
 
-    def _read_model(self, report: Reporter) -> tuple[int | None, ModelInfo | None, "Model | None", str]:
+    def _read_model(self, report: Reporter) -> _Loaded:
         active_id = read_settings(self.project).active_model
         info, model, problem = load_working_model(self.project)
         # Dictionaries load here, not under the annotator's first key.
         syllables("简称")
         if model:
             model.predict([Form("简称")])
-        return active_id, info, model, problem
+        due = [] if self.session.started else rebuilds_due(self.project)
+        return _Loaded(active_id, info, model, problem, due)
 
-    def _use_model(self, loaded: tuple[int | None, ModelInfo | None, "Model | None", str]) -> None:
-        self._active_id, self.model_info, self.session.model, problem = loaded
-        if problem:
+    def _use_model(self, loaded: _Loaded) -> None:
+        self._active_id, self.model_info, self.session.model, problem, due = loaded
+        self.trainer.rebuild(due)
+        if due and due[0].id == self._active_id:
+            self.noticed.emit(_("This project's models are being rebuilt. You can label meanwhile."), False)
+        elif problem:
             self.noticed.emit(problem, True)
         if not self.session.started:
             self._revision = revision(self.project)
             self.session.start()
             self._back_up()
-            # The dictionaries stay for good, and each full collection would stall a key to look them over.
+            # Each full collection would stall a key to look the dictionaries over, so they are frozen until
+            # the project closes. Collecting first keeps an earlier project from being frozen with them.
+            gc.collect()
             gc.freeze()
         self.announce_change(new_terms=not problem)
 
     def _do_without_model(self, error: BaseException) -> None:
-        self._use_model((self._active_id, self.model_info, self.session.model, message_for(error)))
+        self._use_model(_Loaded(self._active_id, self.model_info, self.session.model, message_for(error), []))
 
     def undo(self) -> None:
         toggled = undo(self.project)
@@ -154,6 +169,7 @@ class ProjectContext(QObject):
 
     def close(self) -> None:
         self._closed = True
+        gc.unfreeze()
         stop_workers(self)
         # Decisions are saved already; a lost bookmark must not keep the window open.
         with suppress(UserError):

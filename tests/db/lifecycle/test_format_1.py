@@ -5,11 +5,13 @@ from pathlib import Path
 
 import pytest
 
+from core.models.kinds import KINDS
 from core.models.scoring import evaluate
 from core.standing import Status
 from core.terms import Split
 from db.history.terms import finished_terms
 from db.history.undo import undo
+from db.learning.rebuilding import rebuild
 from db.learning.stored_models import list_models, load_model
 from db.lifecycle.checking import check_project
 from db.lifecycle.opening import open_project
@@ -34,11 +36,15 @@ def test_it_opens_with_every_label_and_its_history(old):
     assert undo(old).step.title == "fix the spelling or words of 贵阳音乐太学"
 
 
-def test_its_models_keep_their_records_and_their_accuracy(old):
+@pytest.mark.parametrize("features_change", [False, True])
+def test_its_models_keep_their_records_and_their_accuracy(old, features_change, monkeypatch):
+    for name, kind in KINDS.items():
+        monkeypatch.setitem(KINDS, name, kind._replace(version=kind.version + features_change))
     records = list_models(old)
     assert [(info.kind, info.trained_on, info.scores["dev"].right) for info in records] == [
         (kind, 196, 26) for kind in ("blstm", "crf", "ranker")
     ]
     test = [each.example for each in finished_terms(old, Split.TEST)]
     for info in records:
+        assert rebuild(old, info) == ""
         assert evaluate(load_model(old, info), test).summary()["all"] >= 90
