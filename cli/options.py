@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cli.output import print_json, tell
+from cli.output import print_json, progress_printer, tell
 from core.errors import UserError
 from core.i18n import _
 from core.models.kinds import DEFAULT_KIND, DEFAULT_STARTER, KINDS, STARTERS
@@ -81,11 +81,17 @@ def chosen_model(arguments: argparse.Namespace) -> "Model":
         return load_starter(arguments.starter or DEFAULT_STARTER, arguments.model or DEFAULT_KIND)
     if arguments.starter:
         raise UserError(_("Give --project or --starter, not both."))
-    from db.learning.stored_models import choose_model, load_model, load_working_model
+    from db.learning.rebuilding import rebuild
+    from db.learning.stored_models import active_model, choose_model, load_model, load_working_model
 
     with opened(arguments) as project:
         info = choose_model(project, arguments.model)
-        if arguments.model:
+        was_active = info == active_model(project)
+        if absent := rebuild(project, info, progress_printer()):
+            if not was_active:
+                raise UserError(absent)
+            tell(absent)
+        elif arguments.model:
             return load_model(project, info)
         _info, model, problem = load_working_model(project)
     if model is None:
