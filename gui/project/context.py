@@ -23,6 +23,7 @@ from db.store.project import Project
 from db.store.settings import read_settings
 from gui.common.workers import Worker, stop_workers
 from gui.project.background_training import BackgroundTraining
+from gui.project.card import opinion
 from gui.project.session import Session
 
 if TYPE_CHECKING:
@@ -170,6 +171,7 @@ class ProjectContext(QObject):
     def close(self) -> None:
         self._closed = True
         gc.unfreeze()
+        opinion.cache_clear()  # Its keys hold the model.
         stop_workers(self)
         # Decisions are saved already; a lost bookmark must not keep the window open.
         with suppress(UserError):

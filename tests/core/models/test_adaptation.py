@@ -69,3 +69,10 @@ def test_a_project_segmenter_may_differ_from_the_starters(house_style):
     model = train("ranker", TrainingJob(labels, starter=load_starter("general"), segmenter=segmenter))
     assert [word.text for word in model.words(Form("北京师范大学"))] == ["北京师范", "大学"]
     assert all_acc(model, scoring) >= 90
+
+
+def test_dev_labels_that_the_starter_was_trained_on_do_not_raise_its_share(trained, initials, house_style):
+    def share(dev):
+        return train("crf", TrainingJob(house_style[0][:60], dev, trained("crf"))).share
+
+    assert share(initials[0][:120]) == share([]) > share(initials[1])

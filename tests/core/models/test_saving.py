@@ -7,7 +7,9 @@ from core.artefact import DamagedModel, OutdatedModel, read_artefact, write_arte
 from core.models import lexicon
 from core.models.base import TrainingJob
 from core.models.catalogue import load, train
+from core.models.hashing import Weights
 from core.models.kinds import KINDS
+from core.models.starters import BUNDLED, load_starter
 from core.tags import is_valid
 from core.terms import Form
 
@@ -73,3 +75,29 @@ def test_a_new_lexicon_outdates_the_models_that_read_it(trained, initials, monke
         with pytest.raises(OutdatedModel):
             load(artefact)
     assert load(crf).kind == "crf"
+
+
+# By kind and version. If only the starters were retrained, renew the figures; otherwise raise the version.
+PINNED = {
+    ("ranker", 1): [0.383, 0.219],
+    ("crf", 1): [0.384, 0.128],
+    ("blstm", 1): [0.536, 0.093],
+    ("perceptron", 1): [0.252, 0.144],
+    ("memm", 1): [0.39, 0.221],
+    ("heuristic", 1): [0.248, 0.248],
+}
+
+
+@pytest.mark.parametrize("kind", BUNDLED["general"])
+def test_features_change_only_with_the_version(kind):
+    found = load_starter("general", kind).predict([Form("环境影响评价"), Form("中国石油书法家协会")])
+    assert [each[0].probability for each in found] == pytest.approx(
+        PINNED[kind, KINDS[kind].version], abs=2e-3
+    )
+
+
+def test_a_full_table_of_weights_keeps_the_heaviest():
+    keys = np.arange(100, dtype=np.uint32)
+    kept = Weights.rounded(keys, (keys + 1.0)[:, None], most=10).table.keys
+    assert 9 <= len(kept) <= 10
+    assert kept.min() >= 90

@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 
 from core.errors import Cancelled, UserError
@@ -77,3 +79,27 @@ def test_training_can_be_cancelled_midway(kind, initials):
 def test_training_again_gives_the_same_ranker(trained, initials):
     again = train("ranker", TrainingJob(initials[0][:120], initials[0][120:]))
     assert again.artefact.checksum == trained("ranker").artefact.checksum
+
+
+def guesswork(count):
+    """Random terms whose answer is one of four at random, so that no model can be right above 25%."""
+    random = Random(0)
+    texts = ["".join(map(chr, random.sample(range(0x4E00, 0x5E00), 4))) for _term in range(count)]
+    return [Example(Form(text), (random.choice(text[:2]) + random.choice(text[2:]),)) for text in texts]
+
+
+def test_the_ranker_learns_from_candidates_that_never_saw_their_label():
+    """If they had, their precedents would give every answer away, and the loss would fall to nothing."""
+    reports = []
+    train("ranker", TrainingJob(guesswork(300), report=reports.append))
+    assert [report.loss for report in reports if report.loss is not None][-1] > 1
+
+
+def test_dev_labels_temper_a_taggers_confidence(initials, house_style):
+    training, scoring = initials[0], [each for each in initials[1] if each.answers[0]]
+
+    def confidence(dev):
+        found = train("crf", TrainingJob(training, dev)).predict([each.form for each in scoring])
+        return sum(candidates[0].probability for candidates in found) / len(found)
+
+    assert confidence(house_style[1]) < confidence(initials[1]) - 0.2

@@ -6,10 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.artefact import DamagedModel, read_artefact, write_artefact
+from core.artefact import DamagedModel, OutdatedModel, read_artefact, write_artefact
 from core.child import run_in_child
 from core.segmentation import workflow
 from core.segmentation.catalogue import load_segmenter
+from core.segmentation.crf_features import features
 from core.segmentation.recipe import KINDS, Corpus, Recipe
 from core.segmentation.sample import training_sample
 from core.segmentation.word_scores import WordScores
@@ -114,3 +115,19 @@ def test_a_crf_from_a_little_news_segments_unseen_text(corpora, tmp_path):
     (tmp_path / "a.txt").write_text("".join(lines[:400]), encoding="utf-8")
     artefact = workflow.train_segmenter(tmp_path / "a.txt")
     assert workflow.score(artefact, corpora / "parallel" / "gsdsimp_dev_gold.tsv").f1 > 77
+
+
+def test_a_segmenter_without_a_version_loads_and_a_newer_one_says_so(artefacts, segmenters):
+    text = "学生研究卷积核"
+    for kind, artefact in artefacts.items():
+        assert artefact.meta == {"version": 1}
+        assert load_segmenter(replace(artefact, meta={})).cut(text) == segmenters[kind].cut(text)
+        with pytest.raises(OutdatedModel, match="newer"):
+            load_segmenter(replace(artefact, meta={"version": 2}))
+
+
+def test_the_features_of_stored_crf_segmenters_never_change():
+    assert (
+        " ".join(features(["图", "书", "馆", "12"], [(0, 2), (0, 3)], [(1, 3)])[1])
+        == "a图 b书 c馆 d图书 e书馆 fM书 g300032 h032003 i032200 j000200 k200002 lHHH mBME nM"
+    )
