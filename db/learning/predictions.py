@@ -11,6 +11,7 @@ from core.progress import Progress, Reporter, silent
 from core.terms import Answer
 from db.history.derived_state import pinyin_keys
 from db.history.terms import IS_SHOWN, TERM_QUERY, scan, term_of
+from db.learning.rebuilding import rebuild
 from db.learning.stored_models import list_models, load_model
 from db.store.project import Project
 from db.store.schema import suggestions, terms
@@ -43,6 +44,10 @@ def suggestions_due(project: Project) -> bool:
 def refresh_suggestions(project: Project, report: Reporter = silent) -> None:
     """Predict whatever lacks a prediction from the active and the compared model, and drop the rest."""
     in_use = _models_in_use(project)
+    for info in list_models(project):
+        if info.id in in_use and next(scan(project, _lacking(info.id)), None):
+            rebuild(project, info, report)
+    in_use = _models_in_use(project)  # A model whose labels are absent has given way to the starter.
     with project.read() as connection:
         last_id = next_id(connection, terms)
     for info in list_models(project):

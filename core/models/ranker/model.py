@@ -162,6 +162,7 @@ class Ranker(BatchedModel):
         )
 
     def contents(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+        # The saved names "trust" and "lessons" can change only with the version.
         return {"shortest": self.second_stage.shortest}, {
             "trust": np.array(self.scaling, np.float64),
             "mix": self.second_stage.mix,

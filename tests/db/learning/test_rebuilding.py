@@ -80,9 +80,8 @@ def test_the_active_model_and_the_newest_of_each_kind_are_due(file_project):
 def test_a_rebuilt_model_predicts_the_project_again(file_project):
     with_a_model(file_project)
     outdate_models(file_project)
-    rebuild_active(file_project)
     refresh_suggestions(file_project)
-    assert not suggestions_due(file_project)
+    assert (suggestions_due(file_project), rebuilds_due(file_project)) == (False, [])
     outdate_models(file_project)
     rebuild_active(file_project)
     assert suggestions_due(file_project)
