@@ -4,6 +4,15 @@ import unicodedata
 from functools import cache
 from typing import Any
 
+# Text copied from PDFs holds radicals in place of the characters that look the same. NFKC maps the Kangxi
+# radicals, but not these, from the block CJK Radicals Supplement.
+_RADICALS = str.maketrans(
+    "⺁⺄⺅⺇⺈⺉⺊⺌⺍⺎⺏⺐⺒⺓⺖⺗⺘⺙⺛⺝⺞⺠⺡⺣⺦⺧⺨⺩⺫⺬⺭⺮⺯⺰⺶⺹⺻⺼⺽⺾⻁⻂"
+    "⻃⻄⻅⻆⻈⻉⻊⻋⻌⻐⻑⻒⻓⻔⻖⻗⻘⻙⻚⻛⻜⻝⻟⻠⻡⻢⻣⻤⻥⻦⻧⻨⻩⻪⻫⻬⻭⻮⻯⻰⻱⻲",
+    "厂乙亻几刀刂卜小小兀尣尢巳幺忄心扌攵旡月歺民氵灬丬牛犭王目示礻竹糹纟羊耂聿肉臼艹虎衤"
+    "覀西见角讠贝足车辶钅長镸长门阝雨青韦页风飞食飠饣首马骨鬼鱼鸟卤麦黄黾斉齐歯齿竜龙龜亀",
+)
+
 
 @cache
 def _converter() -> Any:
@@ -19,7 +28,19 @@ class _SimplifiedCharacters(dict[int, str]):
         return self[code]
 
 
-_SIMPLIFIED = _SimplifiedCharacters()
+class _OrdinaryCharacters(dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        converted = unicodedata.normalize("NFKC", chr(code)).translate(_RADICALS)
+        self[code] = converted if len(converted) == 1 else chr(code)
+        return self[code]
+
+
+_SIMPLIFIED, _ORDINARY = _SimplifiedCharacters(), _OrdinaryCharacters()
+
+
+def ordinary(text: str) -> str:
+    """Full-width forms and radicals as the ordinary characters. Lengths and positions stay as they are."""
+    return text.translate(_ORDINARY)
 
 
 def simplified(text: str) -> str:
@@ -28,5 +49,5 @@ def simplified(text: str) -> str:
 
 
 def folded(text: str) -> str:
-    """A key under which script, letter case and character width make no difference."""
-    return simplified(unicodedata.normalize("NFKC", text).casefold())
+    """A key under which script, letter case, character width and radicals make no difference."""
+    return simplified(unicodedata.normalize("NFKC", text).translate(_RADICALS).casefold())

@@ -3,7 +3,7 @@
 from functools import cache
 from operator import add
 
-from core.chinese import simplified
+from core.chinese import ordinary, simplified
 
 
 class _Readings(dict[str, list[str]]):
@@ -30,7 +30,7 @@ def _phrases() -> dict[str, list[str]]:
 
 def syllables(text: str) -> list[str]:
     """One lower-case syllable for each character; other characters stand for themselves."""
-    text = simplified(text)
+    text = simplified(ordinary(text))
     found = [_READINGS[character][0] for character in text]
     settled = 0
     # A listed phrase settles characters with several readings: 长沙, 厦门.

@@ -3,10 +3,11 @@
 from sqlalchemy import Connection, inspect, select
 from sqlalchemy.schema import CreateColumn
 
+from core.chinese import ordinary
 from core.i18n import _, in_any_language
-from db.history.derived_state import update_derived_state
+from db.history.derived_state import text_columns, update_derived_state
 from db.history.undo import Kind
-from db.store.schema import judgements, metadata, models, steps
+from db.store.schema import judgements, metadata, models, steps, suggestions, terms
 
 
 def to_format_2(connection: Connection) -> None:
@@ -19,6 +20,7 @@ def to_format_2(connection: Connection) -> None:
     connection.exec_driver_sql("DROP TABLE sheet_rows")
     connection.execute(models.update().values(weights=models.c.checksum))
     _credit_imports_to_their_files(connection)
+    _refresh_search_keys(connection)
 
 
 def _add_tables_and_columns(connection: Connection) -> None:
@@ -42,3 +44,15 @@ def _credit_imports_to_their_files(connection: Connection) -> None:
         update_derived_state(
             connection, connection.scalars(select(judgements.c.term_id).where(imported)).all()
         )
+
+
+def _refresh_search_keys(connection: Connection) -> None:
+    """Format 1 did not read radicals, or full-width letters in pinyin, as the ordinary characters."""
+    rows = connection.execute(select(terms.c.id, terms.c.text, terms.c.answers)).all()
+    stale = [row for row in rows if ordinary(text := row.text + row.answers) != text]
+    for term_id, text, _answers in stale:
+        columns = text_columns(term_id, text, None)
+        keys = {name: columns[name] for name in ("folded", "ending", "pinyin", "pinyin_search")}
+        connection.execute(terms.update().where(terms.c.id == term_id).values(keys))
+        connection.execute(suggestions.delete().where(suggestions.c.term_id == term_id))
+    update_derived_state(connection, [row.id for row in stale])

@@ -1,6 +1,8 @@
 """A project that release 0.1.0 wrote. Its models may be rebuilt, so no probability is pinned."""
 
 import gzip
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -15,7 +17,7 @@ from db.learning.rebuilding import rebuild
 from db.learning.stored_models import list_models, load_model
 from db.lifecycle.checking import check_project
 from db.lifecycle.opening import open_project
-from tests.support import answers, regular_labels, term
+from tests.support import answers, regular_labels, term, texts
 
 
 @pytest.fixture
@@ -48,3 +50,12 @@ def test_its_models_keep_their_records_and_their_accuracy(old, features_change, 
     for info in records:
         assert rebuild(old, info) == ""
         assert evaluate(load_model(old, info), test).summary()["all"] >= 90
+
+
+def test_a_term_with_radicals_is_found_by_its_ordinary_characters(tmp_path):
+    path = tmp_path / "old.jiancheng"
+    path.write_bytes(gzip.decompress((Path(__file__).parent / "format-1.jiancheng.gz").read_bytes()))
+    with closing(sqlite3.connect(path)) as file, file:
+        file.execute("UPDATE terms SET text = '⺠族大学', folded = '⺠族大学' WHERE text = '北京工业大学'")
+    with open_project(path, "lead") as project:
+        assert texts(project, text="民族") == texts(project, text="minzu") == ["⺠族大学"]
