@@ -56,6 +56,6 @@ def test_a_term_with_radicals_is_found_by_its_ordinary_characters(tmp_path):
     path = tmp_path / "old.jiancheng"
     path.write_bytes(gzip.decompress((Path(__file__).parent / "format-1.jiancheng.gz").read_bytes()))
     with closing(sqlite3.connect(path)) as file, file:
-        file.execute("UPDATE terms SET text = '⺠族大学', folded = '⺠族大学' WHERE text = '北京工业大学'")
+        file.execute("UPDATE terms SET text = '⺠俗大学', folded = '⺠俗大学' WHERE text = '北京工业大学'")
     with open_project(path, "lead") as project:
-        assert texts(project, text="民族") == texts(project, text="minzu") == ["⺠族大学"]
+        assert texts(project, text="民俗") == texts(project, text="minsu") == ["⺠俗大学"]
