@@ -14,7 +14,7 @@ import time
 from pathlib import Path
 
 from benchmarks.common import ROOT
-from core.formats.table import pasted_table
+from core.formats.term_lists.reading import pasted_term_list
 from db.history.terms import finished_terms, read_terms, status_counts
 from db.labelling.decisions import Decision, decide
 from db.labelling.queues import Order, next_terms
@@ -32,7 +32,7 @@ MODES = ("label", "import", "train")
 def add_terms(project: Project, batch: int) -> None:
     chance = random.Random(batch)
     texts = (f"{''.join(chance.choices(_CHARACTERS, k=4))}{batch}号{row}" for row in range(IMPORTED_AT_ONCE))
-    import_table(project, pasted_table("\n".join(texts)))
+    import_table(project, pasted_term_list("\n".join(texts)))
 
 
 def label_next(project: Project) -> tuple[str, str]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from benchmarks import datasets
 from benchmarks.driving import open_window, press, scratch_home
-from core.formats.table import pasted_table
+from core.formats.term_lists.reading import pasted_term_list
 from core.tags import PRODUCE, tags_of
 from core.terms import Answer
 from db.history.terms import finished_terms
@@ -43,7 +43,7 @@ def replay(path: Path, starter: str) -> None:
     answers = {each.form.text: each.answers[0] for each in datasets.pku("test")}
     answers = {text: answer for text, answer in answers.items() if tags_of(text, answer)}
     with create_project(path, starter) as project:
-        import_table(project, pasted_table("\n".join(["全称", *answers])))
+        import_table(project, pasted_term_list("\n".join(["全称", *answers])))
         change_settings(project, retrain_after=0)
     pressed = 0
     with open_window(path) as window:

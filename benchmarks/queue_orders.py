@@ -11,7 +11,7 @@ from statistics import mean
 from benchmarks import datasets
 from benchmarks.driving import scratch_home
 from core.analysis.charts import LineChart
-from core.formats.table import pasted_table
+from core.formats.term_lists.reading import pasted_term_list
 from core.models.scoring import evaluate
 from core.preferences import Preferences
 from core.terms import Example
@@ -34,7 +34,7 @@ def curve(path: Path, order: Order, pool: list[Example], dev: list[Example]) -> 
     answers = {each.form.text: each.answers for each in pool}
     scores = []
     with create_project(path) as project:
-        import_table(project, pasted_table("\n".join(["全称", *answers])))
+        import_table(project, pasted_term_list("\n".join(["全称", *answers])))
         for _step in range(STEPS):
             if order in (Order.UNCERTAIN, Order.CONFIDENT):
                 refresh_suggestions(project)

@@ -10,7 +10,7 @@ import time
 import numpy as np
 
 from benchmarks.postgres import running_server
-from core.formats.table import pasted_table
+from core.formats.term_lists.reading import pasted_term_list
 from core.pinyin import syllables
 from db.labelling.decisions import Decision, decide
 from db.labelling.queues import Order, next_terms
@@ -37,7 +37,9 @@ def annotate(url: str, name: str) -> list[tuple[int, str, float]]:
 
 def main() -> int:
     with running_server(durable=True) as server, create_project(server.new_database(), "none") as project:
-        import_table(project, pasted_table("\n".join(f"第{n}中学" for n in range(ANNOTATORS * DECISIONS))))
+        import_table(
+            project, pasted_term_list("\n".join(f"第{n}中学" for n in range(ANNOTATORS * DECISIONS)))
+        )
         change_settings(project, votes_needed=VOTES)
         started = time.perf_counter()
         with multiprocessing.get_context("spawn").Pool(ANNOTATORS) as pool:

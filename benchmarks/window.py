@@ -12,7 +12,7 @@ import numpy as np
 
 from benchmarks.common import ROOT
 from benchmarks.driving import card_times, open_window, scratch_home, settle, wait_until, write_sheet
-from core.formats.table import open_table
+from core.formats.term_lists.reading import read_term_list
 from core.standing import FINISHED
 from db.labelling.queues import Order
 from db.learning.predictions import refresh_suggestions
@@ -75,7 +75,7 @@ def main(folder: Path) -> None:
     write_sheet(folder / "terms.csv", TERMS, LABELLED)
     path = folder / "large.jiancheng"
     with create_project(path, annotator="annotator") as project:
-        import_table(project, open_table(folder / "terms.csv"))
+        import_table(project, read_term_list(folder / "terms.csv"))
         change_settings(project, retrain_after=0)
         refresh_suggestions(project)
         for name, wanted in FILTERS.items():

@@ -12,7 +12,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 from PySide6.QtWidgets import QApplication, QWidget
 
 import resources
-from core.formats.table import table_of_bytes
+from core.formats.term_lists.reading import TermFile
 from core.i18n import LANGUAGES
 from core.preferences import Preferences
 from db.labelling.decisions import accept_predictions
@@ -57,8 +57,8 @@ def draw(language: str) -> None:
     save(window, "annotate")
     window.project_view.show_page(BrowsePage)
     save(window, "browse")
-    table = table_of_bytes(SHEET.encode("gbk"), "术语.csv")
-    preview = PreviewDialog(window, table, lambda _sheet, _encoding: table)
+    table = TermFile(SHEET.encode("gbk"), "术语.csv").read()
+    preview = PreviewDialog(window, table)
     preview.resize(860, 410)
     preview.show()
     save(preview, "import")

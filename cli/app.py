@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import NoReturn
 
 from cli.output import tell
-from core.i18n import _, set_language
+from core.i18n import _, run_on, set_language
 from core.logs import message_for
+from core.outputs import WouldDestroy
 from core.preferences import Preferences
 from core.version import VERSION
 from db.store.location import without_password
@@ -59,6 +60,9 @@ def run(words: list[str], open_window: Callable[[str | None], int]) -> int:
         return 0
     except KeyboardInterrupt:
         return 130
+    except WouldDestroy as error:
+        tell(run_on(str(error), _("Choose another name, or add --force.")))
+        return 1
     except Exception as error:
         tell(message_for(error))
         return 1

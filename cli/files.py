@@ -6,12 +6,12 @@ from pathlib import Path
 
 from cli import options
 from cli.output import print_json, progress_printer, tell
+from cli.table_options import add_table_options, chosen_table
 from core.errors import UserError
+from core.formats.writing.export import FORMATS
 from core.i18n import _
 from core.models.kinds import STARTERS
 from core.terms import checked_name
-
-FORMATS = ("xlsx", "csv", "tsv", "jsonl", "pku", "tags", "synonyms")
 
 
 def register(commands: options.Commands) -> None:
@@ -19,12 +19,24 @@ def register(commands: options.Commands) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help=_("a file, or the folder of the PKU corpus"))
     parser.add_argument("--annotator", metavar="NAME", help=_("count the answers as this person's votes"))
     parser.add_argument("--starter", choices=STARTERS, help=_("the starter, if the project is new"))
-    options.add_table_options(parser)
+    parser.add_argument(
+        "--keep",
+        choices=("mine", "theirs", "both"),
+        default="mine",
+        help=_("which answers to keep where the file differs from the project"),
+    )
+    add_table_options(parser)
 
     parser = options.add_command(commands, "export", _("write the terms to a file"), export_file)
     parser.add_argument("out", type=Path, metavar="OUT", help=_("its extension picks the format"))
     parser.add_argument("--format", choices=FORMATS, help=_("the format, whatever the extension"))
     parser.add_argument("--predictions", action="store_true", help=_("add the model's predictions"))
+    parser.add_argument(
+        "--with-status",
+        action="store_true",
+        help=_("add status, notes and corrected spellings to your own sheet"),
+    )
+    options.add_force_option(parser)
     which = parser.add_mutually_exclusive_group()
     which.add_argument("--finished", action="store_true", help=_("only terms that have an answer"))
     which.add_argument(
@@ -37,37 +49,51 @@ def register(commands: options.Commands) -> None:
 
 
 def import_file(arguments: argparse.Namespace) -> None:
-    from core.formats.table import describe_problem
+    from core.formats.answers import show_answers
+    from db.transfer.differences import Keep, resolve_differences
     from db.transfer.importing import import_pku_corpus, import_table, pku_tables
 
     annotator = None if arguments.annotator is None else checked_name(arguments.annotator)
     # The file is read first, so that a bad one leaves no empty project behind.
-    if arguments.file.is_dir():
-        tables = pku_tables(arguments.file)
-        with options.opened_for_change(arguments.project, arguments.starter) as project:
+    tables = pku_tables(arguments.file) if arguments.file.is_dir() else []
+    table = None if tables else chosen_table(arguments, arguments.file)
+    with options.opened_for_change(arguments.project, arguments.starter) as project:
+        if table is None:
             report = import_pku_corpus(project, tables, progress_printer())
-    else:
-        table = options.chosen_table(arguments, arguments.file)
-        next(table.rows(), None)
-        with options.opened_for_change(arguments.project, arguments.starter) as project:
+        else:
             report = import_table(project, table, annotator, report=progress_printer())
+        resolve_differences(project, report, [Keep(arguments.keep)] * len(report.differences))
     if not arguments.json:
-        for rejection in report.rejected:
-            tell(describe_problem(*rejection))
-    rejected = [rejection._asdict() for rejection in report.rejected]
-    options.print_result(arguments, vars(report) | {"rejected": rejected}, report.summary())
+        for row in report.listed_rows:
+            tell(row.describe())
+        for each in report.differences:
+            line = _("{term}: the project had {mine}, and the file has {theirs}")
+            tell(line.format(term=each.term, mine=show_answers(each.mine), theirs=show_answers(each.theirs)))
+    kept = len(report.differences) * (arguments.keep == Keep.MINE)
+    if kept:
+        tell(_("The project's answers stay. To change them, add --keep theirs or --keep both."))
+    counts = {name: getattr(report, name) for name in ("rows", "added", "duplicates", "answered")}
+    listed = {
+        name: [row._asdict() for row in getattr(report, name)] for name in ("rejected", "unclear", "skipped")
+    }
+    differences = [
+        {"full_form": each.term, "mine": each.mine, "theirs": each.theirs} for each in report.differences
+    ]
+    options.print_result(
+        arguments, counts | listed | {"kept": kept, "differences": differences}, report.summary()
+    )
 
 
 def export_file(arguments: argparse.Namespace) -> None:
-    from db.transfer.exporting import EVERYTHING, ONLY_FINISHED, export_own_sheet, export_terms
+    from db.transfer.exporting import EVERYTHING, ONLY_FINISHED, export_terms
+    from db.transfer.own_sheet import export_own_sheet
     from db.transfer.sheets import list_sheets
 
+    common = {"predictions": arguments.predictions, "force": arguments.force, "report": progress_printer()}
     with options.opened(arguments) as project:
         if arguments.own_sheet is None:
             wanted = ONLY_FINISHED if arguments.finished else EVERYTHING
-            report = export_terms(
-                project, arguments.out, wanted, arguments.format, arguments.predictions, progress_printer()
-            )
+            report = export_terms(project, arguments.out, wanted, arguments.format, **common)
         else:
             sheets = [
                 sheet for sheet in list_sheets(project) if Path(arguments.own_sheet).name in ("", sheet.name)
@@ -75,7 +101,7 @@ def export_file(arguments: argparse.Namespace) -> None:
             if not sheets:
                 raise UserError(_("No such file was imported into this project."))
             report = export_own_sheet(
-                project, arguments.out, sheets[-1], arguments.predictions, progress_printer()
+                project, arguments.out, sheets[-1], with_status=arguments.with_status, **common
             )
     tell(report.summary())
     if arguments.json:

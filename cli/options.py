@@ -2,7 +2,6 @@
 
 import argparse
 from collections.abc import Callable
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cli.output import print_json, progress_printer, tell
@@ -11,7 +10,6 @@ from core.i18n import _
 from core.models.kinds import DEFAULT_KIND, DEFAULT_STARTER, KINDS, STARTERS
 
 if TYPE_CHECKING:
-    from core.formats.table import Table
     from core.models.base import Model
     from db.store.project import Project
 
@@ -101,25 +99,5 @@ def chosen_model(arguments: argparse.Namespace) -> "Model":
     return model
 
 
-def add_table_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--sheet", help=_("the sheet of a workbook"))
-    parser.add_argument("--encoding", help=_("the encoding of a text file, such as gb18030 or big5"))
-    parser.add_argument(
-        "--term-column", type=positive, metavar="N", help=_("the column of full forms, from 1")
-    )
-    parser.add_argument(
-        "--answer-column", type=positive, metavar="N", help=_("the column of abbreviations, from 1")
-    )
-
-
-def chosen_table(arguments: argparse.Namespace, path: Path) -> "Table":
-    from core.formats.table import open_table
-
-    table = open_table(path, arguments.sheet, arguments.encoding)
-    if len(table.sheet_names) > 1 and not arguments.sheet:
-        tell(_("Reading the sheet “{name}”. Choose another with --sheet.").format(name=table.sheet))
-    if arguments.term_column or arguments.answer_column:
-        term = arguments.term_column - 1 if arguments.term_column else table.layout.term_column
-        found = tuple(column for column in table.layout.answer_columns if column != term)
-        table = table.with_columns(term, (arguments.answer_column - 1,) if arguments.answer_column else found)
-    return table
+def add_force_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--force", action="store_true", help=_("replace the output file, whatever it holds"))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from cli import options
 from cli.output import print_json, tell
+from cli.table_options import add_table_options, chosen_table
 from core.errors import UserError
 from core.i18n import _
 from core.percentages import show_percent
@@ -24,24 +25,23 @@ def register(commands: options.Commands) -> None:
         "--top", type=options.positive, default=5, metavar="K", help=_("candidates for each term")
     )
     options.add_model_options(parser)
-    options.add_table_options(parser)
+    add_table_options(parser)
 
     parser = options.add_command(
         commands, "evaluate", _("score a model on a labelled file"), evaluate, project=False
     )
     parser.add_argument("file", type=Path, metavar="FILE")
     options.add_model_options(parser)
-    options.add_table_options(parser)
+    add_table_options(parser)
 
 
 def predict(arguments: argparse.Namespace) -> int:
     from core.formats.answers import NULL_TEXT
-    from core.formats.table import describe_problem
 
     if not arguments.terms and arguments.input is None:
         raise UserError(_("Give some terms, or a file with --input."))
     typed = [checked_text(term) for term in arguments.terms]
-    rows = options.chosen_table(arguments, arguments.input).terms_only().rows() if arguments.input else ()
+    rows = chosen_table(arguments, arguments.input, terms_only=True).rows() if arguments.input else ()
     model = options.chosen_model(arguments)
     rejected = 0
 
@@ -51,7 +51,7 @@ def predict(arguments: argparse.Namespace) -> int:
         for row in rows:
             if row.problem:
                 rejected += 1
-                tell(describe_problem(row.number, row.problem))
+                tell(row.describe())
             else:
                 yield row.term
 
@@ -70,11 +70,13 @@ def predict(arguments: argparse.Namespace) -> int:
 
 
 def evaluate(arguments: argparse.Namespace) -> None:
-    from core.formats.table import example_of
     from core.models import scoring
 
-    rows = options.chosen_table(arguments, arguments.file).good_rows()
-    examples = [example_of(row) for row in rows if row.answers]
+    rows = list(chosen_table(arguments, arguments.file).good_rows())
+    for row in rows:
+        if row.unclear:
+            tell(row.describe())
+    examples = [row.example for row in rows if row.answers]
     if not examples:
         raise UserError(_("{name} holds no answers to score against.").format(name=arguments.file.name))
     summary = scoring.evaluate(options.chosen_model(arguments), examples).summary()

@@ -18,8 +18,13 @@ def register(commands: options.Commands) -> None:
     options.add_command(commands, "backup", _("back a project up now"), backup)
     parser = options.add_command(commands, "restore", _("list the backups, or go back to one"), restore)
     parser.add_argument("backup", type=Path, nargs="?", metavar="BACKUP")
-    parser = options.add_command(commands, "copy", _("copy a whole project, to or from a server"), copy)
+    parser = options.add_command(
+        commands, "copy", _("save a snapshot of a project, in a file or on a server"), copy
+    )
     parser.add_argument("target", metavar="TARGET", help=_("a new file, or the URL of an empty database"))
+    parser.add_argument(
+        "--whole", action="store_true", help=_("keep undone imports and imported workbooks too")
+    )
 
 
 def train(arguments: argparse.Namespace) -> None:
@@ -74,10 +79,10 @@ def restore(arguments: argparse.Namespace) -> None:
 
 
 def copy(arguments: argparse.Namespace) -> None:
-    from db.lifecycle.copying import copy_project
+    from db.lifecycle.sharing import save_copy
     from db.store.location import shown
 
     with options.opened(arguments) as project:
-        copy_project(project, arguments.target, progress_printer())
+        save_copy(project, arguments.target, arguments.whole, progress_printer())
     target = shown(arguments.target)
     options.print_result(arguments, {"copy": target}, _("Copied to {name}").format(name=target))

@@ -18,7 +18,7 @@ def register(commands: options.Commands) -> None:
 
 def search(arguments: argparse.Namespace) -> None:
     from core.formats.answers import show_answers
-    from core.formats.export import record_json
+    from core.formats.writing.json_lines import record_json
     from db.queries.browse import Filter, find_terms
     from db.transfer.exporting import records
 

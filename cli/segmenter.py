@@ -24,6 +24,7 @@ def register(commands: options.Commands) -> None:
     parser = add("generate", _("segment the Chinese side of parallel text"), generate)
     parser.add_argument("parallel", type=Path, metavar="PARALLEL", help=_("a table, a TMX file or a PO file"))
     parser.add_argument("out", type=Path, metavar="OUT", help=_("the segmented file to write"))
+    options.add_force_option(parser)
     parser.add_argument(
         "--english", type=Path, metavar="F", help=_("the English side, if it is a file of its own")
     )
@@ -55,6 +56,7 @@ def register(commands: options.Commands) -> None:
     parser = add("train", _("train a segmenter on a segmented file"), train)
     parser.add_argument("segmented", type=Path, metavar="SEGMENTED", help=_("words separated by spaces"))
     parser.add_argument("model", type=Path, metavar="MODEL", help=_("the segmenter file to write"))
+    options.add_force_option(parser)
     parser.add_argument(
         "--kind", type=str.lower, choices=KINDS, default="crf", help=_("a CRF or a character language model")
     )
@@ -63,6 +65,7 @@ def register(commands: options.Commands) -> None:
     parser = add("dictionary", _("make a segmenter of jieba and your word lists"), dictionary)
     parser.add_argument("word_lists", type=Path, nargs="+", metavar="WORDS", help=_("words to keep whole"))
     parser.add_argument("model", type=Path, metavar="MODEL", help=_("the segmenter file to write"))
+    options.add_force_option(parser)
 
     parser = add("apply", _("print each line of a file segmented"), apply)
     parser.add_argument("model", type=Path, metavar="MODEL", help=_("a segmenter file"))
@@ -93,7 +96,7 @@ def generate(arguments: argparse.Namespace) -> None:
         split_compounds=arguments.split_compounds,
         max_lines=arguments.max_lines,
     )
-    result = workflow.generate(recipe, arguments.out, report=progress_printer())
+    result = workflow.generate(recipe, arguments.out, arguments.force, report=progress_printer())
     if not arguments.json:
         for skipped in result.skipped[:_SKIPPED_ROWS_TOLD]:
             tell(skipped.describe())
@@ -105,7 +108,7 @@ def generate(arguments: argparse.Namespace) -> None:
 def train(arguments: argparse.Namespace) -> None:
     from core.segmentation import workflow
 
-    with workflow.saving(arguments.model, [arguments.segmented, *arguments.lexicon]) as save:
+    with workflow.saving(arguments.model, [arguments.segmented, *arguments.lexicon], arguments.force) as save:
         artefact = workflow.train_segmenter(
             arguments.segmented, arguments.kind, arguments.lexicon, report=progress_printer()
         )
@@ -116,7 +119,7 @@ def train(arguments: argparse.Namespace) -> None:
 def dictionary(arguments: argparse.Namespace) -> None:
     from core.segmentation import workflow
 
-    with workflow.saving(arguments.model, arguments.word_lists) as save:
+    with workflow.saving(arguments.model, arguments.word_lists, arguments.force) as save:
         artefact = workflow.dictionary_segmenter(arguments.word_lists)
         save(artefact)
     _print_saved(arguments, artefact.checksum)

@@ -33,15 +33,14 @@ def split(arguments: argparse.Namespace) -> None:
 
 
 def merge(arguments: argparse.Namespace) -> None:
+    from db.lifecycle.backups import back_up_if_due
     from db.team import merging
     from db.team.incoming import read_incoming
 
     sources = [read_incoming(other) for other in arguments.others]
-    with (
-        options.opened(arguments)
-        if arguments.preview
-        else options.opened_for_change(arguments.project) as project
-    ):
+    with options.opened(arguments) as project:
+        if not arguments.preview:
+            back_up_if_due(project)
         report = merging.merge(project, sources, arguments.preview, progress_printer())
     options.print_result(arguments, vars(report), report.summary())
 

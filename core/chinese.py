@@ -1,5 +1,6 @@
 """Look-up keys for Chinese text. Users always get their own characters back."""
 
+import re
 import unicodedata
 from functools import cache
 from typing import Any
@@ -12,6 +13,8 @@ _RADICALS = str.maketrans(
     "厂乙亻几刀刂卜小小兀尣尢巳幺忄心扌攵旡月歺民氵灬丬牛犭王目示礻竹糹纟羊耂聿肉臼艹虎衤"
     "覀西见角讠贝足车辶钅長镸长门阝雨青韦页风飞食飠饣首马骨鬼鱼鸟卤麦黄黾斉齐歯齿竜龙龜亀",
 )
+HAN = "\u3005\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+has_chinese = re.compile(f"[{HAN}]").search
 
 
 @cache

@@ -1,25 +1,22 @@
-"""Reading text, writing files whole or not at all, and saying what went wrong with either."""
+"""Writing files whole or not at all, and saying what went wrong with a file."""
 
 import errno
 import os
+import re
 import secrets
-from collections.abc import Iterator
+import socket
+import time
+import zlib
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from core.errors import UserError
 from core.i18n import _
 
-ENCODINGS = {"utf_8": "UTF-8", "gb18030": "GB18030 / GBK", "cp950": "Big5", "utf_16": "UTF-16"}
-
-
-def detect_encoding(data: bytes) -> str:
-    import charset_normalizer
-
-    match = charset_normalizer.from_bytes(data, cp_isolation=[*ENCODINGS, "utf_16_le"], threshold=1).best()
-    if match is None:
-        raise UserError(_("This is not text in UTF-8, UTF-16, GB18030 or Big5. Save it again as UTF-8."))
-    return match.encoding
+_PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8, 1.0)
+_HOST = f"{zlib.crc32(socket.gethostname().encode()):08x}"
+_PART = re.compile(r"\.[0-9a-f]{12}(?:-([0-9a-f]{8})-(\d{1,9}))?\.part(?:-journal)?")
 
 
 def explain(error: OSError, path: Path | str | None = None) -> str:
@@ -43,18 +40,47 @@ def replacing(path: Path) -> Iterator[Path]:
     if path.exists() and not path.is_file():
         raise UserError(_("{path} is a folder or a device. Give the name of a file.").format(path=path))
     target = path.resolve()
-    temporary = target.with_name(f".{secrets.token_hex(6)}.part")
+    temporary = target.with_name(f".{secrets.token_hex(6)}-{_HOST}-{os.getpid()}.part")
     try:
         temporary.touch()
+        _clear_stale_parts(target.parent)
         if target.is_file():
-            target.open("ab").close()  # Refuse a locked file before the work, not after it.
+            _patiently(
+                lambda: target.open("ab").close()
+            )  # Refuse a locked file before the work, not after it.
             temporary.chmod(target.stat().st_mode)
         yield temporary
         with temporary.open("ab") as written:
             os.fsync(written.fileno())
-        temporary.replace(target)
+        _patiently(lambda: temporary.replace(target))
     except OSError as error:
         raise UserError(explain(error, path)) from error
     finally:
         with suppress(OSError):
             temporary.unlink()
+
+
+def _patiently(action: Callable[[], object]) -> None:
+    """On Windows, virus scanners and sync programs hold a new file for a moment."""
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            action()
+            return
+        time.sleep(pause)
+    action()
+
+
+def _clear_stale_parts(folder: Path) -> None:
+    """Remove what killed writers left behind: those of this computer at once, and others' after an hour."""
+    with suppress(OSError):
+        for path in folder.glob(".*.part*"):
+            if found := _PART.fullmatch(path.name):
+                import psutil
+
+                is_ours = found[1] == _HOST
+                if (
+                    not psutil.pid_exists(int(found[2]))
+                    if is_ours
+                    else time.time() - path.stat().st_mtime > 3600
+                ):
+                    path.unlink()

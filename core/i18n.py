@@ -42,8 +42,13 @@ def _catalogue(code: str) -> dict[str, str]:
 
 def in_any_language(text: str) -> set[str]:
     """Every translation of a text that is in the present language."""
-    source = next((source for source, translated in _messages.items() if translated == text), text)
-    return {_catalogue(code).get(source, source) for code in LANGUAGES}
+    return _translations(text, _language)
+
+
+@cache
+def _translations(text: str, code: str) -> set[str]:
+    source = next((source for source, translated in _catalogue(code).items() if translated == text), text)
+    return {_catalogue(each).get(source, source) for each in LANGUAGES}
 
 
 def language() -> str:

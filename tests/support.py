@@ -2,10 +2,12 @@
 
 from itertools import product
 
-from core.formats.table import pasted_table
+from core.formats.term_lists.reading import pasted_term_list, read_term_list
 from db.history.terms import read_terms
 from db.labelling.decisions import Decision, decide
 from db.queries.browse import Filter, find_terms
+from db.team.incoming import read_incoming
+from db.team.merging import merge
 from db.transfer.importing import import_table
 
 FIVE = [
@@ -32,7 +34,17 @@ def as_tsv(labels):
 
 
 def add(project, text, annotator=None):
-    return import_table(project, pasted_table(text), annotator)
+    return import_table(project, pasted_term_list(text), annotator)
+
+
+def add_file(project, path, text=None):
+    if text is not None:
+        path.write_text(text, "utf-8")
+    return import_table(project, read_term_list(path))
+
+
+def merge_in(project, *others, **options):
+    return merge(project, [read_incoming(getattr(each, "location", each)) for each in others], **options)
 
 
 def terms(project, **wanted):

@@ -1,1 +1,1 @@
-"""Reading and writing lists of terms. `table.open_table` reads; `export.write_terms` writes."""
+"""Reading and writing lists of terms. `table.read_term_list` reads; `export.write_terms` writes."""

@@ -3,9 +3,8 @@
 import re
 from itertools import accumulate
 
-from core.chinese import simplified
+from core.chinese import HAN, has_chinese, simplified
 
-HAN = "\u3005\u3007\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
 _MARKS = "\u0300-\u036f\ufe00-\ufe0f\U000e0100-\U000e01ef"
 _FOREIGN = rf"[^\W{HAN}]"
 _UNIT = re.compile(
@@ -14,7 +13,6 @@ _UNIT = re.compile(
     rf"|{_FOREIGN}(?:{_FOREIGN}|[{_MARKS}]|[.'\-](?={_FOREIGN})|(?<=\d),(?=\d{{3}}(?!\d)))*+(?:(?<=\d)[%％])?"
     rf"|\s+|…+|—+|.[{_MARKS}]*"
 )
-has_chinese = re.compile(f"[{HAN}]").search
 
 Span = tuple[int, int]
 

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from core.artefact import Artefact, DamagedModel, read_artefact, write_artefact
 from core.errors import UserError
-from core.files import replacing
 from core.i18n import _
+from core.outputs import Output, every_line
 from core.progress import Progress, Reporter, silent
 from core.segmentation import catalogue
 from core.segmentation.readers.segmented import read_segmented
@@ -21,14 +21,22 @@ from core.segmentation.report import GenerationReport
 from core.segmentation.word_scores import WordScores
 
 
-def generate(recipe: Recipe, out: Path, report: Reporter = silent) -> GenerationReport:
+def generate(recipe: Recipe, out: Path, force: bool = False, report: Reporter = silent) -> GenerationReport:
     """Write the Chinese side of the corpora segmented. `out` changes only if all goes well."""
     from core.segmentation.generation import write_segmented
 
     _check_choice(recipe.data, DATA)
     _check_output(out, recipe.files)
-    with replacing(out) as temporary, temporary.open("w", encoding="utf-8", newline="\n") as stream:
+    with (
+        Output(out, force).writing(_is_segmented_text) as temporary,
+        temporary.open("w", encoding="utf-8", newline="\n") as stream,
+    ):
         return write_segmented(recipe, stream, report)
+
+
+def _is_segmented_text(path: Path) -> bool:
+    read_segmented(path)
+    return every_line(lambda line: line == " ".join(line.split()))(path)
 
 
 def train_segmenter(
@@ -80,10 +88,10 @@ def read_segmenter(path: Path) -> Artefact:
 
 
 @contextmanager
-def saving(path: Path, inputs: Iterable[Path]) -> Iterator[Callable[[Artefact], None]]:
+def saving(path: Path, inputs: Iterable[Path], force: bool = False) -> Iterator[Callable[[Artefact], None]]:
     """Yield a function that saves a segmenter. A bad `path` is refused before the work, not after it."""
     _check_output(path, inputs)
-    with replacing(path) as temporary:
+    with Output(path, force).writing(lambda old: bool(read_segmenter(old))) as temporary:
         yield lambda artefact: write_artefact(artefact, temporary)
 
 

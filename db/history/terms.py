@@ -155,7 +155,7 @@ def history(project: Project, term_id: int) -> list[HistoryEntry]:
     with project.read() as connection:
         spellings = [term_id, *connection.scalars(select(terms.c.id).where(terms.c.corrected_to == term_id))]
         query = judgements.select().where(
-            judgements.c.term_id.in_(spellings), judgements.c.undo_count != ABSENT
+            judgements.c.term_id.in_(spellings), judgements.c.undo_count != ABSENT, ~judgements.c.withheld
         )
         rows = connection.execute(query.order_by(judgements.c.id.desc())).all()
         names = shown_names(row.annotator for row in rows)

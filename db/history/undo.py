@@ -103,7 +103,9 @@ class Step:
         row = judgement._asdict() | {"value": encode(judgement.value), "replaces": encode(judgement.replaces)}
         row["tags"] = " ".join(judgement.tags)
         row |= {"id": self._next_id, "term_id": term_id, "step_id": self.id, "made_at": time.time()}
-        self._rows.append(row | {"suggestion": None, "model": None, "seconds": None} | context)
+        self._rows.append(
+            row | {"suggestion": None, "model": None, "seconds": None, "withheld": False} | context
+        )
         self._next_id += 1
         self.changed_anything = True
         return self._next_id - 1

@@ -7,6 +7,7 @@ from sqlalchemy import select
 
 from core.errors import UserError
 from core.i18n import _
+from core.people import own_keys
 from core.standing import LATER, Judgement, Status, Subject, current, standing_of
 from core.terms import Answer, Answers, checked_text, trim
 from db.history.derived_state import (
@@ -51,21 +52,23 @@ def decide(project: Project, decisions: Sequence[Decision], overrule: bool = Fal
     if not all(decision.answers for decision in decisions):
         raise UserError(_("Give an abbreviation, or NULL if there is none."))
     with new_step(project, Kind.LABEL) as step:
-        for decision, term_id, found in _targets(step, decisions):
-            standing = standing_of(found)
-            answers = list(
-                dict.fromkeys(None if each is None else checked_text(each) for each in decision.answers)
-            )
-            context = _context(decision)
-            others = any(vote.annotator not in project.own_keys for vote in standing.votes)
-            if overrule and (others or standing.rulings):
-                weighed = [*current(found, Subject.RULING), *standing.votes]
-                step.judge(term_id, Subject.RULING, answers, weighed, decision.tags, **context)
-                step.connection.execute(
-                    steps.update().where(steps.c.id == step.id).values(kind=Kind.RULE.value)
-                )
-            else:
-                step.judge(term_id, Subject.LABEL, answers, step.own_labels(found), decision.tags, **context)
+        decide_in(step, decisions, overrule)
+
+
+def decide_in(step: Step, decisions: Sequence[Decision], overrule: bool) -> None:
+    for decision, term_id, found in _targets(step, decisions):
+        standing = standing_of(found)
+        answers = list(
+            dict.fromkeys(None if each is None else checked_text(each) for each in decision.answers)
+        )
+        context = _context(decision)
+        others = any(vote.annotator not in own_keys(step.annotator) for vote in standing.votes)
+        if overrule and (others or standing.rulings):
+            weighed = [*current(found, Subject.RULING), *standing.votes]
+            step.judge(term_id, Subject.RULING, answers, weighed, decision.tags, **context)
+            step.connection.execute(steps.update().where(steps.c.id == step.id).values(kind=Kind.RULE.value))
+        else:
+            step.judge(term_id, Subject.LABEL, answers, step.own_labels(found), decision.tags, **context)
 
 
 def mark_null(project: Project, term_ids: Sequence[int]) -> None:

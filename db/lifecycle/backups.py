@@ -3,21 +3,18 @@
 import datetime
 import hashlib
 import re
-import sqlite3
 from collections.abc import Callable
-from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
 from core.errors import UserError
-from core.files import replacing
 from core.i18n import _
 from core.preferences import home
-from core.progress import Progress, Reporter, silent
+from core.progress import Reporter, silent
 from core.standing import describe_progress
 from db.history.terms import status_counts
-from db.lifecycle.copying import copy_project
-from db.store.engine import DamagedProject, busy_error, plain_errors
+from db.lifecycle.copying import snapshot
+from db.store.engine import DamagedProject
 from db.store.location import EXTENSION, is_server, shown
 from db.store.project import Project
 
@@ -68,33 +65,9 @@ def new_backup_path(location: str, reason: str) -> Path:
     return backup_folder(location) / f"{datetime.datetime.now():{_TIME_FORMAT}} {reason}{EXTENSION}"
 
 
-def copy_pages(source: str | Path, target: str | Path, report: Reporter = silent) -> None:
-    """SQLite's own copy, in short reads: it is consistent, and gives way to anyone who is labelling."""
-
-    refusals = 0
-
-    def on_step(status: int, remaining: int, total: int) -> None:
-        nonlocal refusals
-        refusals = refusals + 1 if status in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED) else 0
-        if refusals > 5:
-            raise busy_error()
-        report(Progress(_("Backing up"), 1 - remaining / max(total, 1)))
-
-    with (
-        plain_errors(str(target)),
-        closing(sqlite3.connect(source)) as old,
-        closing(sqlite3.connect(target)) as new,
-    ):
-        old.backup(new, pages=2000, progress=on_step)
-
-
 def back_up(project: Project, reason: str = "manual", report: Reporter = silent) -> Path:
     path = new_backup_path(project.location, reason)
-    if project.is_server:
-        copy_project(project, path, report)
-    else:
-        with replacing(path) as temporary:
-            copy_pages(project.location, temporary, report)
+    snapshot(project, path, report)
     return path
 
 

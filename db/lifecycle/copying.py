@@ -1,18 +1,74 @@
 """Copying a whole project, between files and servers."""
 
+import math
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 from sqlalchemy import Connection, MetaData
 
+from core.files import replacing
 from core.i18n import _
 from core.progress import Progress, Reporter, silent
 from db.lifecycle.new_store import new_store
 from db.store import schema
+from db.store.engine import busy_error, plain_errors
 from db.store.project import Project
 from db.store.sql import CHUNK, insert_many, read_meta
 
+_PAGES_A_STEP = 2000
+
+
+class _Restarted(Exception):
+    """A commit made SQLite start its copy again."""
+
+
+def snapshot(project: Project, path: Path, report: Reporter = silent) -> None:
+    """The whole project as it is at one moment, in a new file."""
+    if project.is_server:
+        copy_project(project, path, report)
+    else:
+        with replacing(path) as temporary:
+            copy_pages(project.location, temporary, report, is_scratch=True)
+
+
+def copy_pages(
+    source: str | Path, target: str | Path, report: Reporter = silent, is_scratch: bool = False
+) -> None:
+    """SQLite's own copy. It reads in short steps, which give way to anyone who is labelling.
+
+    But each commit sends it back to the start, so after one it copies in a single step, while writers wait.
+    """
+    refusals, least_remaining = 0, math.inf
+
+    def on_step(status: int, remaining: int, total: int) -> None:
+        nonlocal refusals, least_remaining
+        refusals = refusals + 1 if status in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED) else 0
+        if refusals > 5:
+            raise busy_error()
+        if not refusals:
+            if remaining >= least_remaining:
+                raise _Restarted
+            least_remaining = remaining
+        report(Progress(_("Backing up"), 1 - remaining / max(total, 1)))
+
+    with (
+        plain_errors(str(target)),
+        closing(sqlite3.connect(source)) as old,
+        closing(sqlite3.connect(target)) as new,
+    ):
+        if is_scratch:
+            # The caller flushes it afterwards, when writers no longer wait.
+            new.execute("PRAGMA synchronous=OFF")
+        try:
+            old.backup(new, pages=_PAGES_A_STEP, progress=on_step)
+        except _Restarted:
+            least_remaining = math.inf
+            old.backup(new, pages=-1, progress=on_step)
+
 
 def copy_project(project: Project, target: str | Path, report: Reporter = silent) -> None:
+    """Row by row, so nothing that was deleted comes along. A file is locked against writers meanwhile."""
     with project.read() as source:
         layout = _layout_of(source)
         with new_store(target, layout) as destination:

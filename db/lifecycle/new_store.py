@@ -1,6 +1,6 @@
 """Empty tables in a new file or database."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -16,28 +16,31 @@ from db.store.project import Project
 from db.store.sql import insert_many, write_meta
 
 
+def _taken(location: str | Path) -> UserError:
+    return UserError(_("{name} already exists. Choose another name.").format(name=shown(str(location))))
+
+
+def refuse_existing(location: str | Path) -> None:
+    if "://" not in str(location) and Path(location).exists():
+        raise _taken(location)
+
+
 @contextmanager
 def new_store(location: str | Path, layout: MetaData = schema.metadata) -> Iterator[Connection]:
     """Empty tables, which appear at `location` only if the block succeeds. Never overwrites."""
-
-    def refuse_if(taken: Callable[[], object]) -> None:
-        if taken():
-            raise UserError(
-                _("{name} already exists. Choose another name.").format(name=shown(str(location)))
-            )
-
     if "://" in str(location):
         with Project(str(location)) as project, project.write() as connection:
-            refuse_if(lambda: set(inspect(connection).get_table_names()) & set(schema.metadata.tables))
+            if set(inspect(connection).get_table_names()) & set(schema.metadata.tables):
+                raise _taken(location)
             layout.create_all(connection)
             yield connection
         return
-    refuse_if(Path(location).exists)
+    refuse_existing(location)
     with replacing(Path(location)) as temporary:
         with Project(str(temporary)) as project, project.write() as connection:
             layout.create_all(connection)
             yield connection
-        refuse_if(Path(location).exists)
+        refuse_existing(location)
 
 
 def stamp_new_project(connection: Connection) -> None:

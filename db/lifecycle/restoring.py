@@ -6,8 +6,9 @@ from pathlib import Path
 from core.errors import UserError
 from core.files import replacing
 from core.i18n import _, run_on
-from db.lifecycle.backups import back_up, copy_pages, new_backup_path
+from db.lifecycle.backups import back_up, new_backup_path
 from db.lifecycle.checking import require_sound
+from db.lifecycle.copying import copy_pages
 from db.lifecycle.format_version import MissingProject, stored_version
 from db.store.engine import DamagedProject
 from db.store.location import is_server

@@ -1,5 +1,6 @@
 """Connections, and plain words for what can go wrong with them."""
 
+import os
 import re
 import sqlite3
 from collections.abc import Iterator
@@ -39,7 +40,8 @@ def make_engine(location: str, patience: float) -> Engine:
     @event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, record: Any) -> None:
         # The default rollback journal stays: a copy of an open WAL file can lack every recent decision.
-        for pragma in ("foreign_keys=ON", "trusted_schema=OFF", "synchronous=FULL", "cache_size=-200000"):
+        # Deleting that journal is the commit, and only EXTRA makes the deletion outlast a power cut.
+        for pragma in ("foreign_keys=ON", "trusted_schema=OFF", "synchronous=EXTRA", "cache_size=-200000"):
             connection.execute(f"PRAGMA {pragma}")
 
     return engine
@@ -52,6 +54,9 @@ def _server_engine(location: str, patience: float) -> Engine:
         url = make_url(address).set(drivername="postgresql+psycopg")
     except (ArgumentError, ValueError):
         raise UserError(_("Write the address as postgresql://user@host:port/database")) from None
+    # A client that vanishes in mid-transaction must not hold up the team.
+    timeouts = f"-c lock_timeout={patience * 1000:.0f} -c idle_in_transaction_session_timeout=60000"
+    given = url.normalized_query.get("options", [os.environ.get("PGOPTIONS", "")])
     return create_engine(
         url,
         pool_pre_ping=True,
@@ -62,8 +67,7 @@ def _server_engine(location: str, patience: float) -> Engine:
             "keepalives_idle": 5,
             "keepalives_interval": 2,
             "tcp_user_timeout": 15_000,
-            # A client that vanishes in mid-transaction must not hold up the team.
-            "options": f"-c lock_timeout={patience * 1000:.0f} -c idle_in_transaction_session_timeout=60000",
+            "options": " ".join((timeouts, *given)),
         },
     )
 
@@ -106,12 +110,25 @@ def _file_error(error: Exception, location: str) -> UserError | None:
 
 
 def _server_error(error: Exception, location: str) -> UserError:
-    if getattr(error, "sqlstate", None) == "55P03":
+    state = getattr(error, "sqlstate", None)
+    if state == "55P03":
         return busy_error()
     reason = str(error).partition("\n")[0]
     for password in re.findall(r"://[^:/]*:(.+)@|password=([^&]+)", location):
         for spelling in filter(None, {*password, *map(unquote, password)}):
             reason = reason.replace(spelling, "***")
+    if state == "3F000" or (state == "42501" and "schema" in reason):
+        message = _(
+            "{name} refused ({reason}). Ask its administrator for the USAGE and CREATE rights on the schema, "
+            "as in: GRANT USAGE, CREATE ON SCHEMA public TO your_role"
+        )
+        return UserError(message.format(name=shown(location), reason=reason))
+    if state == "42501":
+        message = _(
+            "{name} refused ({reason}). Ask its administrator for the SELECT, INSERT, UPDATE and DELETE "
+            "rights on the project's tables. Only their owner can upgrade the project."
+        )
+        return UserError(message.format(name=shown(location), reason=reason))
     return UserError(
         _("The server {name} did not answer as expected ({reason}). Earlier work is safe; try again.").format(
             name=shown(location), reason=reason

@@ -13,6 +13,7 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    false,
     text,
 )
 
@@ -98,7 +99,7 @@ terms = Table(
     ),
 )
 
-# Appended, never deleted; only `undo_count` ever changes. See core.standing.Judgement.
+# Appended, never deleted; only `undo_count` changes, unless it is withheld. See core.standing.Judgement.
 judgements = Table(
     "judgements",
     metadata,
@@ -116,6 +117,8 @@ judgements = Table(
     _required("tags", server_default=""),
     # The name of the file that it was imported from.
     _required("source", server_default=""),
+    # In a copy for someone else: it is undone, and what it said is left out.
+    _required("withheld", Boolean, server_default=false()),
     # The model's first candidate, as JSON, and that model's checksum.
     Column("suggestion", _Text),
     Column("model", _Text),

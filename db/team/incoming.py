@@ -1,10 +1,8 @@
-"""Reading and checking another project before it is merged in. The other file is never changed."""
+"""Reading and checking another project before it is merged in. The other is never changed."""
 
 import json
-import shutil
-import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -19,13 +17,14 @@ from core.terms import Split, checked_text
 from db.history.derived_state import judgement_of
 from db.lifecycle.checking import require_sound
 from db.lifecycle.format_version import stored_version
-from db.lifecycle.opening import open_project
+from db.lifecycle.migrations import migrate
+from db.lifecycle.sharing import scratch_copy
 from db.store import schema
 from db.store.engine import DamagedProject
 from db.store.project import Project
 from db.store.schema import ABSENT, judgements, terms
 
-_CONTEXT = ("suggestion", "model", "seconds", "made_at")
+_CONTEXT = ("suggestion", "model", "seconds", "made_at", "withheld")
 
 
 @dataclass
@@ -61,7 +60,11 @@ def read_incoming(location: str | Path) -> Incoming:
                 for row in judged
             ]
             needed = {text for text, _judgement, _context in found}
-            needed |= {each.value for _text, each, _context in found if each.subject == Subject.SPELLING}
+            needed |= {
+                each.value
+                for _text, each, _context in found
+                if each.subject == Subject.SPELLING and each.value
+            }
             rows = [row for row in rows if row.listed or row.text in needed]
             sound = all(map(_is_sound_term, rows)) and all(_is_sound(each) for _text, each, _context in found)
             if sound and needed <= set(texts.values()):
@@ -73,14 +76,15 @@ def read_incoming(location: str | Path) -> Incoming:
 
 @contextmanager
 def _unchanged(location: str | Path) -> Iterator[Project]:
-    """Someone else's file is never upgraded in place."""
-    with ExitStack() as stack:
-        other = stack.enter_context(Project(str(location)))
-        if stored_version(other) < schema.VERSION:
-            if not other.is_server:
-                location = shutil.copy(location, stack.enter_context(tempfile.TemporaryDirectory()))
-            other = stack.enter_context(open_project(location))
-        yield other
+    """Someone else's project is never upgraded in place."""
+    with Project(str(location)) as other:
+        if stored_version(other) == schema.VERSION:
+            yield other
+            return
+        with scratch_copy(other) as copy:
+            migrate(copy)
+            copy.title = other.title
+            yield copy
 
 
 def _checked_context(row: Any) -> dict[str, Any]:

@@ -14,12 +14,12 @@ from sqlalchemy import Connection, bindparam, func, select
 from core.errors import UserError
 from core.i18n import _
 from core.progress import Progress, Reporter, silent
-from core.standing import Status
+from core.standing import Judgement, Status
 from db.history.derived_state import insert_terms, text_columns
 from db.history.undo import Kind, Step, new_step
 from db.store.project import Project
 from db.store.schema import ABSENT, judgements, merge_changes, terms
-from db.store.sql import chunks, insert_many, next_id
+from db.store.sql import chunks, encode, insert_many, next_id
 from db.team.incoming import Incoming
 
 
@@ -99,7 +99,7 @@ def _merge_judgements(
 ) -> None:
     connection = step.connection
     columns = select(
-        judgements.c.uid, judgements.c.id, judgements.c.term_id, judgements.c.value, judgements.c.undo_count
+        *(judgements.c[name] for name in ("uid", "id", "term_id", "value", "undo_count", "withheld"))
     )
     for chunk in chunks(source.judgements):
         uids = [judgement.uid for _text, judgement, _context in chunk]
@@ -109,17 +109,14 @@ def _merge_judgements(
             own = known.get(judgement.uid)
             if own is None:
                 judgement_id, before = step.append(term_ids[text], judgement, **context), ABSENT
-            elif own.term_id != term_ids[text] or json.loads(own.value) != judgement.value:
-                raise UserError(
-                    _(
-                        "{name} holds a decision that was altered outside Jiancheng, so nothing was merged."
-                    ).format(name=source.title)
-                )
-            elif own.undo_count < judgement.undo_count:
+            else:
+                if not context["withheld"]:
+                    _check_or_restore(step, own, term_ids[text], judgement, context, source.title)
+                if own.undo_count >= judgement.undo_count:
+                    continue
                 judgement_id, before = own.id, own.undo_count
                 raised.append({"judgement": own.id, "undo_count": judgement.undo_count})
-            else:
-                continue
+                step.stale.add(own.term_id)
             change = changes.setdefault(
                 judgement_id, {"step_id": step.id, "judgement_id": judgement_id, "before": before}
             )
@@ -128,3 +125,25 @@ def _merge_judgements(
         step.write_judgements()
         if raised:
             connection.execute(judgements.update().where(judgements.c.id == bindparam("judgement")), raised)
+
+
+def _check_or_restore(
+    step: Step, own: Any, term_id: int, judgement: Judgement, context: dict[str, Any], title: str
+) -> None:
+    """Two copies of a judgement say the same, unless one was withheld: that one is made whole again."""
+    if own.withheld:
+        said = {
+            "value": encode(judgement.value),
+            "tags": " ".join(judgement.tags),
+            "source": judgement.source,
+        }
+        step.connection.execute(
+            judgements.update().where(judgements.c.id == own.id).values(term_id=term_id, **said, **context)
+        )
+        step.stale.add(term_id)
+    elif own.term_id != term_id or json.loads(own.value) != judgement.value:
+        raise UserError(
+            _("{name} holds a decision that was altered outside Jiancheng, so nothing was merged.").format(
+                name=title
+            )
+        )

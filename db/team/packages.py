@@ -19,7 +19,7 @@ from db.learning.rebuilding import rebuild_active
 from db.lifecycle.new_store import new_store, stamp_new_project
 from db.store.location import EXTENSION
 from db.store.project import Project
-from db.store.schema import ABSENT, judgements, steps, terms
+from db.store.schema import judgements, steps, terms
 from db.store.settings import change_settings_in, read_settings
 from db.store.sql import chunks, insert_many
 
@@ -110,7 +110,7 @@ def _copy_terms(project: Project, package: Connection, rows: Sequence[Any]) -> N
         insert_terms(package, copies)
         remarks = (judgements.c.subject + "").in_([Subject.NOTE.value, Subject.WORDS.value])
         query = judgements.select().where(
-            judgements.c.term_id.in_(ids), remarks, judgements.c.undo_count != ABSENT
+            judgements.c.term_id.in_(ids), remarks, judgements.c.undo_count % 2 == 0
         )
         with project.read() as connection:
             for row in connection.execute(query).mappings():

@@ -1,63 +1,32 @@
 """Adding terms and answers from a table. An import never overwrites a decision."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from sqlalchemy import select
 
 from core.errors import UserError
-from core.formats.table import Row, Table, open_table
+from core.formats.term_lists.reading import TermList, read_term_list
+from core.formats.term_lists.table import Row
 from core.i18n import _
 from core.progress import Progress, Reporter, silent
-from core.standing import Judgement, Status, Subject, standing_of
-from core.terms import Answers, Split
+from core.standing import FINISHED, LATER, Judgement, Status, Subject, standing_of
+from core.terms import Split
 from db.history.derived_state import insert_terms, terms_with_judgements, text_columns
 from db.history.undo import Kind, Step, new_step
+from db.labelling.decisions import MAX_NOTE_LENGTH
 from db.store.project import Project
 from db.store.schema import judgements, terms
-from db.store.sql import chunks, next_id
+from db.store.sql import Item, chunks, next_id
+from db.transfer.import_report import Difference, ImportReport
 from db.transfer.sheets import keep_rows, keep_sheet
-
-
-class Rejection(NamedTuple):
-    row: int
-    reason: str
-
-
-@dataclass
-class ImportReport:
-    """rows = added + duplicates + rejected."""
-
-    rows: int = 0
-    added: int = 0
-    duplicates: int = 0
-    rejected: list[Rejection] = field(default_factory=list)
-    # Terms that were already there: those that gained an answer, and those that kept a different one.
-    answered: int = 0
-    kept: int = 0
-
-    def summary(self) -> str:
-        lines = [
-            _("Rows: {rows:,}. Added: {added:,}. Duplicates: {duplicates:,}. Rejected: {rejected:,}.").format(
-                rows=self.rows, added=self.added, duplicates=self.duplicates, rejected=len(self.rejected)
-            )
-        ]
-        if self.answered:
-            lines.append(_("Existing terms that gained an answer: {count:,}").format(count=self.answered))
-        if self.kept:
-            lines.append(
-                _("Terms that keep their earlier decision, though the file differs: {count:,}").format(
-                    count=self.kept
-                )
-            )
-        return "\n".join(lines)
 
 
 def import_table(
     project: Project,
-    table: Table,
+    table: TermList,
     annotator: str | None = None,
     keep_cells: bool = True,
     report: Reporter = silent,
@@ -66,17 +35,17 @@ def import_table(
     return _import(project, table.name, [(table, None)], annotator, keep_cells, report)
 
 
-def pku_tables(folder: Path) -> list[tuple[Table, Split]]:
+def pku_tables(folder: Path) -> list[tuple[TermList, Split]]:
     # Test comes first, so that a form found in several files is never trained on.
     splits = (Split.TEST, Split.DEV, Split.TRAIN)
     paths = [folder / f"{split}_set.txt" for split in splits]
     if missing := [path.name for path in paths if not path.is_file()]:
         raise UserError(_("The folder lacks {names}.").format(names=", ".join(missing)))
-    return [(open_table(path), split) for path, split in zip(paths, splits, strict=True)]
+    return [(read_term_list(path), split) for path, split in zip(paths, splits, strict=True)]
 
 
 def import_pku_corpus(
-    project: Project, tables: list[tuple[Table, Split]], report: Reporter = silent
+    project: Project, tables: list[tuple[TermList, Split]], report: Reporter = silent
 ) -> ImportReport:
     """The labels stay credited to the corpus, and new terms keep its splits."""
     return _import(project, "PKU", tables, "PKU corpus", False, report)
@@ -85,121 +54,139 @@ def import_pku_corpus(
 def _import(
     project: Project,
     name: str,
-    tables: Sequence[tuple[Table, Split | None]],
+    tables: Sequence[tuple[TermList, Split | None]],
     annotator: str | None,
     keep_cells: bool,
     report: Reporter,
 ) -> ImportReport:
     with new_step(project, Kind.IMPORT, name) as step:
         step.annotator = annotator or project.annotator
-        importer = _Importer(step, beside_others=annotator is not None)
+        step.source = "" if annotator or tables[0][0].file.is_pasted else name
+        importer = _Importer(step, ImportReport(source=step.source, annotator=annotator))
         for table, split in tables:
             sheet_id = keep_sheet(step, table) if keep_cells else None
-            for rows in chunks(table.rows()):
+            for rows in chunks(table.all_rows()):
                 report(
                     Progress(
-                        _("Importing {name}").format(name=table.name),
-                        rows[0].number / max(table.grid.height, 1),
+                        _("Importing {name}").format(name=table.name), rows[0].number / max(table.height, 1)
                     )
                 )
                 ids = importer.add(rows, split)
                 if sheet_id is not None:
                     keep_rows(step, sheet_id, rows, ids)
         report(Progress(_("Saving"), 1))
-    return importer.report
+    return importer.finish()
 
 
 class _Importer:
-    def __init__(self, step: Step, beside_others: bool) -> None:
-        self.step = step
-        self.beside_others = beside_others
-        self.report = ImportReport()
+    def __init__(self, step: Step, report: ImportReport) -> None:
+        self.step, self.report = step, report
         self.first_id = self.next_id = next_id(step.connection, terms)
+        # Terms that were decided before, with all that the file has said of them so far.
+        self.compared: dict[int, Difference] = {}
+
+    def finish(self) -> ImportReport:
+        self.report.differences = [
+            each for each in self.compared.values() if set(each.mine) != set(each.theirs)
+        ]
+        return self.report
 
     def add(self, rows: list[Row], split: Split | None) -> dict[str, int]:
         """Returns the id of each term in the rows."""
-        first_rows: dict[str, Row] = {}
-        answers: dict[str, Answers] = {}
+        by_term: dict[str, Row] = {}
         for row in rows:
-            if row.problem:
-                self.report.rejected.append(Rejection(row.number, row.problem))
-            else:
-                first_rows.setdefault(row.term, row)
-                answers[row.term] = _union(answers.get(row.term, ()), row.answers)
+            self.report.count(row)
+            if row.term:
+                by_term[row.term] = _joined(by_term[row.term], row) if row.term in by_term else row
         query = select(terms.c.id, terms.c.text, terms.c.status, terms.c.listed, terms.c.corrected_to)
-        known = self.step.connection.execute(query.where(terms.c.text.in_(answers))).all()
+        known = self.step.connection.execute(query.where(terms.c.text.in_(by_term))).all()
         ids = {row.text: row.id for row in known}
-        fresh = [row for text, row in first_rows.items() if text not in ids]
-        ids |= self._add_new(fresh, answers, split)
-        self._add_known(known, answers)
+        ids |= self._add_new([row for text, row in by_term.items() if text not in ids], split)
+        self._add_known(known, by_term)
         self.step.flush()
-        self.report.rows += len(rows)
-        self.report.duplicates = self.report.rows - self.report.added - len(self.report.rejected)
         return ids
 
-    def _add_new(self, rows: list[Row], answers: dict[str, Answers], split: Split | None) -> dict[str, int]:
+    def _add_new(self, rows: list[Row], split: Split | None) -> dict[str, int]:
         columns: list[dict[str, Any]] = []
         standings = []
         for term_id, row in enumerate(rows, self.next_id):
             columns.append(text_columns(term_id, row.term, self.step.id) | {"source_words": row.words})
-            if split:
-                columns[-1]["split"] = split.value
-            given = list(answers[row.term])
-            standings.append(standing_of([self.step.judge(term_id, Subject.LABEL, given)] if given else []))
+            if given_split := split or row.split:
+                columns[-1]["split"] = given_split.value
+            made = []
+            if row.answers or row.is_deferred:
+                made.append(
+                    self.step.judge(term_id, Subject.LABEL, list(row.answers) or LATER, tags=row.tags)
+                )
+            if row.note:
+                made.append(self.step.judge(term_id, Subject.NOTE, row.note[:MAX_NOTE_LENGTH]))
+            standings.append(standing_of(made))
         insert_terms(self.step.connection, columns, standings)
         self.next_id += len(rows)
         self.report.added += len(rows)
         self.step.changed_anything |= bool(rows)
         return {row["text"]: row["id"] for row in columns}
 
-    def _add_known(self, known: Sequence[Any], answers: dict[str, Answers]) -> None:
+    def _add_known(self, known: Sequence[Any], by_term: dict[str, Row]) -> None:
         connection = self.step.connection
-        canonical = {row.corrected_to or row.id for row in known}
-        found = {
-            row.id: (row, judged) for row, _listed, judged in terms_with_judgements(connection, canonical)
-        }
-        returning = {
-            canonical_id for canonical_id, (row, _judged) in found.items() if row.status == Status.HIDDEN
-        }
-        self.step.relist([row.id for row in known if not row.listed])
-        self.report.added += len(returning)
-        given: dict[int, Answers] = {}
-        for row in known:
-            canonical_id = row.corrected_to or row.id
-            given[canonical_id] = _union(given.get(canonical_id, ()), answers[row.text])
+        given: dict[int, Row] = {}
+        for term in known:
+            term_id, row = term.corrected_to or term.id, by_term[term.text]
+            given[term_id] = _joined(given[term_id], row) if term_id in given else row
+        self.step.relist([term.id for term in known if not term.listed])
         # `+ 0` keeps SQLite off the step's index, which would be scanned again for each chunk.
-        in_step = (judgements.c.step_id + 0 == self.step.id) & judgements.c.term_id.in_(canonical)
+        in_step = (judgements.c.step_id + 0 == self.step.id) & judgements.c.term_id.in_(given)
         from_this_file = set(connection.scalars(select(judgements.c.uid).where(in_step)))
-        for canonical_id, new in given.items():
-            if new:
-                self._answer(
-                    canonical_id,
-                    new,
-                    found[canonical_id][1],
-                    from_this_file,
-                    counted=canonical_id not in returning,
+        for term, _listed, found in terms_with_judgements(connection, given):
+            row, is_returning = given[term.id], term.status == Status.HIDDEN
+            self.report.added += is_returning
+            if row.answers:
+                was_there = not is_returning and term.id < self.first_id
+                self.report.answered += (
+                    self._answer(term.id, row._replace(term=term.text), found, from_this_file) and was_there
                 )
+            if row.note and not (row.unclear and term.status in FINISHED):
+                self._note(term.id, row.note[:MAX_NOTE_LENGTH], found)
 
-    def _answer(
-        self, term_id: int, answers: Answers, found: list[Judgement], from_this_file: set[str], counted: bool
-    ) -> None:
+    def _answer(self, term_id: int, row: Row, found: list[Judgement], from_this_file: set[str]) -> bool:
+        """Returns whether this is the term's first answer."""
         standing = standing_of(found)
         own = self.step.own_labels(found)
-        decided = (
-            [label for label in own if label.answers]
-            if self.beside_others
-            else standing.rulings or standing.votes
-        )
+        own_votes = [label for label in own if label.answers]
+        decided = own_votes if self.report.annotator else standing.rulings or standing.votes
         if own and all(label.uid in from_this_file for label in own):
-            answers = _union(own[0].answers, answers)
+            row = _joined(row._replace(answers=own[0].answers, tags=own[0].tags), row)
         elif decided:
-            self.report.kept += not set(answers) <= set(decided[0].answers)
-            return
-        else:
-            self.report.answered += counted and term_id < self.first_id
-        self.step.judge(term_id, Subject.LABEL, list(answers), own)
+            mine = _union(*(each.answers for each in decided))
+            so_far = self.compared.get(term_id) or Difference(term_id, row.term, mine, (), standing.tags)
+            self.compared[term_id] = so_far._replace(
+                theirs=_union(so_far.theirs, row.answers), tags=_union(so_far.tags, row.tags)
+            )
+            return False
+        self.step.judge(term_id, Subject.LABEL, list(row.answers), own, row.tags)
         self.step.stale.add(term_id)
+        return not own_votes
+
+    def _note(self, term_id: int, note: str, found: list[Judgement]) -> None:
+        """A note that the term has, or had until someone rewrote it, is not added again."""
+        written = {
+            line
+            for each in found
+            if each.subject == Subject.NOTE and each.stands
+            for line in each.value.split("\n")
+        }
+        if lines := [line for line in note.split("\n") if line not in written]:
+            self.step.judge(term_id, Subject.NOTE, "\n".join(lines))
+            self.step.stale.add(term_id)
 
 
-def _union(first: Answers, second: Answers) -> Answers:
-    return tuple(dict.fromkeys(first + second)) if first else second
+def _joined(first: Row, second: Row) -> Row:
+    """Two rows of one term."""
+    notes = "\n".join(filter(None, dict.fromkeys((first.note, second.note))))
+    return first._replace(
+        answers=_union(first.answers, second.answers), tags=_union(first.tags, second.tags), note=notes
+    )
+
+
+def _union(*groups: tuple[Item, ...]) -> tuple[Item, ...]:
+    return tuple(dict.fromkeys(chain(*groups)))

@@ -9,11 +9,12 @@ from typing import Any
 
 from sqlalchemy import Connection, select
 
-from core.formats.export import status_header
-from core.formats.grid import Cell, cell_text
-from core.formats.headers import WORDS_FIELD
-from core.formats.table import Row, Table
-from core.i18n import _, in_any_language
+from core.formats.grids.grid import Cell, cell_text
+from core.formats.headers import WORDS_FIELD, own_column_titles, own_columns
+from core.formats.term_lists.layout import Layout
+from core.formats.term_lists.reading import TermList
+from core.formats.term_lists.table import Row
+from core.i18n import _
 from db.history.undo import DONE, Step
 from db.store.project import Project
 from db.store.schema import imported_rows, sheets, steps, terms
@@ -36,26 +37,21 @@ class Sheet:
     name: str
     tab: str | None
     header: list[str]
-    header_row: int | None
-    first_row: int
-    term_column: int
-    answer_columns: list[int]
-
-    @cached_property
-    def status_columns(self) -> list[int | None]:
-        """If the sheet was exported from here: where each column of `status_header` is."""
-        return [
-            next((at for at, name in enumerate(self.header) if name in spellings), None)
-            for spellings in map(in_any_language, status_header(predictions=True))
-        ]
+    layout: Layout
 
     @cached_property
     def other_columns(self) -> dict[int, str]:
         """By position, under names that differ from one another."""
         names: dict[int, str] = {}
-        status, _note, *predicted = self.status_columns
-        passed_over = {self.term_column, *self.answer_columns, status, *predicted}
-        reserved = (_("Full form"), _("Abbreviation"), _("Decided by"), *status_header(predictions=False))
+        layout = self.layout
+        own = {column for key, column in own_columns(self.header).items() if key != "decided_by"}
+        later_blocks = (
+            range(layout.block_starts[1], layout.block_starts[-1] + layout.block_width)
+            if layout.block_starts
+            else ()
+        )
+        passed_over = {layout.term_column, *layout.answer_columns, *later_blocks, *own}
+        reserved = (_("Full form"), _("Abbreviation"), *own_column_titles().values())
         for column, name in enumerate(self.header):
             if column not in passed_over and name != WORDS_FIELD:
                 name = name or _("Column {number}").format(number=column + 1)
@@ -63,18 +59,18 @@ class Sheet:
         return names
 
 
-def keep_sheet(step: Step, table: Table) -> int | None:
+def keep_sheet(step: Step, table: TermList) -> int | None:
     """None if this very sheet is kept already."""
-    described = {"tab": table.sheet, "header": table.header} | asdict(table.layout)
-    del described["ambiguous"]
-    layout = encode(described)
-    same = (sheets.c.digest == table.digest) & (sheets.c.layout == layout) & (steps.c.state == DONE)
-    if not table.sample or step.connection.scalar(select(sheets.c.id).join(steps).where(same)):
+    layout = encode({"tab": table.sheet, "header": table.header} | asdict(table.layout))
+    workbook = table.file.xlsx
+    same = (sheets.c.digest == table.file.digest) & (sheets.c.layout == layout) & (steps.c.state == DONE)
+    if workbook:
+        same &= sheets.c.workbook.is_not(None)
+    if not table.header or step.connection.scalar(select(sheets.c.id).join(steps).where(same)):
         return None
     sheet_id = next_id(step.connection, sheets)
-    row = {"id": sheet_id, "step_id": step.id, "name": table.name, "digest": table.digest, "layout": layout}
-    insert_many(step.connection, sheets, [row])
-    keep_rows(step, sheet_id, [Row(above.number, above.cells) for above in table.rows_above()], {})
+    row = {"id": sheet_id, "step_id": step.id, "name": table.name, "digest": table.file.digest}
+    insert_many(step.connection, sheets, [row | {"layout": layout, "workbook": workbook}])
     step.changed_anything = True
     return sheet_id
 
@@ -84,11 +80,12 @@ def keep_rows(step: Step, sheet_id: int, rows: Sequence[Row], term_ids: dict[str
         {
             "sheet_id": sheet_id,
             "number": row.number,
-            "part": 0,
+            "part": row.part,
             "term_id": term_ids.get(row.term),
             "cells": _encode_cells(row.cells),
         }
         for row in rows
+        if row.aside != _("Markup")
     ]
     insert_many(step.connection, imported_rows, kept)
 
@@ -96,10 +93,23 @@ def keep_rows(step: Step, sheet_id: int, rows: Sequence[Row], term_ids: dict[str
 def list_sheets(project: Project) -> list[Sheet]:
     query = select(sheets.c.id, sheets.c.name, sheets.c.layout).join(steps).where(steps.c.state == DONE)
     with project.read() as connection:
-        return [
-            Sheet(id_, name, **json.loads(layout))
-            for id_, name, layout in connection.execute(query.order_by(sheets.c.id))
-        ]
+        return [_sheet_of(*row) for row in connection.execute(query.order_by(sheets.c.id))]
+
+
+def _sheet_of(sheet_id: int, name: str, layout: str) -> Sheet:
+    stored = json.loads(layout)
+    tab, header = stored.pop("tab"), stored.pop("header")
+    fields: dict[str, Any] = {
+        key: tuple(value) if isinstance(value, list) else value for key, value in stored.items()
+    }
+    return Sheet(sheet_id, name, tab, header, Layout(**fields))
+
+
+def imported_files(project: Project) -> frozenset[str]:
+    """The names, in lower case, and the digests of all that were ever imported."""
+    with project.read() as connection:
+        rows = connection.execute(select(sheets.c.name, sheets.c.digest))
+        return frozenset(each.casefold() for row in rows for each in row)
 
 
 def other_columns_of(

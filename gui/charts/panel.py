@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
 from core.analysis.charts import Chart, TableChart
 from core.files import replacing
-from core.formats.export import write_sheet
+from core.formats.writing.spreadsheet import write_sheet
 from core.i18n import _
 from gui.charts.table import FigureTable
 from gui.common.dialogs import choose_target

@@ -13,7 +13,7 @@ from core.preferences import projects_folder
 from gui.common.layouts import Item, column, row
 from gui.common.widgets import ErrorLine, button, label, show_text
 
-TABLE_PATTERNS = "*.xlsx *.xls *.ods *.csv *.tsv *.txt *.jsonl *.json"
+TABLE_PATTERNS = "*.xlsx *.xls *.ods *.csv *.tsv *.txt *.jsonl *.json *.md *.synonyms *.conll *.tags *.pku"
 _last_folder: Path | None = None
 
 
@@ -25,6 +25,7 @@ class Dialog(QDialog):
         self.setWindowTitle(title)
         self.error = ErrorLine()
         self.ok = button("", self.accept, "primary")
+        self.cancel = button(_("Cancel"), self.reject)
 
     def build(
         self, *body: Item, ok: str, cancel: str | None = None, width: int = 480, height: int = 0
@@ -34,7 +35,8 @@ class Dialog(QDialog):
         self.ok.setDefault(True)
         buttons = row(None, self.ok)
         if cancel != "":
-            buttons.addWidget(button(cancel or _("Cancel"), self.reject))
+            self.cancel.setText(cancel or _("Cancel"))
+            buttons.addWidget(self.cancel)
         title = label(self.windowTitle(), "title", wrap=True)
         layout = column(title, *body, self.error, buttons, spacing=12, margin=20)
         self.setLayout(layout)
@@ -77,8 +79,13 @@ def tell(parent: QWidget | None, title: str, text: str) -> None:
     Message(parent, title, text, _("OK"), "").run()
 
 
-def ask(parent: QWidget | None, title: str, text: str, yes: str) -> bool:
-    return Message(parent, title, text, yes, None).run()
+def ask(parent: QWidget | None, title: str, text: str, yes: str, is_risky: bool = False) -> bool:
+    """Where saying yes is risky, Enter alone says no."""
+    message = Message(parent, title, text, yes, None)
+    if is_risky:
+        message.cancel.setDefault(True)
+        message.cancel.setFocus()
+    return message.run()
 
 
 def show_error(error: BaseException) -> None:

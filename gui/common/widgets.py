@@ -165,14 +165,14 @@ class TextBox(QLineEdit):
         super().__init__(text)
         self.setAccessibleName(name)
         self.setPlaceholderText(hint)
-        self._composing = False
+        self.is_composing = False
 
     def inputMethodEvent(self, event: QInputMethodEvent) -> None:
-        self._composing = bool(event.preeditString())
+        self.is_composing = bool(event.preeditString())
         super().inputMethodEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if not (self._composing and event.key() in (*ENTER_KEYS, Qt.Key.Key_Escape)):
+        if not (self.is_composing and event.key() in (*ENTER_KEYS, Qt.Key.Key_Escape)):
             super().keyPressEvent(event)
 
 

@@ -119,7 +119,9 @@ class SegmenterPage(Page):
 
     def _generate(self) -> None:
         recipe = self.form.recipe
-        self._start(in_child(workflow.generate, recipe, self._segmented), partial(self._generated, recipe))
+        self._start(
+            in_child(workflow.generate, recipe, self._segmented, True), partial(self._generated, recipe)
+        )
 
     def _generated(self, recipe: Recipe, report: GenerationReport) -> None:
         self.spans.present(report)

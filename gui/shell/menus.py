@@ -60,6 +60,7 @@ def _add_project_menus(
 ) -> None:
     from gui.browse.page import BrowsePage
     from gui.shell.project_view import page_titles
+    from gui.team.save_copy_dialog import SaveCopyDialog
     from gui.team.sharing import merge_files
     from gui.transfer import importing
 
@@ -69,6 +70,7 @@ def _add_project_menus(
     _add(files, _("Merge files…"), partial(merge_files, window, context))
     _add(files, _("Export…"), project_view.export, "Ctrl+E")
     files.addSeparator()
+    _add(files, _("Save a copy…"), lambda: SaveCopyDialog(window, context).run())
     _add(files, _("Back up now"), partial(_back_up, project_view))
     restore = _add(files, _("Restore a backup…"), partial(commands.restore_backup, context.project.location))
     restore.setEnabled(not context.project.is_server)

@@ -9,16 +9,17 @@ from PySide6.QtWidgets import QWidget
 
 from core.i18n import _
 from core.terms import trim
-from db.lifecycle.copying import copy_project
+from db.lifecycle.sharing import save_copy
 from db.store.location import EXTENSION, shown
 from db.team.incoming import read_incoming
 from db.team.merging import merge
 from db.team.packages import make_packages
-from gui.common.dialogs import ask, choose_files, choose_folder, choose_target, tell
+from gui.common.dialogs import ask, choose_files, choose_folder, tell
 from gui.common.layouts import Item, column, form, panel, row, scrolled
 from gui.common.widgets import TextBox, button, label, number_box
 from gui.common.workers import wait_for
 from gui.project.context import ProjectContext
+from gui.team.save_copy_dialog import SaveCopyDialog
 from gui.welcome.server_dialog import ServerDialog
 
 
@@ -50,7 +51,7 @@ class Sharing(QWidget):
         self.merge = button(_("Choose files to merge…"), partial(merge_files, self, context))
         on_server = context.project.is_server
         copy = (
-            button(_("Copy to a file…"), self._copy_to_file)
+            button(_("Copy to a file…"), lambda: SaveCopyDialog(self, context).run())
             if on_server
             else button(_("Copy to a server…"), self._copy_to_server)
         )
@@ -61,7 +62,7 @@ class Sharing(QWidget):
         merging = _("You see what will change first. The result is the same in any order, and twice over.")
         serving = _(
             "On a PostgreSQL server everyone labels at once. "
-            "Settings says how many people each term goes to. The whole project copies there and back."
+            "Settings says how many people each term goes to. The project copies there and back."
         )
         fields = form((_("Annotators"), self.names), (_("Terms that everyone gets"), row(self.overlap, None)))
         steps = (
@@ -85,14 +86,10 @@ class Sharing(QWidget):
         )
         tell(self, _("Send each person their file"), "\n".join([str(folder), "", *lines]))
 
-    def _copy_to_file(self) -> None:
-        title = self.context.project.title
-        self._copy(str(choose_target(self, _("Copy to a file"), title, {_("Jiancheng projects"): EXTENSION})))
-
     def _copy_to_server(self) -> None:
         text = _("The database must exist and be empty.")
         ServerDialog(self, _("Copy to a server"), text, _("Copy"), self._copy).run()
 
     def _copy(self, target: str) -> None:
-        wait_for(self, _("Copying the project"), partial(copy_project, self.context.project, target))
+        wait_for(self, _("Copying the project"), partial(save_copy, self.context.project, target, False))
         self.context.noticed.emit(_("Copied to {name}").format(name=shown(target)), False)

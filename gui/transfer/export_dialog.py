@@ -6,30 +6,22 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from core.formats.export import EXTENSIONS, SHEET_FORMATS
+from core.errors import Cancelled
+from core.formats.writing.export import FORMATS
+from core.formats.writing.spreadsheet import SHEET_FORMATS
 from core.i18n import _
+from core.outputs import WouldDestroy
 from db.queries.browse import Filter
-from db.transfer.exporting import EVERYTHING, ONLY_FINISHED, export_own_sheet, export_terms
+from db.transfer.exporting import EVERYTHING, ONLY_FINISHED, export_terms
+from db.transfer.own_sheet import export_own_sheet
 from db.transfer.sheets import list_sheets
-from gui.common.dialogs import Dialog, choose_target, tell
+from gui.common.dialogs import Dialog, ask, choose_target, tell
 from gui.common.layouts import form
 from gui.common.widgets import Choice
 from gui.common.workers import wait_for
 
 if TYPE_CHECKING:
     from gui.project.context import ProjectContext
-
-
-def _format_titles() -> dict[str, str]:
-    return {
-        "xlsx": _("Excel workbook"),
-        "csv": "CSV",
-        "tsv": "TSV",
-        "jsonl": "JSON Lines",
-        "pku": _("PKU corpus format"),
-        "tags": _("Character and tag columns"),
-        "synonyms": _("Synonyms for Solr and Elasticsearch"),
-    }
 
 
 class ExportDialog(Dialog):
@@ -53,31 +45,36 @@ class ExportDialog(Dialog):
         self.scope.setSizeAdjustPolicy(self.scope.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.format = Choice(_("Format"), {}, command=self._offer_formats)
         self.predictions = QCheckBox(_("Add the model's predictions, in their own columns"))
+        self.with_status = QCheckBox(_("Add status, notes and corrected spellings to my own sheet"))
         self._offer_formats()
         fields = form((_("What"), self.scope), (_("Format"), self.format))
-        self.build(fields, self.predictions, ok=_("Export…"), width=560)
+        self.build(fields, self.predictions, self.with_status, ok=_("Export…"), width=560)
 
     def _offer_formats(self) -> None:
         own_sheet = self.scope.value in self._sheets
-        titles = {
-            key: title for key, title in _format_titles().items() if key in SHEET_FORMATS or not own_sheet
-        }
+        titles = {key: each.title() for key, each in FORMATS.items() if key in SHEET_FORMATS or not own_sheet}
         self.format.offer(titles, self.format.value)
-        self.predictions.setEnabled(self.format.value in (*SHEET_FORMATS, "jsonl"))
+        self.predictions.setEnabled(FORMATS[self.format.value].holds_predictions)
+        self.with_status.setEnabled(own_sheet)
 
     def apply(self) -> None:
         project, sheet = self.context.project, self._sheets.get(self.scope.value)
         name = _("{name} with answers").format(name=Path(sheet.name).stem) if sheet else project.title
         path = choose_target(
-            self, _("Export"), name, {self.format.currentText(): EXTENSIONS[self.format.value]}
+            self, _("Export"), name, {self.format.currentText(): FORMATS[self.format.value].endings[0]}
         )
         predictions = self.predictions.isEnabled() and self.predictions.isChecked()
         if sheet:
-            work = partial(export_own_sheet, project, path, sheet, predictions)
+            work = partial(export_own_sheet, project, path, sheet, predictions, self.with_status.isChecked())
         else:
             work = partial(export_terms, project, path, self.scope.value, self.format.value, predictions)
-        report = wait_for(self, _("Exporting"), work)
+        try:
+            report = wait_for(self, _("Exporting"), partial(work, False))
+        except WouldDestroy as objection:
+            if not ask(self, _("Replace this file?"), str(objection), _("Replace it anyway"), is_risky=True):
+                raise Cancelled from objection
+            report = wait_for(self, _("Exporting"), partial(work, True))
         saved = _("Saved {name}").format(name=path.name)
         self.context.noticed.emit(f"{saved} · {report.summary().splitlines()[0]}", False)
-        if report.left_out or report.conflicts:
+        if report.left_out or report.conflicts or report.remarks:
             tell(self, saved, report.summary())

@@ -1,30 +1,34 @@
 """The ways in which terms get into a project."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
 
 from core.errors import UserError
-from core.formats.table import Table, open_table, pasted_table
-from core.i18n import _, run_on
+from core.formats.term_lists.reading import TermList, pasted_term_list, read_term_list
+from core.formats.writing.spreadsheet import clipboard_text
+from core.i18n import _
 from core.preferences import home
 from core.progress import Reporter
 from db.store.location import EXTENSION
-from db.transfer.importing import ImportReport, import_pku_corpus, import_table, pku_tables
+from db.transfer.import_report import ImportReport
+from db.transfer.importing import import_pku_corpus, import_table, pku_tables
 from gui.common.dialogs import TABLE_PATTERNS, Dialog, choose_files, choose_folder
 from gui.common.layouts import row
 from gui.common.widgets import Command, TextTable, button, label
 from gui.common.workers import wait_for
 from gui.team.sharing import merge_files
-from gui.transfer.preview import PreviewDialog, Reader
+from gui.transfer.differences_dialog import DifferencesDialog
+from gui.transfer.preview import PreviewDialog
 
 if TYPE_CHECKING:
     from gui.project.context import ProjectContext
 
-_REJECTIONS_SHOWN = 5000
+_ROWS_SHOWN = 5000
 
 
 def first_steps(parent: QWidget, context: "ProjectContext") -> dict[str, Command]:
@@ -40,52 +44,65 @@ def import_file(parent: QWidget, context: "ProjectContext", path: Path | None = 
     if path.suffix.lower() == EXTENSION:
         merge_files(parent, context, [path])
     else:
-        _preview_and_import(parent, context, partial(open_table, path))
+        _preview_and_import(parent, context, partial(read_term_list, path))
 
 
 def paste_terms(parent: QWidget, context: "ProjectContext", text: str) -> None:
-    _preview_and_import(parent, context, lambda _sheet, _encoding: pasted_table(text))
+    _preview_and_import(parent, context, partial(pasted_term_list, text))
 
 
-def _preview_and_import(parent: QWidget, context: "ProjectContext", read: Reader) -> None:
-    preview = PreviewDialog(
-        parent, wait_for(parent, _("Reading the file"), lambda _report: read(None, None)), read
-    )
+def _preview_and_import(parent: QWidget, context: "ProjectContext", read: Callable[[], TermList]) -> None:
+    preview = PreviewDialog(parent, wait_for(parent, _("Reading the file"), lambda _report: read()))
     if preview.run():
         _import(parent, context, preview.table, keep_cells=True)
 
 
 def import_typed(parent: QWidget, context: "ProjectContext", text: str) -> None:
-    table = pasted_table(text)
-    if not table.sample:
+    """A plain list goes straight in. Anything that takes a decision about its layout is previewed."""
+    table = pasted_term_list(text)
+    if not table.header:
         raise UserError(_("There are no rows to import."))
-    if len(table.header) > 1:
+    if len(table.header) > 1 or table.questions or table.layout.first_row > 1:
         paste_terms(parent, context, text)
     else:
         _import(parent, context, table, keep_cells=False)
 
 
-def _import(parent: QWidget, context: "ProjectContext", table: Table, keep_cells: bool) -> None:
+def _import(parent: QWidget, context: "ProjectContext", table: TermList, keep_cells: bool) -> None:
     work = partial(import_table, context.project, table, None, keep_cells)
-    _conclude(parent, context, wait_for(parent, _("Importing {name}").format(name=table.name), work))
+    report = wait_for(parent, _("Importing {name}").format(name=table.name), work)
+    # Titles and headers alone need no second look after the preview.
+    _conclude(parent, context, report, any(each.row >= table.layout.first_row for each in report.skipped))
 
 
-def _conclude(parent: QWidget, context: "ProjectContext", report: ImportReport) -> None:
+def _conclude(
+    parent: QWidget, context: "ProjectContext", report: ImportReport, list_rows: bool = False
+) -> None:
     context.announce_change(new_terms=True)
-    context.noticed.emit(run_on(*report.summary().split("\n")), False)
-    if report.rejected or report.kept:
+    context.noticed.emit(" · ".join(report.summary().split("\n")), False)
+    if report.rejected or report.unclear or list_rows:
         ReportDialog(parent, report).run()
+    if report.differences and DifferencesDialog(parent, context.project, report).run():
+        context.announce_change()
 
 
 class ReportDialog(Dialog):
     def __init__(self, parent: QWidget, report: ImportReport) -> None:
         super().__init__(parent, _("Import finished"))
         self.summary = label(report.summary(), wrap=True)
-        self.rejected_rows = TextTable(_("Rejected rows"))
-        rows = [[str(number), reason] for number, reason in report.rejected[:_REJECTIONS_SHOWN]]
-        self.rejected_rows.fill([_("Row"), _("Why it was rejected")], rows)
-        body = [self.summary, self.rejected_rows] if rows else [self.summary]
-        self.build(*body, ok=_("OK"), cancel="", width=720, height=380 * bool(rows))
+        self.rows = TextTable(_("Rows that gave no term or no answer"))
+        header = [_("Row"), _("Text"), _("What became of it")]
+        cells = [[str(number), text, reason] for number, text, reason in report.listed_rows]
+        self.rows.fill(header, cells[:_ROWS_SHOWN])
+        copy = button(
+            _("Copy these rows"),
+            lambda: QApplication.clipboard().setText(clipboard_text([header, *cells])),
+            "link",
+        )
+        self.build(
+            self.summary, (self.rows, 1), row(copy, None), ok=_("OK"), cancel="", width=900, height=480
+        )
+        self.ok.setFocus()
 
 
 class AddTermsDialog(Dialog):

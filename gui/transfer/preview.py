@@ -1,43 +1,73 @@
-"""Showing how a file will be read, and letting the user correct it."""
+"""Showing how a file will be read, asking what it leaves open, and letting the user correct it."""
 
-from collections.abc import Callable
-from itertools import islice
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QRadioButton, QWidget
 
 from core.errors import Cancelled, UserError
-from core.files import ENCODINGS
 from core.formats.answers import show_answers
-from core.formats.table import Table
+from core.formats.decoding import ENCODINGS
+from core.formats.term_lists.choices import Choices
+from core.formats.term_lists.reading import TermList
+from core.formats.term_lists.separators import separator_titles
+from core.formats.term_lists.table import Row
 from core.i18n import _
 from core.logs import message_for
+from core.progress import Progress, Reporter, silent
 from core.standing import Status, status_title
 from gui.common.dialogs import Dialog
-from gui.common.layouts import Flow, column, holder
+from gui.common.layouts import Flow, clear, column, holder, panel
 from gui.common.theme import colours
-from gui.common.widgets import Choice, TextTable, label, number_box, show_text
-from gui.common.workers import wait_for
+from gui.common.widgets import Choice, TextTable, label, no_mnemonic, number_box, set_role, show_text
+from gui.common.workers import Worker, wait_for
 
-_ROWS_SHOWN = 100
-# Reads the file again, given a sheet and an encoding.
-Reader = Callable[[str | None, str | None], Table]
+_FIRST_ROWS, _MOST_ROWS = 100, 1000
 
 
-def _field(title: str, control: QWidget) -> QWidget:
-    control.setMaximumWidth(220)
-    return holder(column(label(title, "muted"), control, spacing=2))
+class _Account(NamedTuple):
+    # The first rows, and the later ones that give no term or no answer.
+    shown: list[Row]
+    terms: int
+    rejected: int
+    skipped: int
+    unclear: int
+
+
+def _account_for(table: TermList, most_rows: int | None, report: Reporter) -> _Account:
+    shown: list[Row] = []
+    terms = rejected = skipped = unclear = 0
+    for index, row in enumerate(table.likeliest_rows()):
+        if index == most_rows:
+            break
+        if index % 2000 == 0:
+            report(Progress(""))
+        if index < _FIRST_ROWS or (row.outcome and len(shown) < _MOST_ROWS):
+            shown.append(row)
+        terms, rejected = terms + bool(row.term), rejected + bool(row.problem)
+        skipped, unclear = skipped + bool(row.aside), unclear + bool(row.unclear)
+    return _Account(shown, terms, rejected, skipped, unclear)
+
+
+def _field(control: QWidget) -> QWidget:
+    control.setMaximumWidth(200)
+    return holder(column(label(control.accessibleName(), "muted"), control, spacing=2))
 
 
 class PreviewDialog(Dialog):
-    def __init__(self, parent: QWidget, table: Table, read: Reader) -> None:
+    def __init__(self, parent: QWidget, table: TermList) -> None:
         super().__init__(parent, _("Import {name}").format(name=table.name))
-        self.table, self._read = table, read
+        self.table = table
+        self._counter = Worker(self)
+        self.finished.connect(self._counter.stop)
         self.sheet = Choice(
-            _("Sheet"), {name: name for name in table.sheet_names}, table.sheet, self._read_again
+            _("Sheet"), {name: name for name in table.sheet_names}, command=self._change_source
         )
         encodings = {table.encoding or "": table.encoding or ""} | ENCODINGS
-        self.encoding = Choice(_("Encoding"), encodings, table.encoding, self._read_again)
+        self.encoding = Choice(_("Encoding"), encodings, command=self._change_source)
+        self.separator = Choice(_("Separator"), {}, command=self._change_separator)
         self.header_row = number_box(_("Header row"), 0, 999, 0)
         self.header_row.setSpecialValueText(_("none"))
         self.header_row.valueChanged.connect(self._move_header)
@@ -46,92 +76,129 @@ class PreviewDialog(Dialog):
         controls = [
             *[self.sheet] * bool(table.sheet_names),
             *[self.encoding] * bool(table.encoding),
+            *[self.separator] * (table.grid.separator is not None),
             *[self.header_row] * (not table.grid.has_field_names),
             self.term_column,
             self.answer_column,
         ]
+        self.question = label(role="heading", wrap=True)
+        self.options: list[QRadioButton] = []
+        self._options = column(spacing=4)
+        self._asking = panel(self.question, self._options, margin=12)
+        set_role(self._asking, "current")
         self.rows = TextTable(_("Preview"))
-        hint = _(
-            "The first rows, as they will be read. Other columns are kept, and no decision is overwritten."
-        )
+        self.account = label(role="muted", wrap=True)
         self.build(
-            Flow(*(_field(each.accessibleName(), each) for each in controls), spacing=12),
+            Flow(*map(_field, controls), spacing=12),
+            self._asking,
             (self.rows, 1),
-            label(hint, "muted", wrap=True),
+            self.account,
             ok=_("Import"),
-            width=820,
-            height=560,
+            width=940,
+            height=620,
         )
+        self._ask()
         self._present()
-        self.ok.setFocus()
+        (self.options[0] if self.options else self.ok).setFocus()
 
-    def _read_again(self) -> None:
-        sheet, encoding = self.sheet.value, self.encoding.value or None
-        self._change(
-            lambda: wait_for(self, _("Reading the file"), lambda _report: self._read(sheet, encoding))
-        )
+    def _change_source(self) -> None:
+        self._read(Choices(self.sheet.value, self.encoding.value or None))
+
+    def _change_separator(self) -> None:
+        self._read(Choices(self.table.sheet, self.table.encoding, self.separator.value))
 
     def _move_header(self, number: int) -> None:
-        self._change(lambda: self.table.with_header(number or None))
+        self._read(replace(self.table.choices, header_row=number))
 
     def _change_columns(self) -> None:
         term = self.term_column.value or 0
         answers = tuple(each for each in self.answer_column.value or () if each != term)
-        self._change(lambda: self.table.with_columns(term, answers))
+        self._read(replace(self.table.choices, term_column=term, answer_columns=answers))
 
-    def _change(self, changed: Callable[[], Table]) -> None:
+    def _read(self, choices: Choices, is_answer: bool = False) -> None:
         problem = ""
         try:
-            self.table = changed()
+            self.table = wait_for(self, _("Reading the file"), lambda _report: self.table.file.read(choices))
         except Cancelled:
             pass
         except (UserError, OSError) as error:
             problem = message_for(error)
+        # An answered question stays, so that the user can compare its readings.
+        if self.table.questions or not is_answer:
+            self._ask()
         self._present()
         if problem:
             show_text(self.error, problem)
 
+    def _ask(self) -> None:
+        clear(self._options)
+        self.options = []
+        self._asking.setVisible(bool(self.table.questions))
+        for question in self.table.questions[:1]:
+            self.question.setText(question.text)
+            for title, choices in question.options.items():
+                self.options.append(QRadioButton(no_mnemonic(title)))
+                self.options[-1].clicked.connect(partial(self._answer, self.table.choices | choices))
+                self._options.addWidget(self.options[-1])
+            self.options[0].setFocus()
+
+    def _answer(self, choices: Choices, _checked: bool = True) -> None:
+        self._read(choices, is_answer=True)
+
     def _present(self) -> None:
         table, layout = self.table, self.table.layout
-        first = next(
-            (cells for number, cells in table.sample.items() if number >= layout.first_row), table.header
-        )
-        names = {
-            at: f"{at + 1}: {(name or cell)[:14]}"
-            for at, (name, cell) in enumerate(zip(table.header, first, strict=True))
-        }
+        first = _account_for(table, _FIRST_ROWS, silent)
+        example = next((row.cells for row in first.shown if row.term), [])
+        padded = [*map(str, example), *[""] * len(table.header)]
+        names = {at: f"{at + 1}: {(name or padded[at])[:14]}" for at, name in enumerate(table.header)}
         self.term_column.offer(names, layout.term_column)
         answers: dict[tuple[int, ...], str] = {(): _("none"), **{(at,): name for at, name in names.items()}}
         answers.setdefault(layout.answer_columns, ", ".join(names[at] for at in layout.answer_columns))
         self.answer_column.offer(answers, layout.answer_columns)
         self.sheet.select(table.sheet)
         self.encoding.select(table.encoding)
+        separator = table.grid.separator or ""
+        self.separator.offer({separator: separator} | separator_titles(), separator)
         self.header_row.blockSignals(True)
-        self.header_row.setValue(layout.header_row or 0)
+        self.header_row.setValue(layout.first_row - 1)
         self.header_row.blockSignals(False)
-        if layout.ambiguous:
-            self.table = table = table.with_columns(layout.term_column, layout.answer_columns)
-        show_text(
-            self.error, _("The columns are unclear. Check the choices above.") if layout.ambiguous else ""
+        self._show_rows(first.shown)
+        self.account.setText(_("Counting the rows…"))
+        self._counter.start(
+            partial(_account_for, table, None),
+            self._show_account,
+            lambda error: show_text(self.error, message_for(error)),
         )
-        rows = list(islice(table.rows(), _ROWS_SHOWN))
+        has_rows = any(not row.aside for row in first.shown)
+        self.ok.setEnabled(has_rows and not table.questions)
+        show_text(self.error, "" if has_rows or table.questions else _("There are no rows to import."))
+
+    def _show_account(self, account: _Account) -> None:
+        if len(account.shown) > _FIRST_ROWS:
+            self._show_rows(account.shown)
+        text = _(
+            "Rows with a term: {terms:,}, of which {unclear:,} have an unclear answer. "
+            "Rejected: {rejected:,}. Titles, headers and remarks: {skipped:,}. Other columns are kept."
+        )
+        self.account.setText(text.format(**account._asdict()))
+
+    def _show_rows(self, rows: list[Row]) -> None:
         unlabelled = status_title(Status.UNLABELLED)
         self.rows.fill(
             [_("Row"), _("Full form"), _("Abbreviation"), _("Status")],
             [
                 [
                     str(each.number),
-                    each.term,
+                    each.term or each.text,
                     show_answers(each.answers),
-                    each.problem or unlabelled * (not each.answers),
+                    each.outcome or unlabelled * (not each.answers),
                 ]
                 for each in rows
             ],
         )
         for index, each in enumerate(rows):
-            self.rows.cell(index, 3).setForeground(
-                QColor(colours().danger if each.problem else colours().muted)
+            colour = QColor(
+                colours().danger if each.problem else colours().null if each.unclear else colours().muted
             )
-        self.ok.setEnabled(bool(rows))
-        if not rows:
-            show_text(self.error, _("There are no rows to import."))
+            for position in (3,) if each.term else (1, 3):
+                self.rows.cell(index, position).setForeground(colour)

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QHeaderView, QMenu, QPlainTextEdit, QStackedWidget
 
 from core.errors import UserError
 from core.formats.answers import show_answers
-from core.formats.export import write_sheet
-from core.formats.table import describe_problem, pasted_table
+from core.formats.term_lists.reading import pasted_term_list
+from core.formats.writing.spreadsheet import write_sheet
 from core.i18n import _
 from core.logs import message_for
 from core.models.kinds import kind_title
@@ -111,7 +111,7 @@ class TryPage(Page):
             raise UserError(
                 _("Try at most {limit:,} terms at once. Import a longer list.").format(limit=MOST_TERMS)
             )
-        rows = list(pasted_table(text).terms_only().rows())
+        rows = list(pasted_term_list(text).terms_only().rows())
         terms = list(dict.fromkeys(each.term for each in rows if not each.problem))
         candidates = {}
         for title, load in loaders.items() if terms else ():
@@ -121,7 +121,7 @@ class TryPage(Page):
         return (
             terms,
             candidates,
-            [describe_problem(each.number, each.problem) for each in rows if each.problem],
+            [each.describe() for each in rows if each.problem],
         )
 
     def _fail(self, error: BaseException) -> None:

@@ -45,10 +45,11 @@ def test_mistakes_get_one_message_and_leave_the_old_model(segmenter, write, tmp_
     model, text = write("old", "model"), write("这句话根本没有分过词。\n")
     write_artefact(Artefact("crf"), tmp_path / "other")
     for words, cause in [
-        (("train", text, model), "not segmented"),
+        (("train", text, model), "add --force"),
+        (("train", text, model, "--force"), "not segmented"),
         (("train", text, tmp_path), "is a folder"),
         (("train", text, text), "one of the inputs"),
-        (("train", tmp_path / "missing", model), "missing was not found"),
+        (("train", tmp_path / "missing", model, "--force"), "missing was not found"),
         (("apply", model, text), "not a model file"),
         (("apply", tmp_path / "other", text), "not a segmenter"),
     ]:

@@ -5,17 +5,18 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
+from core.chinese import HAN
 from core.errors import UserError
+from core.formats.decoding import unwatched
 from core.i18n import _
 from core.segmentation.english import senses_of
 from core.segmentation.readers.pair_table import SEPARATORS
 from core.segmentation.readers.pairs import Pair, is_english
 from core.segmentation.readers.parallel import file_pairs
-from core.segmentation.readers.tables import SAMPLE_ROWS, is_workbook
-from core.segmentation.readers.text import text_lines, unwatched
+from core.segmentation.readers.tables import SAMPLE_ROWS
+from core.segmentation.readers.text import is_workbook, text_lines
 from core.segmentation.readers.word_lists import chinese_words
 from core.segmentation.report import SkippedRow
-from core.segmentation.units import HAN
 from core.terms import trim
 
 _CEDICT_LINE = re.compile(r"(\S+) (\S+) \[\[?[^\]]*\]\]? /(.+)/")

@@ -5,12 +5,12 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from core.chinese import has_chinese
+from core.formats.decoding import OnProgress
 from core.i18n import _
 from core.segmentation.readers.pairs import Pair, checked_pair, is_english
-from core.segmentation.readers.tables import HEADER_ROWS, Cells, Table, cell_at, is_named
-from core.segmentation.readers.text import OnProgress
+from core.segmentation.readers.tables import HEADER_ROWS, Cells, SampledGrid, cell_at, is_named
 from core.segmentation.report import SkippedRow
-from core.segmentation.units import has_chinese
 
 SEPARATORS = ("\t", ",", ";", "|||", "|", "；", "，")
 
@@ -46,7 +46,7 @@ def count_pairs(rows: list[Cells]) -> int:
     )
 
 
-def table_pairs(table: Table, on_progress: OnProgress) -> Iterator[Pair | SkippedRow]:
+def table_pairs(table: SampledGrid, on_progress: OnProgress) -> Iterator[Pair | SkippedRow]:
     columns = _find_columns(table.sample_cells)
     if columns is None:
         return

@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
+from core.chinese import HAN, has_chinese
 from core.i18n import _
 from core.segmentation.report import SkippedRow
-from core.segmentation.units import HAN, has_chinese
 
 _CHINESE_RUN = re.compile(f"[{HAN}]+")
 _LATIN = re.compile("[A-Za-zＡ-Ｚａ-ｚ]")

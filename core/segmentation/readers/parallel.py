@@ -5,17 +5,18 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, zip_longest
 from pathlib import Path
 
+from core.chinese import has_chinese
 from core.errors import UserError
+from core.formats.decoding import OnProgress, unwatched
 from core.i18n import _, run_on
 from core.segmentation.readers.pair_table import SEPARATORS, count_pairs, table_pairs
 from core.segmentation.readers.pairs import Pair, checked_pair, with_lengths_checked
 from core.segmentation.readers.po import po_pairs
-from core.segmentation.readers.tables import SAMPLE_ROWS, is_workbook, open_tables
-from core.segmentation.readers.text import OnProgress, text_blocks, text_lines, unwatched
+from core.segmentation.readers.tables import SAMPLE_ROWS, open_tables
+from core.segmentation.readers.text import is_workbook, text_blocks, text_lines
 from core.segmentation.readers.tmx import tmx_pairs
 from core.segmentation.recipe import Corpus
 from core.segmentation.report import SkippedRow
-from core.segmentation.units import has_chinese
 from core.terms import trim
 
 _TMX = re.compile(r"\s*(<[?!][^>]*>\s*)*<tmx", re.IGNORECASE)

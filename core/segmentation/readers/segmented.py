@@ -5,21 +5,21 @@ from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 
+from core.chinese import HAN, has_chinese
 from core.errors import UserError
 from core.formats import pku
+from core.formats.decoding import OnProgress, unwatched
 from core.i18n import _
 from core.segmentation.readers.tables import (
     HEADER_ROWS,
     SAMPLE_ROWS,
     Cells,
-    Table,
+    SampledGrid,
     cell_at,
     is_named,
-    is_workbook,
     open_tables,
 )
-from core.segmentation.readers.text import OnProgress, text_lines, unwatched
-from core.segmentation.units import HAN, has_chinese
+from core.segmentation.readers.text import is_workbook, text_lines
 from core.terms import trim
 
 # In segmented text a comma stands between spaces, so one that touches a word divides cells.
@@ -95,7 +95,7 @@ def _spaced_column(rows: list[Cells]) -> tuple[int, int]:
     return sum(bool(_SPACED.search(cell_at(cells, column))) for cells in rows) * (1 + 2 * is_table), column
 
 
-def _table_sentences(table: Table, on_progress: OnProgress) -> Iterator[list[str]]:
+def _table_sentences(table: SampledGrid, on_progress: OnProgress) -> Iterator[list[str]]:
     column = _spaced_column(table.sample_cells)[1]
     start = 0
     for number, cells in table.sample[:HEADER_ROWS]:

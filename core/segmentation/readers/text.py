@@ -1,25 +1,16 @@
-"""Text files, a piece at a time, so that their size does not matter."""
+"""The segmenter's files, opened by the one table reader, with each error naming its file."""
 
-import os
-from collections.abc import Callable, Iterator
+import io
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO
 
 from core.errors import UserError
-from core.files import detect_encoding, explain
+from core.files import explain
+from core.formats.decoding import OnProgress, Text, unwatched
+from core.formats.grids.catalogue import OLD_OFFICE, ZIP, open_source
+from core.formats.grids.grid import Workbook
 from core.i18n import _
-
-MAX_LINE_LENGTH = 1_000_000
-_SAMPLE_BYTES = 1 << 18
-_BLOCK_LENGTH = 1 << 15
-
-# Told the share of the file that has been read.
-OnProgress = Callable[[float], None]
-
-
-def unwatched(share: float) -> None:
-    """The progress callback for callers that show none."""
 
 
 @contextmanager
@@ -33,47 +24,38 @@ def naming(path: Path) -> Iterator[None]:
         raise UserError(_("{name}: {problem}").format(name=path.name, problem=error)) from error
 
 
-def first_bytes(path: Path, count: int) -> bytes:
+def open_file(path: Path) -> Text | Workbook:
     with naming(path):
         if path.exists() and not path.is_file() and not path.is_dir():
             raise UserError(_("This is a pipe or a device. Save the text to a file first."))
-        with path.open("rb") as stream:
-            return stream.read(count)
+        source = open_source(lambda: path.open("rb"))
+        if isinstance(source, Text) and len(source.readings) > 1:
+            raise UserError(
+                _(
+                    "The file is too short to tell its encoding: it could say {readings}. Save it as UTF-8."
+                ).format(readings=" / ".join(source.readings.values()))
+            )
+        return source
 
 
-def _open(path: Path, sample: bytes) -> TextIO:
-    if len(sample) == _SAMPLE_BYTES:
-        # Half a character would rule out the true encoding. These places lie between characters in each.
-        between = (at for at in range(len(sample) - 2, 0, -2) if sample[at] in b"\0\n\r <")
-        sample = sample[: next(between, None)]
-    return path.open(encoding=detect_encoding(sample))
+def is_workbook(path: Path) -> bool:
+    with naming(path), path.open("rb") if path.is_file() else io.BytesIO() as stream:
+        return stream.read(4) in (ZIP, OLD_OFFICE)
+
+
+def _open_text(path: Path) -> Text:
+    if not isinstance(source := open_file(path), Text):
+        raise UserError(_("{name} is a workbook. Save it as text in UTF-8.").format(name=path.name))
+    return source
 
 
 def text_blocks(path: Path, on_progress: OnProgress = unwatched) -> Iterator[str]:
-    sample = first_bytes(path, _SAMPLE_BYTES)
-    with naming(path), _open(path, sample) as stream:
-        size = path.stat().st_size
-        try:
-            while block := stream.read(_BLOCK_LENGTH):
-                if "\0" in block:
-                    raise UserError(_("This is not a text file. Save it as text in UTF-8."))
-                on_progress(min(os.lseek(stream.fileno(), 0, os.SEEK_CUR) / max(size, 1), 1))
-                # Files that were joined have byte-order marks in the middle too.
-                yield block.replace("\ufeff", "").replace("\x1a", "")
-        except UnicodeError as error:
-            raise UserError(_("The file is damaged, or mixes encodings. Save it again as UTF-8.")) from error
+    text = _open_text(path)
+    with naming(path):
+        yield from text.blocks(on_progress)
 
 
 def text_lines(path: Path, on_progress: OnProgress = unwatched) -> Iterator[str]:
-    rest = ""
-    for block in text_blocks(path, on_progress):
-        *lines, rest = (rest + block).split("\n")
-        yield from lines
-        if len(rest) > MAX_LINE_LENGTH:
-            raise UserError(
-                _("{name} has a line of over {limit:,} characters. Put one sentence on each line.").format(
-                    name=path.name, limit=MAX_LINE_LENGTH
-                )
-            )
-    if rest:
-        yield rest
+    text = _open_text(path)
+    with naming(path):
+        yield from text.lines(on_progress)

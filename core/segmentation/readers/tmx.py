@@ -6,9 +6,10 @@ from pathlib import Path
 from xml.parsers import expat
 
 from core.errors import UserError
+from core.formats.decoding import OnProgress
 from core.i18n import _
 from core.segmentation.readers.pairs import Pair, checked_pair
-from core.segmentation.readers.text import OnProgress, text_blocks
+from core.segmentation.readers.text import text_blocks
 from core.segmentation.report import SkippedRow
 
 _LANGUAGES = {"zh": "zh", "zho": "zh", "chi": "zh", "cmn": "zh", "en": "en", "eng": "en"}

@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from core.chinese import has_chinese
 from core.errors import UserError
+from core.formats.decoding import unwatched
 from core.i18n import _
-from core.segmentation.readers.tables import HEADER_ROWS, Cells, Table, cell_at, is_named, open_tables
-from core.segmentation.readers.text import unwatched
-from core.segmentation.units import has_chinese
+from core.segmentation.readers.tables import HEADER_ROWS, Cells, SampledGrid, cell_at, is_named, open_tables
 from core.terms import trim
 
 _SEPARATORS = ("\t", ",", ";", "|", "，", "；")
@@ -71,7 +71,7 @@ def _is_synonym_header(cells: Cells) -> bool:
     return len(cells) > 1 and all(is_named(_SYNONYM_COLUMN, cell) for cell in cells if cell)
 
 
-def _tables(path: Path) -> list[Table]:
+def _tables(path: Path) -> list[SampledGrid]:
     def merit(rows: list[Cells]) -> int:
         """Rows with Chinese count, and count for more once they fall into cells."""
         return sum(3 if len(cells) > 1 else 1 for cells in rows if any(map(has_chinese, cells)))
@@ -79,11 +79,11 @@ def _tables(path: Path) -> list[Table]:
     return open_tables(path, merit, _SEPARATORS)
 
 
-def _entries(table: Table) -> Iterator[tuple[int, Cells]]:
+def _entries(table: SampledGrid) -> Iterator[tuple[int, Cells]]:
     return (row for row in table.rows(unwatched) if any(row[1]) and not row[1][0].startswith("#"))
 
 
-def _listed_words(table: Table) -> Iterator[str]:
+def _listed_words(table: SampledGrid) -> Iterator[str]:
     header_number, column = _word_column(table)
     for number, cells in _entries(table):
         if number > header_number:
@@ -91,7 +91,7 @@ def _listed_words(table: Table) -> Iterator[str]:
                 yield from chinese_words(cell)
 
 
-def _word_column(table: Table) -> tuple[int, int | None]:
+def _word_column(table: SampledGrid) -> tuple[int, int | None]:
     """The header's row and the column of words. 术语 in the middle of a list is a word like any other."""
     for index, (number, cells) in enumerate(table.sample[:HEADER_ROWS]):
         column = next((at for at, cell in enumerate(cells) if is_named(_WORD_COLUMN, cell)), None)

@@ -1,5 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import psycopg
 import pytest
 
 from benchmarks.postgres import PASSWORD, running_server
@@ -92,3 +93,25 @@ def test_a_password_typed_apart(server_project):
     with pytest.raises(UserError, match="authentication failed") as caught:
         open_project(with_password(address, "wrong &word"))
     assert "&word" not in str(caught.value)
+
+
+def test_a_urls_own_options_are_kept(server):
+    url = server.new_database()
+    with psycopg.connect(url, autocommit=True) as connection:
+        connection.execute("CREATE SCHEMA terms")
+        create_project(url + "?options=-csearch_path%3Dterms", "none").close()
+        assert connection.execute(
+            "SELECT schemaname FROM pg_tables WHERE tablename = 'judgements'"
+        ).fetchall() == [("terms",)]
+
+
+def test_a_missing_right_is_named(server):
+    url = server.new_database()
+    with psycopg.connect(url, autocommit=True) as connection:
+        connection.execute(f"CREATE ROLE guest LOGIN PASSWORD '{PASSWORD}'")
+        connection.execute("REVOKE CREATE ON SCHEMA public FROM PUBLIC")
+    with pytest.raises(UserError, match="CREATE rights on the schema"):
+        create_project(url.replace("team:", "guest:"), "none")
+    create_project(url, "none").close()
+    with pytest.raises(UserError, match="SELECT, INSERT"):
+        open_project(url.replace("team:", "guest:"))

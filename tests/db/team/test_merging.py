@@ -25,14 +25,10 @@ from db.team.incoming import read_incoming
 from db.team.merging import merge
 from db.team.packages import make_packages
 from db.transfer.exporting import ONLY_FINISHED, export_terms
-from tests.support import add, answers, as_tsv, label, regular_labels, term, terms, texts
+from tests.support import add, answers, as_tsv, label, merge_in, regular_labels, term, terms, texts
 
 TERMS = ["北京大学", "南京太学", "南京大学"]
 _numbers = count()
-
-
-def merge_in(project, *others, **options):
-    return merge(project, [read_incoming(getattr(each, "location", each)) for each in others], **options)
 
 
 def state(project):
@@ -84,7 +80,8 @@ def test_a_conflict_never_passes_as_a_label(project, team, tmp_path):
     label(team[1], "北京大学", None)
     assert merge_in(project, *team).conflicts == 1
     assert finished_terms(project) == []
-    assert export_terms(project, tmp_path / "a.csv", ONLY_FINISHED).written == 0
+    with pytest.raises(UserError, match="nothing to export"):
+        export_terms(project, tmp_path / "a.csv", ONLY_FINISHED)
     assert export_terms(project, tmp_path / "a.jsonl").conflicts == 1
     first = json.loads((tmp_path / "a.jsonl").read_text("utf-8").splitlines()[0])
     assert (first["answers"], first["status"], first["conflict"]) == (

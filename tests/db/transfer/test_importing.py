@@ -5,13 +5,14 @@ import openpyxl
 import pytest
 
 from core.errors import Cancelled, UserError
-from core.formats.table import open_table, pasted_table
+from core.formats.term_lists.reading import pasted_term_list, read_term_list
 from core.i18n import set_language
 from db.history.undo import redo, undo
 from db.labelling import decisions
 from db.lifecycle.checking import check_project
-from db.transfer.exporting import ONLY_FINISHED, export_own_sheet, export_terms
+from db.transfer.exporting import ONLY_FINISHED, export_terms
 from db.transfer.importing import import_pku_corpus, import_table, pku_tables
+from db.transfer.own_sheet import export_own_sheet
 from db.transfer.sheets import list_sheets
 from tests.support import FIVE, FIVE_CSV, add, answers, label, term, terms
 
@@ -28,7 +29,7 @@ def test_importing_again_adds_what_is_new_and_overwrites_nothing(project):
     label(project, "北京大学", "京大")
     label(project, "城市轨道交通", "城轨")
     report = add(project, FIVE_CSV + "".join(f"第{n}中学,\n" for n in range(10)))
-    assert (report.added, report.duplicates, report.kept) == (10, 5, 1)
+    assert (report.added, report.duplicates, len(report.differences)) == (10, 5, 1)
     assert (answers(project)["北京大学"], answers(project)["城市轨道交通"]) == (("京大",), ("城轨",))
 
 
@@ -60,7 +61,9 @@ def test_a_cancelled_import_leaves_nothing(project):
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        import_table(project, pasted_table("".join(f"第{n}中学\n" for n in range(3000))), report=cancel_late)
+        import_table(
+            project, pasted_term_list("".join(f"第{n}中学\n" for n in range(3000))), report=cancel_late
+        )
     assert (terms(project), undo(project)) == ([], None)
 
 
@@ -108,11 +111,11 @@ def test_the_users_own_sheet_comes_back_filled_in(project, tmp_path):
     for row in rows:
         book.active.append(row)
     book.save(tmp_path / "in.xlsx")
-    import_table(project, open_table(tmp_path / "in.xlsx"))
+    import_table(project, read_term_list(tmp_path / "in.xlsx"))
     label(project, "北京大学", "北大")
     decisions.correct_term(project, term(project, "南京太学").id, "南京大学")
     label(project, "南京大学", None)
-    export_own_sheet(project, tmp_path / "out.xlsx", list_sheets(project)[0])
+    export_own_sheet(project, tmp_path / "out.xlsx", list_sheets(project)[0], with_status=True)
     assert [list(row[:4]) for row in openpyxl.load_workbook(tmp_path / "out.xlsx").active.values] == [
         ["术语表", None, None, None],
         [None] * 4,
@@ -136,8 +139,8 @@ def test_an_export_never_replaces_an_imported_workbook(file_project, tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["北京大学"])
     book.save(path := tmp_path / "in.xlsx")
-    import_table(file_project, open_table(path))
-    with pytest.raises(UserError, match="would lose its formatting"):
+    import_table(file_project, read_term_list(path))
+    with pytest.raises(UserError, match="was imported"):
         export_own_sheet(file_project, path, list_sheets(file_project)[0])
 
 
@@ -145,8 +148,8 @@ def test_round_trips_add_no_columns_in_either_language(file_project, tmp_path):
     add(file_project, FIVE_CSV)
     for language in ("zh_CN", "en"):
         set_language(language)
-        export_own_sheet(file_project, tmp_path / "own.csv", list_sheets(file_project)[-1])
-        import_table(file_project, open_table(tmp_path / "own.csv"))
+        export_own_sheet(file_project, tmp_path / "own.csv", list_sheets(file_project)[-1], with_status=True)
+        import_table(file_project, read_term_list(tmp_path / "own.csv"))
         label(file_project, "城市轨道交通", "城轨")
     lines = (tmp_path / "own.csv").read_text("utf-8-sig").splitlines()
     assert (lines[0], lines[-1]) == ("全称,简称,标注状态,标注员备注", "城市轨道交通,城轨,Abbreviated,")

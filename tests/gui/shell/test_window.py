@@ -28,9 +28,9 @@ def test_a_dropped_file_starts_a_project_and_rejected_rows_are_listed(user, tmp_
     dropped.setUrls([QUrl.fromLocalFile(tmp_path / "术语.csv")])
 
     def check_report(dialog):
-        assert [dialog.rejected_rows.cell(0, at).text() for at in range(2)] == [
-            "7",
-            "The full form is empty.",
+        assert [[dialog.rows.cell(index, at).text() for at in range(3)] for index in range(2)] == [
+            ["1", "全称 | 简称", "Header"],
+            ["7", "孤儿", "The full form is empty."],
         ]
         user.press("Escape")
 
@@ -45,7 +45,7 @@ def test_the_preview_changes_the_encoding_and_the_columns(user, tmp_path):
     user.start_with("", "none")
 
     def correct(dialog):
-        assert "columns are unclear" in dialog.error.text()
+        assert "unclear which columns" in dialog.question.text()
         user.pick(dialog.encoding, "gb18030")
         assert dialog.rows.cell(0, 1).text() != "臺灣大學"
         user.pick(dialog.encoding, "cp950")

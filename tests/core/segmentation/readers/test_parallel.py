@@ -1,5 +1,6 @@
 import csv
 import io
+import json
 from xml.sax.saxutils import escape
 
 import polib
@@ -139,7 +140,7 @@ def test_po_entries_that_are_no_translations(write):
     )
     assert read(write(text, "app.po")) == (
         [("一个文件", "One file")],
-        {5: "The translation is marked fuzzy.", 8: "The entry is not translated."},
+        {4: "The translation is marked fuzzy.", 8: "The entry is not translated."},
     )
 
 
@@ -191,3 +192,14 @@ def test_any_bytes_give_pairs_or_a_message(tmp_path, data):
         assert "any" in str(error)
     else:
         assert pairs and all(chinese and english for chinese, english in pairs)
+
+
+def test_gbk_that_starts_with_a_long_run_of_ascii(write):
+    catalogue = "# Nothing but plain ASCII here.\n" * 10_000 + po(PAIRS)
+    assert read(write(catalogue, "app.po", "gbk"))[0] == PAIRS
+
+
+def test_tables_in_markdown_and_json(write):
+    markdown = "# 句对\n\n| 中文 | English |\n|---|---|\n" + "".join(f"| {a} | {b} |\n" for a, b in PAIRS)
+    records = json.dumps([{"zh": a, "en": b} for a, b in PAIRS])
+    assert read(write(markdown)) == read(write(records)) == (PAIRS, {})

@@ -9,16 +9,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import UserError
-from core.formats import grid, workbook_grid
 from core.formats.answers import parse_answers
-from core.formats.table import open_table, pasted_table, table_of_bytes
+from core.formats.grids import grid, packages
+from core.formats.term_lists.choices import Choices
+from core.formats.term_lists.reading import TermFile, pasted_term_list, read_term_list
 from tests.support import FIVE, FIVE_CSV
 
 CELLS = [line.split(",") for line in FIVE_CSV.splitlines()]
 
 
 def read(data, name="terms.csv", **options):
-    table = table_of_bytes(data if isinstance(data, bytes) else data.encode(), name, **options)
+    table = TermFile(data if isinstance(data, bytes) else data.encode(), name).read(Choices(**options))
     return [(row.term, row.answers) if not row.problem else (row.number, row.problem) for row in table.rows()]
 
 
@@ -165,28 +166,30 @@ def test_answers_as_people_write_them(cell, expected):
 
 
 def test_each_bad_row_is_rejected_with_its_number_and_reason():
-    bad = f",北大\n{'长' * 65},\n南京大学,?\n南开大学,#N/A\n全称,简称\n"
-    *good, empty, long, unclear, error, repeated = read(FIVE_CSV + bad)
+    *good, empty, long, error, repeated = read(FIVE_CSV + f",北大\n{'长' * 65},\n#N/A,南大\n全称,简称\n")
     assert good == FIVE
-    assert [number for number, _reason in (empty, long, unclear, error, repeated)] == [7, 8, 9, 10, 11]
+    assert [number for number, _reason in (empty, long, error, repeated)] == [7, 8, 9, 10]
     for (_number, reason), cause in zip(
-        (empty, long, unclear, error, repeated), ("empty", "64", "unclear", "#N/A", "header"), strict=True
+        (empty, long, error, repeated), ("empty", "64", "error", "header"), strict=True
     ):
         assert cause in reason
 
 
 def test_columns_that_nothing_tells_apart_are_not_guessed():
-    table = pasted_table("苹果公司\t香蕉研究所\n橘子协会\t葡萄大学\n")
+    table = pasted_term_list("苹果公司\t香蕉研究所\n橘子协会\t葡萄大学\n")
     with pytest.raises(UserError, match="unclear which columns"):
         list(table.rows())
-    assert [row.term for row in table.with_columns(1, ()).rows()] == ["香蕉研究所", "葡萄大学"]
+    assert [row.term for row in table.choose(Choices(term_column=1, answer_columns=())).rows()] == [
+        "香蕉研究所",
+        "葡萄大学",
+    ]
 
 
 def test_limits(monkeypatch, tmp_path):
     with (tmp_path / "huge.csv").open("wb") as huge:
         huge.truncate(grid.MAX_FILE_BYTES + 1)
     with pytest.raises(UserError, match="larger than"):
-        open_table(tmp_path / "huge.csv")
+        read_term_list(tmp_path / "huge.csv")
     with pytest.raises(UserError, match="2,000,000 rows"):
         read("大\n" * 2_000_010)
     book = openpyxl.Workbook()
@@ -194,21 +197,21 @@ def test_limits(monkeypatch, tmp_path):
     book.save(saved := io.BytesIO())
     with pytest.raises(UserError, match="stray cells"):
         read(saved.getvalue(), "a.xlsx")
-    monkeypatch.setattr(workbook_grid, "MAX_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr(packages, "MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(UserError, match="unpacks"):
         read(xlsx(a=CELLS), "a.xlsx")
 
 
 def test_a_zip_that_is_no_workbook():
     with zipfile.ZipFile(saved := io.BytesIO(), "w") as archive:
-        archive.writestr("word/document.xml", "<w/>")
+        archive.writestr("photo.jpg", "<w/>")
     with pytest.raises(UserError, match="not a readable workbook"):
         read(saved.getvalue(), "a.xlsx")
 
 
 def rows_or_refusal(data, name):
     try:
-        return list(table_of_bytes(data, name).rows())
+        return list(TermFile(data, name).read().rows())
     except UserError:
         return []
 

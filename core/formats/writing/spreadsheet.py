@@ -9,14 +9,36 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from core.errors import UserError
-from core.formats.grid import Cell, cell_text, guard_formula
+from core.files import replacing
+from core.formats.grids.grid import Cell, cell_text, guard_formula
 from core.i18n import _
 
+SHEET_FORMATS = ("xlsx", "csv", "tsv")
+CHANGED_COLOUR = "FFF2B3"
 XLSX_MAX_ROWS = 1_048_576
 XLSX_MAX_CELL = 32_767
 
 
-def write_delimited(path: Path, rows: Iterable[Sequence[Cell]], separator: str = ",") -> None:
+class Changed(str):
+    """A cell to mark, where the format has colours."""
+
+
+def write_cells(
+    path: Path, kind: str, rows: Iterable[Sequence[Cell]], header_index: int = 0, title: str | None = None
+) -> None:
+    """`kind` is one of SHEET_FORMATS."""
+    if kind == "xlsx":
+        _write_xlsx(path, rows, header_index, title)
+    else:
+        _write_delimited(path, rows, "\t" if kind == "tsv" else ",")
+
+
+def write_sheet(path: Path, kind: str, rows: Iterable[Sequence[Cell]]) -> None:
+    with replacing(path) as temporary:
+        write_cells(temporary, kind, rows)
+
+
+def _write_delimited(path: Path, rows: Iterable[Sequence[Cell]], separator: str) -> None:
     # Without the byte-order mark, Excel on Chinese Windows reads UTF-8 as GBK.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file, delimiter=separator)
@@ -30,7 +52,7 @@ def clipboard_text(rows: Iterable[Sequence[str]]) -> str:
     return text.getvalue()
 
 
-def write_xlsx(path: Path, rows: Iterable[Sequence[Cell]], header_index: int, title: str | None) -> None:
+def _write_xlsx(path: Path, rows: Iterable[Sequence[Cell]], header_index: int, title: str | None) -> None:
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError, InvalidWorksheetName
 
@@ -41,6 +63,7 @@ def write_xlsx(path: Path, rows: Iterable[Sequence[Cell]], header_index: int, ti
         except InvalidWorksheetName:
             sheet = book.add_worksheet()
         bold = book.add_format({"bold": True, "bottom": 1})
+        marked = book.add_format({"bg_color": f"#{CHANGED_COLOUR}"})
         date_formats = {
             datetime.date: book.add_format({"num_format": "yyyy-mm-dd"}),
             datetime.datetime: book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"}),
@@ -72,6 +95,8 @@ def write_xlsx(path: Path, rows: Iterable[Sequence[Cell]], header_index: int, ti
                 elif text.startswith("<r>") and text.endswith("</r>"):
                     # The library would take this for its own rich-text markup.
                     sheet.write_rich_string(index, column, text[0], text[1], text[2:])
+                elif isinstance(cell, Changed):
+                    sheet.write_string(index, column, text, marked)
                 elif text:
                     sheet.write_string(index, column, text, bold if index == header_index else None)
         for column, width in widths.items():

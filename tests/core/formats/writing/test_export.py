@@ -6,9 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import UserError
-from core.formats.export import Record, write_terms
-from core.formats.table import open_table
+from core.formats.term_lists.choices import Choices
+from core.formats.term_lists.reading import read_term_list
+from core.formats.writing import export
+from core.formats.writing.records import Export, Record
 from core.i18n import set_language
+from core.outputs import Output
 from core.standing import Status
 from core.terms import trim
 
@@ -22,9 +25,13 @@ MIXED = [
 ]
 
 
+def write_terms(path, records, predictions=False, force=False):
+    return export.write_terms(Output(path, force), Export(records, predictions=predictions))
+
+
 def read_back(path):
     # JSON has no byte-order mark, and a line of random characters is too little to tell an encoding by.
-    table = open_table(path, encoding="utf_8" if path.suffix == ".jsonl" else None)
+    table = read_term_list(path, Choices(encoding="utf_8" if path.suffix == ".jsonl" else None))
     return [(row.term, row.answers) for row in table.good_rows()]
 
 
@@ -49,7 +56,7 @@ def test_formulas_stay_text(tmp_path):
     data = (tmp_path / "a.csv").read_bytes()
     assert data.startswith(b"\xef\xbb\xbf")
     assert b"\r\n'=1+1,'@A," in data
-    assert data.endswith(b",'=cmd()\r\n")
+    assert data.endswith(b",'=cmd(),\r\n")
 
 
 @pytest.mark.parametrize(
@@ -91,7 +98,7 @@ def test_a_failed_export_leaves_the_old_file_whole(tmp_path, extension):
 
     (path := tmp_path / f"a.{extension}").write_text("old")
     with pytest.raises(UserError, match="disk is full"):
-        write_terms(path, failing())
+        write_terms(path, failing(), force=True)
     assert [(each.name, each.read_text()) for each in tmp_path.iterdir()] == [(path.name, "old")]
 
 
@@ -100,9 +107,10 @@ def test_a_file_that_excel_has_locked(tmp_path, monkeypatch):
         raise PermissionError(13, "Access is denied")
 
     (path := tmp_path / "a.csv").write_text("old")
+    monkeypatch.setattr("time.sleep", lambda _seconds: None)
     monkeypatch.setattr("os.replace", locked)  # As Windows does; Linux has no such locks.
     with pytest.raises(UserError, match="locked or read-only"):
-        write_terms(path, MIXED)
+        write_terms(path, MIXED, force=True)
     assert path.read_text() == "old"
 
 

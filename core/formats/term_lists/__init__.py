@@ -1,0 +1,1 @@
+"""Finding the terms and answers in a grid. `reading` is the way in."""

@@ -1,0 +1,1 @@
+"""Writing terms and sheets to files. `export` lists the formats."""

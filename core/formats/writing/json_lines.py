@@ -1,0 +1,39 @@
+"""Terms as JSON Lines."""
+
+import json
+import re
+from typing import Any
+
+from core.formats.grids.grid import cell_text
+from core.formats.writing.records import ExportReport, Format, Record
+from core.outputs import every_line
+
+
+def record_json(record: Record) -> dict[str, Any]:
+    optional = {
+        "status": record.status.name.lower(),
+        "tags": record.taggings,
+        "split": record.split,
+        "decided_by": record.decided_by,
+        "note": record.note,
+        "conflict": record.disputed,
+        "columns": record.other_columns,
+        "prediction": record.prediction
+        and dict(zip(("abbreviation", "probability"), record.prediction, strict=True)),
+    }
+    return {"full_form": record.text, "answers": list(record.answers)} | {
+        key: value for key, value in optional.items() if value
+    }
+
+
+def _json_line(record: Record, report: ExportReport) -> str:
+    return json.dumps(record_json(record), ensure_ascii=False, default=cell_text) + "\n"
+
+
+JSON_LINES = Format(
+    lambda: "JSON Lines",
+    (".jsonl",),
+    lambda path, export: export.write_lines(path, _json_line),
+    every_line(re.compile(r'\{"full_form": .*, "answers": \[.*"status": .*\}').fullmatch),
+    holds_predictions=True,
+)

@@ -1,0 +1,190 @@
+"""The user's own sheet with today's answers. A cell that says what the project says is left alone."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from core.formats.answers import NULL_TEXT, AnswerCell, format_answers
+from core.formats.grids.grid import Cell, cell_text
+from core.formats.headers import own_column_titles, own_columns
+from core.formats.term_lists.layout import Layout
+from core.formats.term_lists.table import answer_cells
+from core.formats.writing.records import ExportReport, Record
+from core.formats.writing.sheets import own_cells
+from core.formats.writing.spreadsheet import Changed, write_cells
+from core.i18n import _
+from core.terms import Answer, trim
+
+
+class SheetRow(NamedTuple):
+    number: int
+    part: int
+    cells: list[Cell]
+    # The term as the sheet spells it, and as it stands now. Titles and rejected rows have neither.
+    text: str = ""
+    record: Record | None = None
+
+
+@dataclass
+class OwnSheet:
+    layout: Layout
+    header: list[str]
+    rows: list[SheetRow]
+    # If it came as xlsx: the sheet's name, and the file's bytes if they were kept.
+    tab: str | None = None
+    workbook: bytes | None = None
+
+
+def write_own_sheet(
+    path: Path, kind: str, sheet: OwnSheet, added_columns: Sequence[str] = ()
+) -> ExportReport:
+    """`added_columns` are keys of `own_column_titles`. With "status" among them, typos are corrected too."""
+    filler = _Filler(sheet)
+    filler.fill_answers()
+    filler.add_columns(added_columns)
+    # Added columns need names, above all the one that holds predictions.
+    needs_header = bool(added_columns) and sheet.layout.header_row is None
+    if kind == "xlsx" and sheet.workbook and sheet.tab and not needs_header:
+        from core.formats.writing.xlsx_editing import edit_workbook
+
+        edit_workbook(sheet.workbook, sheet.tab, filler.edits, filler.text_at, path)  # type: ignore[arg-type]
+        return filler.report
+    if kind == "xlsx" and sheet.tab:
+        filler.report.remarks.append(
+            _("Only the values were written. Formatting comes back when the sheet is imported from xlsx.")
+        )
+    rows = filler.rows(needs_header or sheet.layout.header_row == 0)
+    write_cells(
+        path,
+        kind,
+        rows,
+        (sheet.layout.header_row or int(needs_header or sheet.layout.header_row == 0)) - 1,
+        sheet.tab,
+    )
+    return filler.report
+
+
+class _Filler:
+    def __init__(self, sheet: OwnSheet) -> None:
+        self.sheet, self.layout = sheet, sheet.layout
+        self.report = ExportReport(changed=0)
+        self.edits: dict[tuple[int, int], Cell] = {}
+        # Terms side by side share a row. Terms that shared a line of text get a row each.
+        self.cells: dict[int, list[Cell]] = {}
+        self.places: list[tuple[int, int]] = []
+        inserted = 0
+        for row in sheet.rows:
+            inserted += row.part > 0 and not self.layout.block_starts
+            shift = row.part * self.layout.block_width
+            self.places.append((row.number + inserted, shift))
+            if row.number + inserted not in self.cells:
+                self.cells[row.number + inserted] = row.cells
+        self.width = max(len(sheet.header), *(len(row.cells) for row in sheet.rows if row.record))
+        self.names: dict[int, str] = {}
+
+    def text_at(self, place: tuple[int, int]) -> str:
+        cells = self.cells.get(place[0], [])
+        return cell_text(cells[place[1]]) if place[1] < len(cells) else ""
+
+    def _terms(self) -> Iterator[tuple[SheetRow, Record, int, int]]:
+        return (
+            (row, row.record, *place)
+            for row, place in zip(self.sheet.rows, self.places, strict=True)
+            if row.record
+        )
+
+    def _new_column(self, name: str) -> int:
+        self.names[self.width] = name
+        if self.layout.header_row:
+            self.edits[self.layout.header_row, self.width] = name
+        self.width += 1
+        return self.width - 1
+
+    def fill_answers(self) -> None:
+        found = [
+            (row, record, number, shift, answer_cells(self.layout, row.cells, row.text))
+            for row, record, number, shift in self._terms()
+        ]
+        in_sheet: dict[str, set[Answer]] = defaultdict(set)
+        null_texts: Counter[str] = Counter()
+        for row, record, _number, _shift, cells in found:
+            for column, cell in cells.items():
+                in_sheet[record.text].update(cell.answers)
+                if cell == AnswerCell((None,)) and "[" not in (text := trim(cell_text(row.cells[column]))):
+                    null_texts[text] += 1
+        null_text = max(null_texts, key=null_texts.__getitem__, default=NULL_TEXT)
+        added: dict[int, int] = {}
+        for row, record, number, shift, cells in found:
+            self.report.count(record)
+            if not self.layout.answer_columns:
+                if shift not in added:
+                    added[shift] = self._new_column(_("Abbreviation"))
+                cells = {added[shift] - shift: AnswerCell()}
+            for column, answers in _changes(cells, record.answers, in_sheet[record.text]).items():
+                self.edits[number, column + shift] = Changed(format_answers(answers, row.text, null_text))
+            in_sheet[record.text].update(record.answers)
+        self.report.changed = sum(isinstance(cell, Changed) for cell in self.edits.values())
+
+    def add_columns(self, keys: Sequence[str]) -> None:
+        # A sheet that came from here has some of the columns already, and they are kept true.
+        present = {
+            key: column
+            for key, column in own_columns(self.sheet.header).items()
+            if key in ("status", "tags", *keys)
+        }
+        columns: dict[tuple[str, int], int] = {(key, 0): column for key, column in present.items()}
+        for row, record, number, shift in self._terms() if keys or present else ():
+            cells = own_cells(record)
+            for key in dict.fromkeys((*present, *keys)):
+                if (key, shift) not in columns:
+                    columns[key, shift] = self._new_column(own_column_titles()[key])
+                if cell_text(cells[key]) != self.text_at((number, columns[key, shift])):
+                    self.edits[number, columns[key, shift]] = cells[key]
+            if "status" in keys and row.text != record.text:
+                self.edits[number, self.layout.term_column + shift] = Changed(record.text)
+        if "status" not in keys and (
+            typos := sum(row.text != record.text for row, record, *_place in self._terms())
+        ):
+            self.report.remarks.append(
+                _("Terms that keep the sheet's spelling, though you corrected it: {count:,}").format(
+                    count=typos
+                )
+            )
+
+    def rows(self, with_header: bool) -> Iterator[list[Cell]]:
+        if with_header:
+            names = {self.layout.term_column: _("Full form")} | dict.fromkeys(
+                self.layout.answer_columns, _("Abbreviation")
+            )
+            names |= {column: name for column, name in enumerate(self.sheet.header) if name} | self.names
+            yield [names.get(column, "") for column in range(self.width)]
+        edited: dict[int, dict[int, Cell]] = defaultdict(dict)
+        for (number, column), cell in self.edits.items():
+            edited[number][column] = cell
+        for number in range(1, max(self.cells) + 1):
+            cells = self.cells.get(number, [])
+            width = self.width if len(cells) > 1 or edited[number] or self.names else 0
+            yield (
+                [
+                    edited[number].get(column, cell)
+                    for column, cell in enumerate(cells + [""] * (width - len(cells)))
+                ]
+                if cells
+                else []
+            )
+
+
+def _changes(
+    cells: dict[int, AnswerCell], answers: Sequence[Answer], in_sheet: set[Answer]
+) -> dict[int, tuple[Answer, ...]]:
+    """The new answers of the row's cells that must change. `in_sheet` is what any row says of the term."""
+    kept = {column: tuple(each for each in cell.answers if each in answers) for column, cell in cells.items()}
+    missing = tuple(each for each in answers if each not in in_sheet)
+    if not any(kept.values()):
+        missing = missing or tuple(answers)
+    if missing:
+        column = next((column for column in kept if not kept[column]), min(kept))
+        kept[column] += missing
+    return {column: found for column, found in kept.items() if found != cells[column].answers}

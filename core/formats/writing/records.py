@@ -1,0 +1,99 @@
+"""What an export takes, what it reports, and what a format must provide."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from core.formats.grids.grid import Cell
+from core.i18n import _
+from core.standing import Status
+from core.tags import tags_of
+from core.terms import Answer, Answers, Word
+
+
+@dataclass
+class Record:
+    text: str
+    answers: Answers = ()
+    status: Status = Status.UNLABELLED
+    decided_by: str = ""
+    note: str = ""
+    split: str = ""
+    words: tuple[Word, ...] | None = None
+    # The annotator's own taggings.
+    tags: tuple[str, ...] = ()
+    # Each annotator's answers, for a term in conflict.
+    disputed: dict[str, Answers] = field(default_factory=dict)
+    other_columns: dict[str, Cell] = field(default_factory=dict)
+    prediction: tuple[Answer, float] | None = None
+
+    @property
+    def taggings(self) -> list[str]:
+        """One for each answer that is not irregular."""
+        return list(filter(None, (tags_of(self.text, answer, self.tags) for answer in self.answers)))
+
+
+@dataclass
+class ExportReport:
+    written: int = 0
+    conflicts: int = 0
+    # How many terms the format could not hold whole, for each reason.
+    left_out: dict[str, int] = field(default_factory=dict)
+    # For the user's own sheet: how many answer cells changed, and anything else to say.
+    changed: int | None = None
+    remarks: list[str] = field(default_factory=list)
+
+    def leave_out(self, reason: str) -> None:
+        self.left_out[reason] = self.left_out.get(reason, 0) + 1
+
+    def count(self, record: Record) -> None:
+        self.written += 1
+        self.conflicts += record.status == Status.CONFLICT
+
+    def summary(self) -> str:
+        lines = [_("Terms written: {count:,}").format(count=self.written)]
+        if self.changed is not None:
+            lines.append(_("Answer cells changed: {count:,}").format(count=self.changed))
+        if self.conflicts:
+            lines.append(_("In conflict, and so with no answer: {count:,}").format(count=self.conflicts))
+        for reason, count in self.left_out.items():
+            lines.append(
+                _("This format cannot hold {reason}. Left out: {count:,}").format(reason=reason, count=count)
+            )
+        return "\n".join(lines + self.remarks)
+
+
+@dataclass
+class Export:
+    records: Iterable[Record]
+    # The names of the user's own columns.
+    other_columns: Sequence[str] = ()
+    predictions: bool = False
+    report: ExportReport = field(default_factory=ExportReport)
+
+    def write_lines(self, path: Path, lines_of: Callable[[Record, ExportReport], str]) -> None:
+        with path.open("w", encoding="utf-8", newline="\n") as file:
+            for record in self.records:
+                if text := lines_of(record, self.report):
+                    file.write(text)
+                    self.report.count(record)
+
+
+@dataclass(frozen=True)
+class Format:
+    title: Callable[[], str]
+    # The first is the usual one.
+    endings: tuple[str, ...]
+    write: Callable[[Path, Export], None]
+    # Whether a file is an earlier export in this format.
+    recognises: Callable[[Path], bool]
+    holds_predictions: bool = False
+    needs_words: bool = False
+
+
+def usable_answers(record: Record, report: ExportReport) -> Answers:
+    if not record.answers:
+        report.leave_out(
+            _("terms in conflict") if record.status == Status.CONFLICT else _("unlabelled terms")
+        )
+    return record.answers

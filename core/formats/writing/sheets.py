@@ -1,0 +1,68 @@
+"""Terms as a table, in xlsx, CSV or TSV."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from core.formats.answers import NULL_TEXT, format_answers, show_answers
+from core.formats.grids.grid import Cell
+from core.formats.headers import own_column_titles, own_columns
+from core.formats.writing.records import Export, Format, Record
+from core.formats.writing.spreadsheet import write_cells
+from core.i18n import _
+from core.standing import status_title
+
+STATUS_COLUMNS, PREDICTION_COLUMNS = ("status", "note"), ("prediction", "confidence")
+
+
+def own_cells(record: Record) -> dict[str, Cell]:
+    """By the keys of `own_column_titles`."""
+    votes = "; ".join(f"{name}: {show_answers(answers)}" for name, answers in record.disputed.items())
+    answer, confidence = record.prediction or ("", None)
+    return {
+        "decided_by": record.decided_by,
+        "status": status_title(record.status) + (f" ({votes})" if votes else ""),
+        "note": record.note,
+        "prediction": NULL_TEXT if answer is None else answer,
+        "confidence": "" if confidence is None else round(confidence, 4),
+        "tags": " ".join(record.taggings),
+    }
+
+
+def _rows(export: Export) -> Iterator[Sequence[Cell]]:
+    titles = {
+        key: title
+        for key, title in own_column_titles().items()
+        if export.predictions or key not in PREDICTION_COLUMNS
+    }
+    yield [_("Full form"), _("Abbreviation"), *export.other_columns, *titles.values()]
+    for record in export.records:
+        export.report.count(record)
+        others, own = [record.other_columns.get(name, "") for name in export.other_columns], own_cells(record)
+        yield [
+            record.text,
+            format_answers(record.answers, record.text),
+            *others,
+            *map(own.__getitem__, titles),
+        ]
+
+
+def is_exported_sheet(path: Path) -> bool:
+    from core.formats.term_lists.reading import read_term_list
+
+    found = read_term_list(path)
+    return len(found.sheet_names) < 2 and "status" in own_columns(found.header)
+
+
+def _sheet_format(kind: str, title: Callable[[], str]) -> Format:
+    return Format(
+        title,
+        (f".{kind}",),
+        lambda path, export: write_cells(path, kind, _rows(export)),
+        is_exported_sheet,
+        holds_predictions=True,
+    )
+
+
+XLSX = _sheet_format("xlsx", lambda: _("Excel workbook"))
+CSV = _sheet_format("csv", lambda: "CSV")
+TSV = _sheet_format("tsv", lambda: "TSV")

@@ -1,0 +1,85 @@
+"""A copy that may be given to someone else."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlalchemy import Connection, case, false, select
+
+from core.progress import Reporter, silent
+from core.standing import Status, Subject
+from db.history.derived_state import insert_terms, text_columns
+from db.history.undo import DONE, DROPPED, Kind
+from db.lifecycle.copying import copy_project, snapshot
+from db.lifecycle.new_store import refuse_existing
+from db.store.project import Project
+from db.store.schema import imported_rows, judgements, leases, sheets, steps, suggestions, terms, totals
+from db.store.sql import next_id
+
+# The hidden term that withheld judgements belong to once their own term has gone.
+_NO_TERM = "∅"
+
+
+@contextmanager
+def scratch_copy(project: Project, report: Reporter = silent) -> Iterator[Project]:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        snapshot(project, Path(folder, "copy"), report)
+        with Project(str(Path(folder, "copy"))) as copy:
+            yield copy
+
+
+def save_copy(project: Project, target: str | Path, whole: bool = False, report: Reporter = silent) -> None:
+    """A snapshot. Unless it is `whole`, it leaves out what the user cannot see in the project."""
+    refuse_existing(target)
+    with scratch_copy(project, report) as copy:
+        if not whole:
+            with copy.write() as connection:
+                _withhold_unseen(connection)
+        copy_project(copy, target, report)
+
+
+def _withhold_unseen(connection: Connection) -> None:
+    """Imported workbooks' own bytes, and everything that undone imports brought."""
+    connection.execute(sheets.update().values(workbook=None))
+    undone_steps = select(steps.c.id).where(steps.c.state != DONE)
+    undone_sheets = select(sheets.c.id).where(sheets.c.step_id.in_(undone_steps))
+    connection.execute(imported_rows.delete().where(imported_rows.c.sheet_id.in_(undone_sheets)))
+    connection.execute(sheets.delete().where(sheets.c.step_id.in_(undone_steps)))
+    connection.execute(steps.update().where(steps.c.state != DONE).values(state=DROPPED, detail=""))
+
+    is_gone = (
+        (terms.c.status == Status.HIDDEN.value) & terms.c.corrected_to.is_(None) & (terms.c.listed == false())
+    )
+    gone = select(terms.c.id).where(is_gone, terms.c.text != _NO_TERM)
+    imports = select(steps.c.id).where(steps.c.kind == Kind.IMPORT.value)
+    is_undone = judgements.c.undo_count % 2 != 0
+    is_imported = judgements.c.step_id.in_(imports) | (judgements.c.source != "")
+    is_respelling = judgements.c.subject == Subject.SPELLING.value
+    # Their ids and counts stay, so that a merge undoes them in the copies that still have them.
+    holds_text = judgements.c.subject.in_([Subject.NOTE.value, Subject.SPELLING.value])
+    connection.execute(
+        judgements.update()
+        .where(is_undone, is_imported | is_respelling | judgements.c.term_id.in_(gone))
+        .values(
+            withheld=True, value=case((holds_text, '""'), else_="[]"), source="", tags="", suggestion=None
+        )
+    )
+    if connection.scalar(select(judgements.c.id).where(judgements.c.term_id.in_(gone)).limit(1)):
+        connection.execute(
+            judgements.update().where(judgements.c.term_id.in_(gone)).values(term_id=_no_term(connection))
+        )
+    for table in (suggestions, leases):
+        connection.execute(table.delete().where(table.c.term_id.in_(gone)))
+    connection.execute(imported_rows.update().where(imported_rows.c.term_id.in_(gone)).values(term_id=None))
+    removed = connection.execute(terms.delete().where(terms.c.id.in_(gone))).rowcount
+    connection.execute(
+        totals.update().where(totals.c.status == Status.HIDDEN.value).values(terms=totals.c.terms - removed)
+    )
+
+
+def _no_term(connection: Connection) -> int:
+    if (term_id := connection.scalar(select(terms.c.id).where(terms.c.text == _NO_TERM))) is None:
+        term_id = next_id(connection, terms)
+        insert_terms(connection, [text_columns(term_id, _NO_TERM, None, listed=False)])
+    return term_id

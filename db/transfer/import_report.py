@@ -1,0 +1,73 @@
+"""What an import did with each row."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from core.formats.term_lists.table import Row, describe_row
+from core.i18n import _
+from core.terms import Answers
+
+
+class ReportedRow(NamedTuple):
+    row: int
+    text: str
+    reason: str
+
+    def describe(self) -> str:
+        return describe_row(*self)
+
+
+class Difference(NamedTuple):
+    """A term that the project and the file answer differently."""
+
+    term_id: int
+    term: str
+    mine: Answers
+    theirs: Answers
+    # The taggings of either side.
+    tags: tuple[str, ...] = ()
+
+
+@dataclass
+class ImportReport:
+    """rows = added + duplicates + rejected. Titles, headers and comments are `skipped`, and not counted."""
+
+    rows: int = 0
+    added: int = 0
+    rejected: list[ReportedRow] = field(default_factory=list)
+    skipped: list[ReportedRow] = field(default_factory=list)
+    # Rows whose term came in, but whose answer did not.
+    unclear: list[ReportedRow] = field(default_factory=list)
+    # Terms that were already there: how many gained an answer, and those that have a different one.
+    answered: int = 0
+    differences: list[Difference] = field(default_factory=list)
+    # Whom the file's answers are credited to: the file itself, or a named person.
+    source: str = ""
+    annotator: str | None = None
+
+    @property
+    def duplicates(self) -> int:
+        return self.rows - self.added - len(self.rejected)
+
+    @property
+    def listed_rows(self) -> list[ReportedRow]:
+        return sorted(self.skipped + self.rejected + self.unclear)
+
+    def count(self, row: Row) -> None:
+        self.rows += not row.aside
+        if row.outcome:
+            listed = self.skipped if row.aside else self.rejected if row.problem else self.unclear
+            listed.append(ReportedRow(row.number, row.text, row.outcome))
+
+    def summary(self) -> str:
+        totals = _("Rows: {rows:,}. Added: {added:,}. Duplicates: {duplicates:,}. Rejected: {rejected:,}.")
+        counts = {
+            _("Titles, headers and remarks: {count:,}"): len(self.skipped),
+            _("Unclear answers, left for you to decide: {count:,}"): len(self.unclear),
+            _("Existing terms that gained an answer: {count:,}"): self.answered,
+            _("Terms that the file answers differently: {count:,}"): len(self.differences),
+        }
+        first = totals.format(
+            rows=self.rows, added=self.added, duplicates=self.duplicates, rejected=len(self.rejected)
+        )
+        return "\n".join([first, *(line.format(count=count) for line, count in counts.items() if count)])

@@ -1,0 +1,83 @@
+"""Giving an imported file back with the project's answers in it."""
+
+from pathlib import Path
+
+from sqlalchemy import func, select
+
+from core.errors import UserError
+from core.formats.writing.export import format_of
+from core.formats.writing.own_sheet import OwnSheet, SheetRow, write_own_sheet
+from core.formats.writing.records import ExportReport
+from core.formats.writing.sheets import PREDICTION_COLUMNS, STATUS_COLUMNS, is_exported_sheet
+from core.formats.writing.spreadsheet import SHEET_FORMATS
+from core.i18n import _
+from core.progress import Progress, Reporter, silent
+from core.standing import Status
+from db.learning.predictions import refresh_suggestions
+from db.store.project import Project
+from db.store.schema import imported_rows, sheets, terms
+from db.store.sql import CHUNK
+from db.transfer.exporting import output_of, records_by_id
+from db.transfer.sheets import Sheet, decode_cells
+
+
+def export_own_sheet(
+    project: Project,
+    path: Path,
+    sheet: Sheet,
+    predictions: bool = False,
+    with_status: bool = False,
+    force: bool = False,
+    report: Reporter = silent,
+) -> ExportReport:
+    """Only the answer cells change, unless predictions or the status are asked for."""
+    kind = format_of(path)
+    if kind not in SHEET_FORMATS:
+        raise UserError(_("Your own sheet can be written as xlsx, CSV or TSV."))
+    with output_of(project, path, force).writing(is_exported_sheet) as temporary:
+        if predictions:
+            refresh_suggestions(project, report)
+        rows = _rows(project, sheet, predictions, report)
+        if not any(row.record for row in rows):
+            raise UserError(_("There is nothing to export, so no file was written."))
+        with project.read() as connection:
+            workbook = connection.scalar(select(sheets.c.workbook).where(sheets.c.id == sheet.id))
+        added = STATUS_COLUMNS * with_status + PREDICTION_COLUMNS * predictions
+        return write_own_sheet(
+            temporary, kind, OwnSheet(sheet.layout, sheet.header, rows, sheet.tab, workbook), added
+        )
+
+
+def _rows(project: Project, sheet: Sheet, predictions: bool, report: Reporter) -> list[SheetRow]:
+    """Read in batches, so that no read holds up a decision for long."""
+    numbers = imported_rows.c.number
+    query = (
+        select(imported_rows, terms.c.text, terms.c.corrected_to)
+        .outerjoin(terms)
+        .where(imported_rows.c.sheet_id == sheet.id)
+    )
+    with project.read() as connection:
+        last = connection.scalar(select(func.max(numbers)).where(imported_rows.c.sheet_id == sheet.id)) or 0
+    found = []
+    for first in range(1, last + 1, CHUNK):
+        report(Progress(_("Exporting"), first / last))
+        with project.read() as connection:
+            batch = query.where(numbers.between(first, first + CHUNK - 1)).order_by(
+                numbers, imported_rows.c.part
+            )
+            rows = connection.execute(batch).all()
+        records = records_by_id(
+            project, [row.corrected_to or row.term_id for row in rows if row.term_id], (), predictions
+        )
+        shown = {term_id: record for term_id, record in records.items() if record.status != Status.HIDDEN}
+        found += [
+            SheetRow(
+                row.number,
+                row.part,
+                decode_cells(row.cells),
+                row.text or "",
+                shown.get(row.corrected_to or row.term_id),
+            )
+            for row in rows
+        ]
+    return found

@@ -1,0 +1,62 @@
+from PySide6.QtWidgets import QApplication
+
+from db.lifecycle.opening import open_project
+from tests.support import FIVE, FIVE_CSV, add_file, answers, terms
+
+
+def test_pasted_terms_wait_for_the_answer_to_a_question(user):
+    user.start_with("", "none")
+    QApplication.clipboard().setText("公司名称\n注册资本\n经营范围\n")
+
+    def answer(dialog):
+        assert "公司名称" in dialog.question.text() and not dialog.ok.isEnabled()
+        user.click(dialog.options[1])
+        user.click(dialog.ok)
+
+    with user.dialogs(answer):
+        user.press("Ctrl+V")
+    assert list(answers(user.project)) == ["公司名称", "注册资本", "经营范围"]
+
+
+def test_an_unclear_answer_shows_on_its_card(user):
+    user.start_with("全称,简称\n机器学习,待定\n", "none")
+    assert (user.on_card, user.page.view.note.text()) == ("机器学习", "简称: 待定")
+
+
+def test_differences_are_settled_one_key_each(user, tmp_path):
+    user.start_with(FIVE_CSV, "none")
+    (tmp_path / "new.csv").write_text(
+        "全称,简称\n北京大学,京大\n中国科学院,科学院\n环境影响评价,环影评\n", "utf-8"
+    )
+    with user.dialogs(tmp_path / "new.csv", "Return", "1 2 3 Return"):
+        user.press("Ctrl+I")
+    found = [(each.answers, each.decided_by) for each in terms(user.project)]
+    assert [found[0], found[1], found[3]] == [
+        (("北大",), "me"),
+        (("科学院",), "new.csv"),
+        (("环评", "环影评"), "me"),
+    ]
+
+
+def test_enter_alone_does_not_replace_an_imported_file(user, tmp_path, monkeypatch):
+    user.start_with("", "none")
+    add_file(user.project, tmp_path / "list.csv", FIVE_CSV)
+
+    def export(dialog):
+        user.pick(dialog.format, "csv")
+        user.click(dialog.ok)
+        dialog.reject()
+
+    monkeypatch.setattr("gui.transfer.export_dialog.choose_target", lambda *_asked: tmp_path / "list.csv")
+    with user.dialogs(export, "Return"):
+        user.press("Ctrl+E")
+    assert (tmp_path / "list.csv").read_text("utf-8") == FIVE_CSV
+
+
+def test_saving_a_copy(user, tmp_path):
+    user.start_with(FIVE_CSV, "none")
+    actions = (action for menu in user.window.menuBar().actions() for action in menu.menu().actions())
+    with user.dialogs("Return", tmp_path / "copy.jiancheng"):
+        next(each for each in actions if each.text() == "Save a copy…").trigger()
+    with open_project(tmp_path / "copy.jiancheng") as copy:
+        assert answers(copy) == dict(FIVE)
