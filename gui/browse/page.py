@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from core.formats.spreadsheet import clipboard_text
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMenu, QSplitter, QStackedWidget
 
 from core.errors import UserError
 from core.formats.answers import parse_answers
+from core.formats.writing.spreadsheet import clipboard_text
 from core.i18n import _
 from core.progress import Reporter
 from db.history.terms import Term, annotators, status_counts

@@ -2,16 +2,45 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QModelIndex, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractItemModel,
+    QEvent,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QTableView
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableView, QWidget
 
 from core.i18n import _
 from gui.browse.table_model import TermTable
-from gui.common.widgets import prepare_table
+from gui.common.widgets import TextBox, prepare_table
 
 # Past this, finding each selected term again after a refresh is not worth the wait.
 _MOST_RESELECTED = 200
+_Index = QModelIndex | QPersistentModelIndex
+
+
+class _TextEditing(QStyledItemDelegate):
+    """While an input method is composing, it has replaced the selected text, and the cell seems empty."""
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: _Index) -> QWidget:
+        editor = TextBox(_("Edit the cell"))
+        editor.setParent(parent)
+        return editor
+
+    def eventFilter(self, editor: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.KeyPress and isinstance(editor, TextBox) and editor.is_composing:
+            return False
+        return super().eventFilter(editor, event)
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: _Index) -> None:
+        if isinstance(editor, TextBox) and not editor.is_composing:
+            model.setData(index, editor.text())
 
 
 class TermView(QTableView):
@@ -22,6 +51,7 @@ class TermView(QTableView):
         super().__init__()
         self.terms = terms
         self.setModel(terms)
+        self.setItemDelegate(_TextEditing(self))
         prepare_table(self, _("Terms"))
         self.setEditTriggers(self.EditTrigger.DoubleClicked | self.EditTrigger.EditKeyPressed)
         header = self.horizontalHeader()

@@ -164,3 +164,12 @@ def test_the_papers_figures_stand_beside_the_papers_test_set(user, corpora):
     rows = {row[0].value: row[1].value for row in user.page.side_by_side.chart.rows}
     assert rows["Paper: BLSTM"] == 56.98
     assert rows["#1 General starter"] > 55
+
+
+@pytest.mark.parametrize("key", ["Return", "Tab"])
+def test_keys_that_an_input_method_is_using_clear_no_label(browsing, key):
+    browsing.press("Return Right F2")
+    browsing.type("jingda", composing=True)
+    browsing.press(key)
+    browsing.settle()
+    assert answers(browsing.project)["北京大学"] == ("北大",)

@@ -255,3 +255,11 @@ def test_undoing_an_import_stops_the_training_on_it(user):
     user.press("Ctrl+Z")
     user.settle()
     assert (list_models(user.project), user.window.project_view.problem.text()) == ([], "")
+
+
+def test_the_tags_that_i_set_are_the_tags_that_are_kept(user):
+    user.start_with("立法委员会委员\n北京大学\n", "none")
+    user.press("1 6 Return Backspace")
+    assert (user.page.view.tiles.tags, term(user.project, "立法委员会委员").tags) == ("PSSSSPS", ("PSSSSPS",))
+    user.press("6 3 Return")  # The same answer, tagged anew.
+    assert term(user.project, "立法委员会委员").tags == ("PSPSSSS",)
