@@ -58,6 +58,11 @@ def is_answer_name(cell: str) -> bool:
     return _qualifier(_ANSWER, cell) is not None and not never_holds_answers(cell)
 
 
+def is_foreign_answer_name(cell: str) -> bool:
+    """英文缩写 may hold the answers, or only describe the terms."""
+    return not is_answer_name(cell) and is_answer_name(_FOREIGN.sub("", folded(cell)))
+
+
 def is_other_name(cell: str) -> bool:
     return _qualifier(_OTHER, cell) is not None or bool(len(cell) < 20 and _FOREIGN.match(folded(cell)))
 

@@ -8,6 +8,7 @@ from core.chinese import has_chinese
 from core.formats.answers import is_null_word
 from core.formats.headers import (
     is_answer_name,
+    is_foreign_answer_name,
     is_other_name,
     never_holds_answers,
     subject_of,
@@ -262,6 +263,8 @@ class _ColumnFinder:
             elif self.strength(found.term):
                 found = found._replace(certainty=2)
             return found, rivals
+        if len(self.names) == 2 and is_foreign_answer_name(self.names[1 - found.term]):
+            rivals.append(Columns(found.term, (1 - found.term,)))
         for column, values in enumerate(self.values):
             if (
                 column == found.term

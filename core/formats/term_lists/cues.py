@@ -21,7 +21,9 @@ _REMARK = re.compile(
     r"|(更新|导出|截止)?(日期|时间)|单位|notes?|source|generated( \w+)?|exported( \w+)?)\s*:"
     r"|(共计?|合计|总计)\s*:?\s*\d+|第\s*\d+\s*页|以下空白"
 )
-_HEADING = re.compile(r"[一二三四五六七八九十]{1,3}[、.]|第[一二三四五六七八九十\d]+(部分|类|章|批)(\s|:|$)")
+_HEADING = re.compile(
+    r"[一二三四五六七八九十]{1,3}[、.](?![一二三四五六七八九十两])|第[一二三四五六七八九十\d]+(部分|类|章|批)(\s|:|$)"
+)
 _TOTAL = re.compile(r"(合\s*计|总\s*计|小\s*计|汇总|(grand )?totals?):?")
 _PLACE = re.compile("[省市县区州]$")
 _PROPER_NAME = re.compile(

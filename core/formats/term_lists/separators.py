@@ -10,16 +10,15 @@ from core.formats.answers import is_null_word
 from core.formats.decoding import Text
 from core.formats.grids.delimited import SEPARATOR_HINT, delimited_grid
 from core.formats.grids.grid import Grid, GridRow, cell_text
-from core.formats.headers import is_answer_name, is_term_name
 from core.formats.term_lists.choices import Choices, Question
 from core.formats.term_lists.cues import LIST_MARKER, Evidence, evidence, is_prose, kind_of_aside
-from core.formats.term_lists.header_row import row_evidence
+from core.formats.term_lists.header_row import is_plain_header, row_evidence
 from core.i18n import _
 from core.terms import trim
 
 FIRM = ("\t", ",", ";", "，", "；", "|")
 # These are common inside terms, so they need the evidence of several lines.
-LOOSE = ("：", ":", " ", "、", "=", "→", "->", "——", "—", " - ", "（", "(")
+LOOSE = ("：", ":", " ", "、", "=", "→", "->", "——", "—", " - ", "简称", "（", "(")
 _BRACKETS = {"（": "）", "(": ")"}
 _TYPED_PAIR = re.compile(r"(.+?)\s*(\t|[,;，；|：:=→\s]+|->|—+)\s*(.+)")
 _IN_BRACKETS = re.compile(r"(.+)[(（](?:以下)?(?:简称|簡稱)?[:：]?[“\"]?([^()（）]+?)[”\"]?[)）]")
@@ -118,9 +117,7 @@ def _find_separator(text: Text, default: str) -> tuple[str, Question | None]:
     doubts = []
     for mark, rows in splits.items():
         answered = sum(map(bool, shown[mark]))
-        has_header = any(
-            any(map(is_term_name, cells)) and any(map(is_answer_name, cells)) for cells in rows[:30]
-        )
+        has_header = any(is_plain_header(cells) and not row_evidence(cells) for cells in rows[:30])
         is_usual = 2 * len(rows) > count
         mostly_answers = 2 * answered > len(shown[mark])
         if mark in FIRM:

@@ -11,7 +11,7 @@ from core.formats.answers import AnswerCell, read_answers
 from core.formats.grids.grid import Cell, Grid, GridRow, NoValue, cell_text, check_size
 from core.formats.headers import WORDS_FIELD, is_own_export, own_columns
 from core.formats.term_lists.choices import Question, Unsettled
-from core.formats.term_lists.cues import LIST_MARKER, evidence, is_prose, is_total, kind_of_aside
+from core.formats.term_lists.cues import LIST_MARKER, Evidence, evidence, is_prose, is_total, kind_of_aside
 from core.formats.term_lists.header_row import is_plain_header
 from core.formats.term_lists.layout import Layout
 from core.i18n import _, in_any_language
@@ -71,9 +71,19 @@ def describe_row(number: int, text: str, reason: str) -> str:
     return _("Row {number} ({text}): {reason}").format(number=number, text=text, reason=reason)
 
 
+def _has_term_in_answer_column(layout: Layout, cells: list[Cell], term: str) -> bool:
+    if len(layout.answer_columns) != 1 or max(layout.term_column, *layout.answer_columns) >= len(cells):
+        return False
+    return (
+        trim(cell_text(cells[layout.answer_columns[0]])) == term != trim(cell_text(cells[layout.term_column]))
+    )
+
+
 def answer_cells(layout: Layout, cells: list[Cell], term: str) -> dict[int, AnswerCell]:
     """What each cell of the row that may hold answers does hold, by column."""
     found = {}
+    if _has_term_in_answer_column(layout, cells, term):
+        return {layout.term_column: read_answers(cell_text(cells[layout.term_column]), term)}
     for column in (*layout.answer_columns, *layout.spare_columns):
         cell = cells[column] if column < len(cells) else ""
         if column in layout.spare_columns and not evidence(trim(cell_text(cell)), term):
@@ -184,6 +194,10 @@ class TermTable:
         text = texts[layout.term_column]
         if not self._is_own:
             self._reject_if_no_term(row, texts)
+            # A row may have its two cells the other way round.
+            other = texts[layout.answer_columns[0]] if len(layout.answer_columns) == 1 else ""
+            if len(other) > len(text) and other.isalpha() and evidence(text, other) == Evidence.SCATTERED:
+                text = other
         term = checked_text(LIST_MARKER.sub("", text) if layout.has_list_markers else text)
         cells = answer_cells(layout, row.cells, term)
         answers = tuple(dict.fromkeys(answer for cell in cells.values() for answer in cell.answers))

@@ -143,7 +143,8 @@ class _Filler:
                 if cell_text(cells[key]) != self.text_at((number, columns[key, shift])):
                     self.edits[number, columns[key, shift]] = cells[key]
             if "status" in keys and row.text != record.text:
-                self.edits[number, self.layout.term_column + shift] = Changed(record.text)
+                spelled = (at for at, cell in enumerate(row.cells) if trim(cell_text(cell)) == row.text)
+                self.edits[number, next(spelled, self.layout.term_column) + shift] = Changed(record.text)
         if "status" not in keys and (
             typos := sum(row.text != record.text for row, record, *_place in self._terms())
         ):
