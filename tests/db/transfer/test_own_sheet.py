@@ -123,3 +123,11 @@ def test_a_term_on_two_rows_keeps_an_answer_on_each(file_project, tmp_path):
     add_file(file_project, tmp_path / "in.csv", text)
     assert export(file_project, tmp_path / "out.csv").changed == 0
     assert (tmp_path / "out.csv").read_text("utf-8-sig") == text
+
+
+def test_a_row_with_its_cells_the_other_way_round_keeps_its_term(file_project, tmp_path):
+    text = "全称,简称\n京学,北京大学\n南京大学,南大\n高速铁路,高铁\n"
+    add_file(file_project, tmp_path / "in.csv", text)
+    label(file_project, "北京大学", "北大")
+    export(file_project, tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_text("utf-8-sig") == text.replace("京学", "北大")
