@@ -2,7 +2,9 @@
 
 import argparse
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -11,6 +13,7 @@ from cli.output import print_json, tell
 from cli.table_options import add_table_options, chosen_table
 from core.errors import UserError
 from core.i18n import _
+from core.known.answers import KnownAnswer, known_answers
 from core.percentages import show_percent
 from core.terms import Form, checked_text
 
@@ -35,6 +38,22 @@ def register(commands: options.Commands) -> None:
     add_table_options(parser)
 
 
+@contextmanager
+def _known_finder(
+    arguments: argparse.Namespace,
+) -> Iterator[Callable[[Sequence[str]], list[list[KnownAnswer]]]]:
+    if arguments.project is None:
+        from core.chinese import folded
+        from core.known.bundled import bundled_statements
+
+        yield lambda texts: known_answers(texts, bundled_statements(set(map(folded, texts))))
+    else:
+        from db.known.sources import known_for_texts
+
+        with options.opened(arguments) as project:
+            yield partial(known_for_texts, project)
+
+
 def predict(arguments: argparse.Namespace) -> int:
     from core.formats.answers import NULL_TEXT
 
@@ -56,16 +75,22 @@ def predict(arguments: argparse.Namespace) -> int:
                 yield row.term
 
     remaining = texts()
-    while batch := list(islice(remaining, BATCH)):
-        for text, candidates in zip(
-            batch, model.predict([Form(text) for text in batch], arguments.top), strict=True
-        ):
-            if arguments.json:
-                listed = [{"abbreviation": a, "tags": tags, "probability": p} for a, tags, p in candidates]
-                print_json({"full_form": text, "candidates": listed})
-            else:
-                cells = "".join(f"\t{answer or NULL_TEXT} {p:.2f}" for answer, _tags, p in candidates)
-                sys.stdout.write(f"{text}{cells}\n")
+    with _known_finder(arguments) as find_known:
+        while batch := list(islice(remaining, BATCH)):
+            predicted = model.predict([Form(text) for text in batch], arguments.top)
+            for text, candidates, known in zip(batch, predicted, find_known(batch), strict=True):
+                if arguments.json:
+                    listed = [
+                        {"abbreviation": a, "tags": tags, "probability": p} for a, tags, p in candidates
+                    ]
+                    print_json(
+                        {"full_form": text, "known": [each._asdict() for each in known], "candidates": listed}
+                    )
+                else:
+                    cells = [f"{answer or NULL_TEXT} {p:.2f}" for answer, _tags, p in candidates]
+                    # After the candidates, so that those keep their columns.
+                    cells += [f"= {each.abbreviation or NULL_TEXT} ({each.source})" for each in known]
+                    sys.stdout.write("\t".join([text, *cells]) + "\n")
     return int(rejected > 0)
 
 

@@ -7,6 +7,7 @@ from sqlalchemy import select
 
 from core.errors import UserError
 from core.i18n import _
+from core.known.answers import contradicts
 from core.people import own_keys
 from core.standing import LATER, Judgement, Status, Subject, current, standing_of
 from core.terms import Answer, Answers, checked_text, trim
@@ -19,6 +20,7 @@ from db.history.derived_state import (
 )
 from db.history.terms import terms_in
 from db.history.undo import Kind, Step, new_step
+from db.known.sources import known_for_texts
 from db.learning.predictions import suggestions_in
 from db.learning.stored_models import choose_model
 from db.store.project import Project
@@ -75,27 +77,29 @@ def mark_null(project: Project, term_ids: Sequence[int]) -> None:
     decide(project, [Decision(term_id, (None,)) for term_id in term_ids], overrule=True)
 
 
-def accept_predictions(project: Project, term_ids: Sequence[int]) -> None:
-    """Label with the active model's stored predictions. Terms that anyone has answered are left alone."""
+def accept_predictions(project: Project, term_ids: Sequence[int]) -> int:
+    """Label with the active model's stored predictions. Terms that anyone has answered are left alone.
+
+    So are those where a known answer says otherwise, and their number is returned.
+    """
     info = choose_model(project)
     with project.read() as connection:
-        waiting = [
-            term.id
+        waiting = {
+            term.id: term.text
             for term in terms_in(connection, term_ids)
             if term.status in (Status.UNLABELLED, Status.DEFERRED)
-        ]
-        predicted = suggestions_in(connection, info.id, waiting)
+        }
+        predicted = suggestions_in(connection, info.id, list(waiting))
     if len(predicted) < len(waiting):
         raise UserError(_("Predictions are still being made. Try again in a moment."))
-    decide(
-        project,
-        [
-            Decision(
-                term_id, (each.abbreviation,), Shown(each.abbreviation, info.checksum), tags=(each.pattern,)
-            )
-            for term_id, each in predicted.items()
-        ],
-    )
+    known = dict(zip(waiting, known_for_texts(project, list(waiting.values())), strict=True))
+    accepted = [
+        Decision(term_id, (each.abbreviation,), Shown(each.abbreviation, info.checksum), tags=(each.pattern,))
+        for term_id, each in predicted.items()
+        if not contradicts(known[term_id], each.abbreviation)
+    ]
+    decide(project, accepted)
+    return len(predicted) - len(accepted)
 
 
 def defer(project: Project, term_ids: Sequence[int]) -> None:

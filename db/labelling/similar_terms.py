@@ -20,7 +20,10 @@ def _pairs(text: str) -> set[str]:
 
 
 def similar_terms(project: Project, term: Term, count: int = 6) -> list[Term]:
-    """Among labelled terms that begin or end alike, those sharing the most character pairs."""
+    """Among labelled terms that begin or end alike, those sharing the most character pairs.
+
+    Its look-alikes are left out, here and in `other_owners`: they would give away a teammate's answer.
+    """
     key = folded(term.text)
     keys = {"folded": key, "ending": key[::-1]}
     own = _pairs(key)
@@ -29,7 +32,7 @@ def similar_terms(project: Project, term: Term, count: int = 6) -> list[Term]:
             term_id: len(own & theirs) / len(own | theirs)
             for name, query in _NEIGHBOURS
             for term_id, text in connection.execute(query, {"key": keys[name]})
-            if term_id != term.id and own & (theirs := _pairs(text))
+            if text != key and own & (theirs := _pairs(text))
         }
         return terms_in(connection, sorted(likeness, key=lambda each: -likeness[each])[:count])
 
@@ -37,5 +40,6 @@ def similar_terms(project: Project, term: Term, count: int = 6) -> list[Term]:
 def other_owners(project: Project, abbreviation: str, term_id: int, count: int = 3) -> list[str]:
     """Other terms that are labelled with this abbreviation."""
     query = select(terms.c.text).join_from(answers, terms).where(answers.c.abbreviation == abbreviation)
+    key = select(terms.c.folded).where(terms.c.id == term_id).correlate(None).scalar_subquery()
     with project.read() as connection:
-        return list(connection.scalars(query.where(terms.c.id != term_id).limit(count)))
+        return list(connection.scalars(query.where(answers.c.folded != key).limit(count)))

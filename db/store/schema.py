@@ -177,6 +177,18 @@ imported_rows = Table(
     _required("cells"),
 )
 
+# Attached lists of answers. They are no part of the history, and add no terms.
+glossaries = Table("glossaries", metadata, _id(), _required("name", unique=True))
+glossary_entries = Table(
+    "glossary_entries",
+    metadata,
+    _link("glossary_id", "glossaries", primary_key=True),
+    _required("number", Integer, primary_key=True),
+    _required("folded", index=True),
+    _required("full_form"),
+    Column("abbreviation", _Text),
+)
+
 blobs = Table("blobs", metadata, _required("checksum", primary_key=True), _required("data", LargeBinary))
 models = Table(
     "models",

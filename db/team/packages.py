@@ -14,6 +14,7 @@ from core.standing import Judgement, Subject
 from core.terms import checked_name, fingerprint
 from db.history.derived_state import insert_terms, judgement_of, text_columns
 from db.history.undo import DROPPED, Kind, Step
+from db.known.glossaries import copy_glossaries
 from db.learning import stored_models as store
 from db.learning.rebuilding import rebuild_active
 from db.lifecycle.new_store import new_store, stamp_new_project
@@ -59,6 +60,7 @@ def make_packages(
             stamp_new_project(connection)
             _copy_setup(project, connection, name)
             _copy_terms(project, connection, [rows[index] for index in share])
+            copy_glossaries(project, connection, (rows[index].text for index in share))
     return {path: len(share) for path, share in zip(paths, shares, strict=True)}
 
 

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QGridLayout
 from core.formats.answers import show_answers
 from core.i18n import _
 from core.tags import tags_of
-from gui.annotate.keys import CANDIDATE_KEYS, deciding_keys, editing_keys
+from gui.annotate.keys import CANDIDATE_KEYS, KNOWN_KEYS, deciding_keys, editing_keys
 from gui.common.keyboard import KeyCatcher, LineEditor
-from gui.common.keycaps import CandidateButton, KeyButton
+from gui.common.keycaps import CandidateButton, KeyButton, KnownButton
 from gui.common.layouts import Flow, column, holder, panel, row, scrolled
 from gui.common.tiles import LARGEST_TILE, Tiles
 from gui.common.widgets import Command, label, set_role, show_text
@@ -35,7 +35,9 @@ class CardView(KeyCatcher):
         self._grid = QGridLayout()
         self._grid.setSpacing(0)
         self._grid.setContentsMargins(0, 0, 0, 0)
-        self._listed = holder(self._grid)
+        self.known = [KnownButton(key, partial(self._press, key)) for key in KNOWN_KEYS]
+        known_rows = (row(*self.known[start : start + 2], spacing=4) for start in (0, 2))
+        self._listed = holder(column(*known_rows, holder(self._grid), spacing=3))
         # The editor takes the candidates' place, so that nothing else moves.
         self.editor.toggled.connect(self._listed.setHidden)
         self._below = holder(column(self.editor, self._listed, None, spacing=0))
@@ -69,7 +71,8 @@ class CardView(KeyCatcher):
         places = [divmod(index, 3 if compact else 1) for index in range(len(self.candidates))]
         for candidate, place in zip(self.candidates, places, strict=True):
             self._grid.addWidget(candidate, *place)
-        self._below.setMinimumHeight((places[-1][0] + 1) * self.candidates[0].sizeHint().height())
+        # With room for a row of known answers, so that the tiles stay put from card to card.
+        self._below.setMinimumHeight((places[-1][0] + 2) * self.candidates[0].sizeHint().height() + 3)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
@@ -99,14 +102,23 @@ class CardView(KeyCatcher):
             for answer, terms in owners.items()
             if terms
         ]
-        if any(tags_of(card.term.text, answer) is None for answer in answers):
+        if not card.proposed and any(tags_of(card.term.text, answer) is None for answer in answers):
             warnings.append(_("Irregular: kept as a label, but not used for training."))
         self.warning.setText("\n".join(warnings))
         show_text(self.note, card.term.note)
+        for index, button in enumerate(self.known):
+            button.setVisible(index < len(card.known))
+            if index < len(card.known):
+                known = card.known[index]
+                button.present(
+                    show_answers((known.abbreviation,)), known.source, known.abbreviation in answers
+                )
         for index, shown in enumerate(self.candidates):
             shown.setVisible(index < len(card.candidates))
             if index < len(card.candidates):
                 candidate = card.candidates[index]
                 shown.present(
-                    show_answers((candidate.abbreviation,)), candidate.probability, index == card.chosen
+                    show_answers((candidate.abbreviation,)),
+                    candidate.probability,
+                    index == card.chosen and not card.proposed,
                 )

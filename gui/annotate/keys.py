@@ -4,6 +4,7 @@ from core.i18n import _
 
 # Not the home row: S would be taken for the tag.
 CANDIDATE_KEYS = "ABCDE"
+KNOWN_KEYS = "GHJK"
 
 
 def deciding_keys() -> dict[str, str]:
@@ -26,6 +27,7 @@ def editing_keys() -> dict[str, str]:
 
 def other_keys() -> dict[str, str]:
     return {
+        "G H J K": _("Save a known answer; with Shift, add it as one of several"),
         "A–E": _("Save a listed candidate"),
         "Shift+A–E": _("Add a listed candidate as one of several answers"),
         "↑ ↓": _("Put a listed candidate on the tiles"),

@@ -12,7 +12,7 @@ from core.formats.answers import format_answers, parse_answers, show_answers
 from core.i18n import _
 from core.logs import message_for
 from core.standing import Status
-from core.terms import Answers
+from core.terms import Answer, Answers
 from db.history.terms import status_counts
 from db.history.undo import Kind, ToggledStep
 from db.labelling.queues import deferred_terms
@@ -20,7 +20,7 @@ from db.labelling.similar_terms import other_owners, similar_terms
 from db.store.settings import read_settings
 from db.transfer.sheets import Sheet, list_sheets, sheet_cells
 from gui.annotate.card_view import CardView
-from gui.annotate.keys import CANDIDATE_KEYS
+from gui.annotate.keys import CANDIDATE_KEYS, KNOWN_KEYS
 from gui.annotate.queue_bar import QueueBar
 from gui.annotate.review import ReviewDialog
 from gui.annotate.sidebar import SIMILAR, Sidebar
@@ -96,9 +96,9 @@ class AnnotatePage(Page):
         commands["="] = commands["+"]
         for index, key in enumerate(DIGIT_KEYS):
             commands[key] = partial(lambda at: self._card.toggle(at), index)
-        for index, key in enumerate(CANDIDATE_KEYS):
-            commands[key] = partial(self._take, index)
-            commands[f"Shift+{key}"] = partial(self._add_candidate, index)
+        for key in KNOWN_KEYS + CANDIDATE_KEYS:
+            commands[key] = partial(self._take, key)
+            commands[f"Shift+{key}"] = partial(self._add_listed, key)
         return commands
 
     @property
@@ -121,13 +121,21 @@ class AnnotatePage(Page):
         self.context.announce_change(by=self)
         self.session.advance()
 
-    def _take(self, index: int) -> None:
-        if index < len(self._card.candidates):
-            self._decide(self._card.with_added(self._card.candidates[index].abbreviation))
+    def _listed(self) -> dict[str, Answer]:
+        """By key."""
+        known = zip(KNOWN_KEYS, self._card.known, strict=False)
+        candidates = zip(CANDIDATE_KEYS, self._card.candidates, strict=False)
+        return {key: each.abbreviation for key, each in known} | {
+            key: each.abbreviation for key, each in candidates
+        }
 
-    def _add_candidate(self, index: int) -> None:
-        if index < len(self._card.candidates):
-            self._card.add((self._card.candidates[index].abbreviation,))
+    def _take(self, key: str) -> None:
+        if key in (listed := self._listed()):
+            self._decide(self._card.with_added(listed[key]))
+
+    def _add_listed(self, key: str) -> None:
+        if key in (listed := self._listed()):
+            self._card.add((listed[key],))
 
     def _edit(self, prompt: str, text: str, apply: Callable[[str], object]) -> None:
         def submit(typed: str) -> None:
@@ -222,6 +230,8 @@ class AnnotatePage(Page):
             remarks.insert(0, _("Saved label: {answers}").format(answers=show_answers(card.label)))
         elif card.touched:
             remarks.append(_("Your answer; Enter saves it"))
+        elif card.proposed:
+            remarks.append(_("Known answer ({source}); not saved yet").format(source=card.proposed.source))
         elif card.term.status == Status.DEFERRED:
             remarks.append(_("Deferred; not answered yet"))
         elif card.blind:

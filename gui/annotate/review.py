@@ -6,11 +6,14 @@ from PySide6.QtWidgets import QWidget
 
 from core.formats.answers import show_answers
 from core.i18n import _
+from core.known.answers import contradicts
 from db.history.terms import read_terms
+from db.known.sources import known_for_cards
 from db.labelling.decisions import Decision, Shown, decide
 from db.labelling.queues import Order, next_terms
 from gui.common.dialogs import Dialog
 from gui.common.layouts import row
+from gui.common.reasons import show_known
 from gui.common.widgets import ENTER_KEYS, TextTable, label, number_box
 from gui.project.context import ProjectContext
 
@@ -41,7 +44,7 @@ class ReviewDialog(Dialog):
             (self.table, 1),
             ok=_("Accept this page"),
             cancel=_("Close"),
-            width=680,
+            width=860,
             height=600,
         )
         self._turn_page()
@@ -66,23 +69,35 @@ class ReviewDialog(Dialog):
             Decision(term.id, (best.abbreviation,), Shown(best.abbreviation, checksum), tags=(best.tags,))
             for term, best in sure
         ]
+        known = known_for_cards(project, [term for term, _best in sure])
+        disputed = [
+            contradicts(found, best.abbreviation) for (_term, best), found in zip(sure, known, strict=True)
+        ]
         self.table.fill(
-            [_("Full form"), _("Suggestion"), _("Confidence")],
+            [_("Full form"), _("Suggestion"), _("Confidence"), _("Known answers")],
             [
-                [term.text, show_answers((best.abbreviation,)), f"{best.probability:.0%}"]
-                for term, best in sure
+                [
+                    term.text,
+                    show_answers((best.abbreviation,)),
+                    f"{best.probability:.0%}",
+                    show_known(found, "  |  "),
+                ]
+                for (term, best), found in zip(sure, known, strict=True)
             ],
         )
-        self.table.setColumnWidth(0, 320)
-        self.table.setColumnWidth(1, 180)
-        for index in range(len(sure)):
-            self.table.cell(index, 0).setCheckState(Qt.CheckState.Checked)
+        self.table.setColumnWidth(0, 260)
+        self.table.setColumnWidth(1, 150)
+        for index, is_disputed in enumerate(disputed):
+            state = Qt.CheckState.Unchecked if is_disputed else Qt.CheckState.Checked
+            self.table.cell(index, 0).setCheckState(state)
         self.table.setCurrentCell(0, 0)
         self.ok.setEnabled(bool(sure))
         if sure:
-            self._hint.setText(
-                _("Space unticks a wrong one, which stays in the queue. Enter accepts the rest.")
-            )
+            hints = [
+                _("Space unticks a wrong one, which stays in the queue. Enter accepts the rest."),
+                *[_("Suggestions that differ from a known answer start unticked.")] * any(disputed),
+            ]
+            self._hint.setText("\n".join(hints))
         elif self.context.trainer.busy:
             self._hint.setText(_("Predictions are still being made. Try again in a moment."))
         else:

@@ -10,10 +10,11 @@ from core.formats.answers import show_answers
 from core.i18n import _, run_on
 from core.standing import LATER, Subject, status_title
 from db.history.terms import HistoryEntry, Term, history
+from db.known.sources import known_for_texts
 from db.store.project import Project
 from db.transfer.sheets import list_sheets, sheet_cells
 from gui.common.layouts import column, scrolled
-from gui.common.reasons import Reasons, show_candidates
+from gui.common.reasons import Reasons, show_candidates, show_known
 from gui.common.tiles import Tiles
 from gui.common.widgets import label, show_text
 from gui.project.card import Card
@@ -58,12 +59,15 @@ class Detail(QFrame):
         self.verdict, self._caption = label(role="heading", wrap=True), label(role="muted", wrap=True)
         self.candidates, self.reasons, self.history = label(wrap=True), Reasons(), label(wrap=True)
         self.sheet = label(wrap=True)
+        self._known_title, self.known = label(_("Known answers"), "heading"), label(wrap=True)
         self._content = scrolled(
             column(
                 self.verdict,
                 self._caption,
                 self.tiles,
                 self.sheet,
+                self._known_title,
+                self.known,
                 label(_("The model's candidates"), "heading"),
                 self.candidates,
                 label(_("Why?"), "heading"),
@@ -94,6 +98,9 @@ class Detail(QFrame):
             _("The tiles show the label.") if term.answers else _("The tiles show the prediction.")
         )
         show_text(self.sheet, sheet_cells(self.project, list_sheets(self.project), term.id))
+        [known] = known_for_texts(self.project, [term.text], shown_terms={term.id})
+        show_text(self.known, show_known(known))
+        self._known_title.setVisible(bool(known))
         self.candidates.setText(show_candidates(card.candidates) or "–")
         self.reasons.present(model.explain(term.form, card.candidates[0]) if model else [])
         self.history.setText("\n".join(map(describe, history(self.project, term.id)[:_MOST_HISTORY])) or "–")

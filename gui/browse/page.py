@@ -93,7 +93,7 @@ class BrowsePage(Page):
         for title, command in {
             _("Send to Annotate"): self._annotate,
             _("Edit the cell") + "\tF2": lambda: self.view.edit(self.view.currentIndex()),
-            _("Accept predictions for the unlabelled"): partial(self._change, decisions.accept_predictions),
+            _("Accept predictions for the unlabelled"): self._accept_predictions,
             _("Mark as NULL"): partial(self._change, decisions.mark_null),
             _("Defer"): partial(self._change, decisions.defer),
             _("Clear labels"): partial(self._change, decisions.clear_labels),
@@ -103,6 +103,11 @@ class BrowsePage(Page):
         menu.addSeparator()
         menu.addAction(_("Sort by this column"), self._sort_by_current)
         return menu
+
+    def _accept_predictions(self) -> None:
+        if left := self._change(decisions.accept_predictions):
+            text = _("Terms left unlabelled, because a known answer differs from the prediction: {count:,}")
+            self.context.noticed.emit(text.format(count=left), True)
 
     @property
     def wanted(self) -> Filter:
@@ -176,10 +181,12 @@ class BrowsePage(Page):
             decisions.clear_labels(self.project, [term.id])
         self.context.announce_change(new_terms=key == "term")
 
-    def _change(self, action: Callable[[Project, list[int]], None]) -> None:
-        if term_ids := self.view.selected_ids():
-            wait_for(self, _("Saving"), lambda _report: action(self.project, term_ids))
-            self.context.announce_change()
+    def _change(self, action: Callable[[Project, list[int]], int | None]) -> int | None:
+        if not (term_ids := self.view.selected_ids()):
+            return None
+        outcome = wait_for(self, _("Saving"), lambda _report: action(self.project, term_ids))
+        self.context.announce_change()
+        return outcome
 
     def _annotate(self) -> None:
         if term_ids := self.view.selected_ids():

@@ -4,10 +4,12 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
+from core.i18n import _
 from gui.common.theme import colours, font
-from gui.common.widgets import Command
+from gui.common.widgets import Command, tooltip
 
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class KeyButton(QAbstractButton):
@@ -48,26 +50,57 @@ class KeyButton(QAbstractButton):
         painter.drawText(area, _LEFT, self.caption)
 
 
-class CandidateButton(KeyButton):
-    """A listed candidate with its probability."""
-
+class _AnswerButton(KeyButton):
     def __init__(self, key: str, command: Command) -> None:
         super().__init__(key, "", command)
-        self.probability = 0.0
         self.setCheckable(True)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def nextCheckState(self) -> None:
+        """The card says which answer is chosen."""
+
+    def sizeHint(self) -> QSize:
+        return QSize(140, 32)
+
+
+class KnownButton(_AnswerButton):
+    """A known answer with its source. Its frame sets it apart from the candidates."""
+
+    source = ""
+
+    def present(self, caption: str, source: str, chosen: bool) -> None:
+        self.caption, self.source = caption, source
+        description = _("Known answer: {answer} ({source})").format(answer=caption, source=source)
+        self.setAccessibleName(f"{description} ({self.key})")
+        self.setToolTip(tooltip(description))
+        self.setChecked(chosen)
+        self.update()
+
+    def paint_caption(self, painter: QPainter, area: QRectF) -> None:
+        painter.setFont(font(17, bold=True))
+        caption = painter.fontMetrics().elidedText(
+            self.caption, Qt.TextElideMode.ElideMiddle, int(area.width() * 0.6)
+        )
+        painter.drawText(area.adjusted(6, 0, 0, 0), _LEFT, caption)
+        room = int(area.width()) - painter.fontMetrics().horizontalAdvance(caption) - 20
+        painter.setFont(font(13))
+        source = painter.fontMetrics().elidedText(self.source, Qt.TextElideMode.ElideMiddle, room)
+        painter.drawText(area.adjusted(0, 0, -4, 0), _RIGHT, source)
+        painter.setPen(QColor(colours().accent))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
+
+
+class CandidateButton(_AnswerButton):
+    """A listed candidate with its probability."""
+
+    probability = 0.0
 
     def present(self, caption: str, probability: float, chosen: bool) -> None:
         self.caption, self.probability = caption, probability
         self.setAccessibleName(f"{caption} {probability:.0%} ({self.key})")
         self.setChecked(chosen)
         self.update()
-
-    def nextCheckState(self) -> None:
-        """The card says which candidate is chosen."""
-
-    def sizeHint(self) -> QSize:
-        return QSize(140, 32)
 
     def paint_caption(self, painter: QPainter, area: QRectF) -> None:
         theme = colours()
@@ -77,8 +110,7 @@ class CandidateButton(KeyButton):
         caption = painter.fontMetrics().elidedText(self.caption, Qt.TextElideMode.ElideMiddle, room)
         painter.drawText(area.adjusted(6 * has_bar, 0, 0, 0), _LEFT, caption)
         painter.setFont(font(13))
-        right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-        painter.drawText(area.adjusted(0, 0, -4, 0), right, f"{self.probability:.{int(has_bar)}%}")
+        painter.drawText(area.adjusted(0, 0, -4, 0), _RIGHT, f"{self.probability:.{int(has_bar)}%}")
         if has_bar:
             painter.setPen(Qt.PenStyle.NoPen)
             for colour, share in ((theme.border, 1.0), (theme.accent, self.probability)):

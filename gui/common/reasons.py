@@ -1,4 +1,4 @@
-"""A model's candidates, and its evidence for and against one."""
+"""Known answers, a model's candidates, and its evidence for and against one."""
 
 import html
 from collections.abc import Sequence
@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLabel
 
 from core.formats.answers import show_answers
 from core.i18n import _
+from core.known.answers import KnownAnswer
 from gui.common.theme import colours
 
 if TYPE_CHECKING:
@@ -20,6 +21,10 @@ def show_candidates(candidates: Sequence["Candidate"]) -> str:
     return "\n".join(
         f"{each.probability:\u2007>4.0%}\u2002{show_answers((each.abbreviation,))}" for each in candidates
     )
+
+
+def show_known(known: Sequence[KnownAnswer], separator: str = "\n") -> str:
+    return separator.join(f"{show_answers((each.abbreviation,))} · {each.source}" for each in known)
 
 
 class Reasons(QLabel):

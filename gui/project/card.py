@@ -1,11 +1,13 @@
 """One term on screen, and the answer that is being built for it. No Qt here."""
 
 import time
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from core.errors import UserError
 from core.i18n import _
+from core.known.answers import KnownAnswer
 from core.models.scoring import tag_confidences
 from core.tags import NULL, PRODUCE, SKIP, answer_of, is_valid, tags_of
 from core.terms import Answer, Answers, Form, Word
@@ -16,6 +18,7 @@ if TYPE_CHECKING:
     from core.models.base import Candidate, Evidence, Model
 
 LISTED = 5
+KNOWN_LISTED = 4
 # More than are listed, so that each tile's confidence rests on nearly all the probability.
 _WEIGHED = 16
 
@@ -35,6 +38,7 @@ class Card:
         model: "Model | None",
         blind: bool = False,
         label_tags: tuple[str, ...] = (),
+        known: Sequence[KnownAnswer] = (),
     ) -> None:
         """`label` is the saved answer that a decision here would replace."""
         self.term, self.label, self.marks, self.model, self.blind = term, label, marks, model, blind
@@ -44,22 +48,40 @@ class Card:
         self._shown = Shown(ranked[0].abbreviation, model.artefact.checksum, blind) if model else None
         self._ranked = [] if blind else ranked
         self.candidates: list[Candidate] = self._ranked[:LISTED]
-        taggings = [tags_of(term.text, answer, label_tags) for answer in label] or [
-            each.tags for each in self.candidates
-        ]
-        self.tags = next(filter(None, taggings), SKIP * len(term.text))
         self.added: Answers = ()
         self.label_tags = label_tags
         self._added_tags: tuple[str, ...] = ()
         self.cursor: int | None = None
         self.touched = False
         self._opened_at = time.monotonic()
+        self.offer(known)
+
+    def offer(self, known: Sequence[KnownAnswer]) -> None:
+        """List known answers. An untouched card shows its label, else the first of these, else a guess."""
+        self.known = [] if self.blind else list(known[:KNOWN_LISTED])
+        if self.touched:
+            return
+        text, guesses = self.term.text, [each.tags for each in self.candidates]
+        if self.label:
+            taggings = [tags_of(text, answer, self.label_tags) for answer in self.label]
+        elif self.known:
+            taggings = [tags_of(text, self.known[0].abbreviation, guesses)]
+        else:
+            taggings = [*guesses]
+        self.tags = next(filter(None, taggings), SKIP * len(text))
+
+    @property
+    def proposed(self) -> KnownAnswer | None:
+        """The known answer that accepting would save."""
+        return self.known[0] if self.known and not (self.label or self.touched) else None
 
     @property
     def answers(self) -> Answers:
         """What accepting would save."""
         if self.label and not self.touched:
             return self.label
+        if self.proposed:
+            return (self.proposed.abbreviation,)
         return self.with_added(answer_of(self.term.text, self.tags)) if is_valid(self.tags) else self.added
 
     def with_added(self, *answers: Answer) -> Answers:
@@ -76,7 +98,7 @@ class Card:
 
     @property
     def confidences(self) -> list[float]:
-        return tag_confidences(self.tags, self._ranked) if self._ranked else []
+        return tag_confidences(self.tags, self._ranked) if self._ranked and not self.proposed else []
 
     @property
     def chosen(self) -> int | None:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 
 from core.errors import Cancelled, UserError
 from core.i18n import _
+from core.known.bundled import load_bundled_lists
 from core.logs import message_for
 from core.pinyin import syllables
 from core.progress import Reporter
@@ -97,6 +98,7 @@ class ProjectContext(QObject):
         info, model, problem = load_working_model(self.project)
         # Dictionaries load here, not under the annotator's first key.
         syllables("简称")
+        load_bundled_lists()
         if model:
             model.predict([Form("简称")])
         due = [] if self.session.started else rebuilds_due(self.project)

@@ -13,6 +13,7 @@ from core.tags import tags_of
 from core.terms import Answers, fingerprint
 from db.history.terms import Term, locate, read_terms
 from db.history.undo import recently_decided
+from db.known.sources import known_for_cards
 from db.labelling import decisions
 from db.labelling.queues import DEFAULT_ORDER, Order, next_terms, read_bookmark, write_bookmark
 from db.store.project import Project
@@ -180,6 +181,7 @@ class Session:
             self.card = self._card(found)
         else:
             card.term = found.term
+            card.offer(known_for_cards(self.project, [found.term])[0])
 
     @property
     def _open_card(self) -> Card:
@@ -210,11 +212,12 @@ class Session:
 
     def _card(self, found: _Found) -> Card:
         term, standing, marks = found
+        [known] = known_for_cards(self.project, [term])
         if self.selection and self.selection.overrule:
-            return Card(term, term.answers, marks, self.model, label_tags=term.tags)
+            return Card(term, term.answers, marks, self.model, label_tags=term.tags, known=known)
         # Other people's votes stay out of sight, or agreement would mean nothing.
         own = {
             label.answers: label.tags for label in standing.votes if label.annotator in self.project.own_keys
         }
         label, tags = own.popitem() if len(own) == 1 else ((), ())
-        return Card(term, label, marks, self.model, self.is_blind(term.text), tags)
+        return Card(term, label, marks, self.model, self.is_blind(term.text), tags, known)

@@ -63,10 +63,12 @@ def _add_project_menus(
     from gui.team.save_copy_dialog import SaveCopyDialog
     from gui.team.sharing import merge_files
     from gui.transfer import importing
+    from gui.transfer.glossaries import GlossariesDialog
 
     context, bar = project_view.context, window.menuBar()
     _add(files, _("Import a file…"), partial(importing.import_file, window, context), "Ctrl+I")
     _add(files, _("Load the PKU corpus…"), partial(importing.load_corpus, window, context))
+    _add(files, _("Glossaries…"), lambda: GlossariesDialog(window, context).run())
     _add(files, _("Merge files…"), partial(merge_files, window, context))
     _add(files, _("Export…"), project_view.export, "Ctrl+E")
     files.addSeparator()

@@ -57,8 +57,10 @@ def _field(control: QWidget) -> QWidget:
 
 
 class PreviewDialog(Dialog):
-    def __init__(self, parent: QWidget, table: TermList) -> None:
-        super().__init__(parent, _("Import {name}").format(name=table.name))
+    def __init__(self, parent: QWidget, table: TermList, as_glossary: bool = False) -> None:
+        title = _("Attach {name}") if as_glossary else _("Import {name}")
+        super().__init__(parent, title.format(name=table.name))
+        self._as_glossary = as_glossary
         self.table = table
         self._counter = Worker(self)
         self.finished.connect(self._counter.stop)
@@ -93,7 +95,7 @@ class PreviewDialog(Dialog):
             self._asking,
             (self.rows, 1),
             self.account,
-            ok=_("Import"),
+            ok=_("Attach") if as_glossary else _("Import"),
             width=940,
             height=620,
         )
@@ -180,6 +182,8 @@ class PreviewDialog(Dialog):
             "Rows with a term: {terms:,}, of which {unclear:,} have an unclear answer. "
             "Rejected: {rejected:,}. Titles, headers and remarks: {skipped:,}. Other columns are kept."
         )
+        if self._as_glossary:
+            text = _("Rows with a term: {terms:,}. Rejected: {rejected:,}. Only forms and answers are kept.")
         self.account.setText(text.format(**account._asdict()))
 
     def _show_rows(self, rows: list[Row]) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QHeaderView, QMenu, QPlainTextEdit, QStackedWidget
@@ -13,15 +13,17 @@ from core.formats.answers import show_answers
 from core.formats.term_lists.reading import pasted_term_list
 from core.formats.writing.spreadsheet import write_sheet
 from core.i18n import _
+from core.known.answers import KnownAnswer
 from core.logs import message_for
 from core.models.kinds import kind_title
 from core.progress import Progress, Reporter
 from core.terms import Form
+from db.known.sources import known_for_texts
 from db.learning.comparisons import shortlist
 from db.learning.stored_models import load_model, starter_title
 from gui.common.dialogs import choose_target
 from gui.common.layouts import PAGE_MARGIN, column, row
-from gui.common.reasons import show_candidates
+from gui.common.reasons import show_candidates, show_known
 from gui.common.widgets import EmptyState, ErrorLine, TextTable, button, label, no_mnemonic, show_text
 from gui.project.context import ProjectContext
 from gui.project.page import Page
@@ -32,8 +34,15 @@ if TYPE_CHECKING:
 
 MOST_TERMS, TOP, SHOWN_AT_FIRST = 2000, 3, 3
 _EXAMPLES = "北京师范大学\n环境影响评价\n全国人民代表大会\n办公自动化"
-# The terms, each model's candidates for them, and the rows that could not be read.
-_Tried = tuple[list[str], dict[str, list[list["Candidate"]]], list[str]]
+
+
+class _Tried(NamedTuple):
+    terms: list[str]
+    known: list[list[KnownAnswer]]
+    # By model.
+    candidates: dict[str, list[list["Candidate"]]]
+    # The rows that could not be read.
+    problems: list[str]
 
 
 class TryPage(Page):
@@ -42,7 +51,7 @@ class TryPage(Page):
         self._loaders: dict[str, Callable[[], Model]] = {}
         self._loaded: dict[str, Model] = {}
         self._chosen: dict[str, bool] = {}
-        self._tried: _Tried = ([], {}, [])
+        self._tried = _Tried([], [], {}, [])
         self.input = QPlainTextEdit(
             placeholderText=_("Type or paste terms, one on each line"), tabChangesFocus=True
         )
@@ -118,20 +127,24 @@ class TryPage(Page):
             report(Progress(title))
             self._loaded[title] = self._loaded.get(title) or load()
             candidates[title] = self._loaded[title].predict([Form(term) for term in terms], TOP)
-        return (
+        return _Tried(
             terms,
+            known_for_texts(self.project, terms),
             candidates,
             [each.describe() for each in rows if each.problem],
         )
 
     def _fail(self, error: BaseException) -> None:
-        self._present(([], {}, [message_for(error)]))
+        self._present(_Tried([], [], {}, [message_for(error)]))
 
     def _present(self, tried: _Tried) -> None:
-        self._tried = terms, candidates, problems = tried
+        self._tried = terms, known, candidates, problems = tried
         show_text(self.problems, "\n".join(problems[:3]))
-        cells = [list(map(show_candidates, found)) for found in candidates.values()]
-        self.table.fill([_("Full form"), *candidates], list(zip(terms, *cells, strict=True)))
+        columns = {_("Full form"): terms}
+        if any(known):
+            columns[_("Known answers")] = [show_known(found[:TOP]) for found in known]
+        columns |= {title: list(map(show_candidates, found)) for title, found in candidates.items()}
+        self.table.fill(list(columns), list(zip(*columns.values(), strict=True)))
         self.table.horizontalHeader().setMinimumSectionSize(170)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.table.setTextElideMode(Qt.TextElideMode.ElideMiddle)
@@ -147,16 +160,24 @@ class TryPage(Page):
         self.export(choose_target(self, _("Export"), _("Predictions"), kinds))
 
     def export(self, path: Path) -> None:
-        terms, candidates, _problems = self._tried
+        terms, known, candidates, _problems = self._tried
         header = [
             _("Full form"),
             _("Model"),
             _("Rank"),
             _("Model prediction (not a label)"),
             _("Model confidence"),
+            _("Known answers"),
         ]
         rows: list[list[str | float]] = [
-            [term, title, rank, show_answers((each.abbreviation,)), round(each.probability, 4)]
+            [
+                term,
+                title,
+                rank,
+                show_answers((each.abbreviation,)),
+                round(each.probability, 4),
+                show_known(known[index], " | "),
+            ]
             for index, term in enumerate(terms)
             for title, found in candidates.items()
             for rank, each in enumerate(found[index], 1)

@@ -1,0 +1,43 @@
+"""The lists that ship with the program, as tables in resources/known/."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from functools import cache
+
+import resources
+from core.chinese import folded
+from core.formats.answers import NULL_TEXT
+from core.i18n import _
+from core.known.answers import Statement
+from core.terms import Answer
+
+FOLDER = resources.FOLDER / "known"
+
+
+def bundled_statements(keys: Collection[str]) -> Iterator[Statement]:
+    """About the full forms that fold to these keys, the most trusted list first."""
+    for kind, file_name, title in (
+        ("cedict", "cedict.tsv", "CC-CEDICT"),
+        ("divisions", "divisions.tsv", _("List of divisions")),
+        ("model-labelled", "terms.tsv", _("Model-labelled list")),
+    ):
+        table = _table(file_name)
+        for key in keys:
+            for full_form, answer in table.get(key, ()):
+                yield Statement(full_form, answer, kind, title)
+
+
+def load_bundled_lists() -> None:
+    """So that the first look-up need not."""
+    list(bundled_statements(()))
+
+
+@cache
+def _table(file_name: str) -> dict[str, list[tuple[str, Answer]]]:
+    table: dict[str, list[tuple[str, Answer]]] = defaultdict(list)
+    for line in (FOLDER / file_name).read_text("utf-8").splitlines()[1:]:
+        full_form, answers, *_others = line.split("\t")
+        table[folded(full_form)] += [
+            (full_form, None if each == NULL_TEXT else each) for each in answers.split("、")
+        ]
+    return table

@@ -1,0 +1,1 @@
+"""Known answers from a project: its own labels and its glossaries."""
