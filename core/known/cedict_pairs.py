@@ -16,7 +16,7 @@ _REFERENCE = re.compile(rf"(?:[^,;(){HAN}]|\([A-Z]+\))*?({_WORD})(?:\|({_WORD}))
 _OF_SOMETHING_ELSE = re.compile(r" (in|at|from|during|by) ")
 # 新马 stands for Singapore and Malaysia together.
 _ONE_OF_SEVERAL = re.compile(rf"( and | & |\+)[^,;()]*[{HAN}]")
-_PLACE = re.compile(r"[A-Z][a-z]+(?=$| \(| [Pp]rovince$)")
+_PLACE = re.compile(r"short name for ([A-Z][a-z]+)(?=$| \(| [Pp]rovince$)")
 
 
 def stated_pairs(entries: Sequence[Entry]) -> dict[str, list[str]]:
@@ -40,12 +40,8 @@ def _entry_pairs(entry: Entry, places: dict[str, set[_Scripts]]) -> Iterator[tup
     headword = entry.simplified, entry.traditional
     for gloss in entry.glosses:
         if stated := _STANDS_FOR.search(gloss):
-            if full_form := _reference(stated[1]):
+            if full_form := _reference(stated[1]) or _named_place(gloss, places):
                 yield full_form, headword
-            elif "short name" in gloss and not has_chinese(gloss):
-                # 沪 is the "short name for Shanghai", with no characters given.
-                if (name := _PLACE.match(stated[1])) and len(named := places.get(name[0], set())) == 1:
-                    yield next(iter(named)), headword
         elif (stated := _SHORTENED_TO.search(gloss)) and (short := _reference(stated[1])):
             yield headword, short
 
@@ -59,6 +55,13 @@ def _reference(text: str) -> _Scripts | None:
     ):
         return None
     return found[2] or found[1], found[1]
+
+
+def _named_place(gloss: str, places: dict[str, set[_Scripts]]) -> _Scripts | None:
+    """沪 is the "short name for Shanghai", with no characters given."""
+    name = _PLACE.search(gloss)
+    named = places.get(name[1], set()) if name and not has_chinese(gloss) else set()
+    return next(iter(named)) if len(named) == 1 else None
 
 
 def _places_by_name(entries: Sequence[Entry]) -> dict[str, set[_Scripts]]:

@@ -118,7 +118,7 @@ def test_a_failed_save_is_shown_and_keeps_the_card(user, monkeypatch):
     monkeypatch.setattr("gui.shell.window.PATIENCE_SECONDS", 0.05)
     user.start_with("北京大学", "none")
     user.settle()
-    user.press("2 3")
+    user.press("X 2 3")
     with open_project(user.project.location) as other, other.write():
         user.press("Return")
     assert user.page.error.text().startswith("Not saved. Another window")
@@ -186,7 +186,8 @@ def test_other_peoples_votes_stay_out_of_sight(user):
     with open_project(user.project.location, "other") as other:
         label(other, "北京大学", "京大")
     user.launch(user.project.location)
-    assert (user.on_card, user.page.view.tiles.tags) == ("北京大学", "SSSS")
+    assert (user.on_card, user.page.view.answer.text()) == ("北京大学", "北大")
+    assert [each.source for each in user.session.card.known] == ["CC-CEDICT"]
 
 
 def test_likely_mistakes_come_as_a_queue(user):
