@@ -24,7 +24,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _parser_and_commands() -> tuple[_Parser, set[str]]:
-    from cli import files, glossaries, predict, projects, queries, reproduce, segmenter, teams
+    from cli import files, glossaries, predict, projects, queries, reproduce, segmenter, synonyms, teams
 
     parser = _Parser(
         prog="jiancheng",
@@ -33,7 +33,7 @@ def _parser_and_commands() -> tuple[_Parser, set[str]]:
     )
     parser.add_argument("--version", action="version", version=f"Jiancheng {VERSION}")
     commands = parser.add_subparsers(title=_("commands"), metavar="COMMAND", prog="jiancheng", required=True)
-    for module in (predict, files, glossaries, projects, queries, teams, reproduce, segmenter):
+    for module in (predict, files, glossaries, projects, queries, synonyms, teams, reproduce, segmenter):
         module.register(commands)
     return parser, set(commands.choices)
 

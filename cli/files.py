@@ -6,6 +6,7 @@ from pathlib import Path
 
 from cli import options
 from cli.output import print_json, progress_printer, tell
+from cli.synonyms import add_synonym_options, chosen_synonyms
 from cli.table_options import add_table_options, chosen_table
 from core.errors import UserError
 from core.formats.writing.export import FORMATS
@@ -36,6 +37,7 @@ def register(commands: options.Commands) -> None:
         action="store_true",
         help=_("add status, notes and corrected spellings to your own sheet"),
     )
+    add_synonym_options(parser)
     options.add_force_option(parser)
     which = parser.add_mutually_exclusive_group()
     which.add_argument("--finished", action="store_true", help=_("only terms that have an answer"))
@@ -93,7 +95,10 @@ def export_file(arguments: argparse.Namespace) -> None:
     with options.opened(arguments) as project:
         if arguments.own_sheet is None:
             wanted = ONLY_FINISHED if arguments.finished else EVERYTHING
-            report = export_terms(project, arguments.out, wanted, arguments.format, **common)
+            synonyms = chosen_synonyms(arguments, project)
+            report = export_terms(
+                project, arguments.out, wanted, arguments.format, synonyms=synonyms, **common
+            )
         else:
             sheets = [
                 sheet for sheet in list_sheets(project) if Path(arguments.own_sheet).name in ("", sheet.name)

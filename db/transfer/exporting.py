@@ -5,7 +5,7 @@ from pathlib import Path
 
 from core.errors import UserError
 from core.formats.writing.export import FORMATS, format_of, write_terms
-from core.formats.writing.records import Export, ExportReport, Record
+from core.formats.writing.records import Export, ExportReport, Record, SynonymChoices
 from core.i18n import _
 from core.outputs import Output
 from core.progress import Progress, Reporter, silent
@@ -80,6 +80,7 @@ def export_terms(
     predictions: bool = False,
     force: bool = False,
     report: Reporter = silent,
+    synonyms: SynonymChoices | None = None,
 ) -> ExportReport:
     file_format = file_format or format_of(path)
     output = output_of(project, path, force)
@@ -89,4 +90,6 @@ def export_terms(
     found = records(project, find_terms(project, wanted), predictions, report)
     if FORMATS[file_format].needs_words:
         found = map(_with_words, found)
-    return write_terms(output, Export(found, list(names), predictions), file_format)
+    return write_terms(
+        output, Export(found, list(names), predictions, synonyms or SynonymChoices()), file_format
+    )

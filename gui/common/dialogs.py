@@ -13,7 +13,9 @@ from core.preferences import projects_folder
 from gui.common.layouts import Item, column, row
 from gui.common.widgets import ErrorLine, button, label, show_text
 
-TABLE_PATTERNS = "*.xlsx *.xls *.ods *.csv *.tsv *.txt *.jsonl *.json *.md *.synonyms *.conll *.tags *.pku"
+TABLE_PATTERNS = (
+    "*.xlsx *.xls *.ods *.csv *.tsv *.txt *.jsonl *.json *.md *.tbx *.synonyms *.conll *.tags *.pku"
+)
 _last_folder: Path | None = None
 
 

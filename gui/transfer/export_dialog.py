@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from core.errors import Cancelled
 from core.formats.writing.export import FORMATS
+from core.formats.writing.records import SynonymChoices
 from core.formats.writing.spreadsheet import SHEET_FORMATS
 from core.i18n import _
 from core.outputs import WouldDestroy
@@ -15,10 +16,12 @@ from db.queries.browse import Filter
 from db.transfer.exporting import EVERYTHING, ONLY_FINISHED, export_terms
 from db.transfer.own_sheet import export_own_sheet
 from db.transfer.sheets import list_sheets
+from db.transfer.synonyms import abbreviations_of, last_choices, remember_choices
 from gui.common.dialogs import Dialog, ask, choose_target, tell
 from gui.common.layouts import form
 from gui.common.widgets import Choice
 from gui.common.workers import wait_for
+from gui.transfer.synonyms_dialog import SynonymsDialog
 
 if TYPE_CHECKING:
     from gui.project.context import ProjectContext
@@ -57,9 +60,19 @@ class ExportDialog(Dialog):
         self.predictions.setEnabled(FORMATS[self.format.value].holds_predictions)
         self.with_status.setEnabled(own_sheet)
 
+    def _choose_synonyms(self) -> SynonymChoices:
+        project, wanted = self.context.project, self.scope.value
+        found = wait_for(self, _("Reading labels"), lambda _report: abbreviations_of(project, wanted))
+        dialog = SynonymsDialog(self, found, last_choices(project))
+        dialog.accepted.connect(lambda: remember_choices(project, dialog.choices))
+        if not dialog.run():
+            raise Cancelled
+        return last_choices(project)
+
     def apply(self) -> None:
         project, sheet = self.context.project, self._sheets.get(self.scope.value)
         name = _("{name} with answers").format(name=Path(sheet.name).stem) if sheet else project.title
+        synonyms = self._choose_synonyms() if self.format.value == "synonyms" else None
         path = choose_target(
             self, _("Export"), name, {self.format.currentText(): FORMATS[self.format.value].endings[0]}
         )
@@ -67,7 +80,15 @@ class ExportDialog(Dialog):
         if sheet:
             work = partial(export_own_sheet, project, path, sheet, predictions, self.with_status.isChecked())
         else:
-            work = partial(export_terms, project, path, self.scope.value, self.format.value, predictions)
+            work = partial(
+                export_terms,
+                project,
+                path,
+                self.scope.value,
+                self.format.value,
+                predictions,
+                synonyms=synonyms,
+            )
         try:
             report = wait_for(self, _("Exporting"), partial(work, False))
         except WouldDestroy as objection:

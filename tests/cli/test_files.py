@@ -81,7 +81,7 @@ def test_an_output_replaces_another_file_only_by_force(jiancheng, command, targe
     assert Path(target).read_bytes() != before
 
 
-@pytest.mark.parametrize("out", ["a.csv", "a.xlsx", "a.jsonl", "a.txt", "a.conll", "a.synonyms"])
+@pytest.mark.parametrize("out", ["a.csv", "a.xlsx", "a.jsonl", "a.txt", "a.conll", "a.synonyms", "a.tbx"])
 def test_an_earlier_export_is_replaced_also_from_another_computer(jiancheng, monkeypatch, tmp_path, out):
     jiancheng("import p five.csv --starter none")
     for home in ("here", "here", "there"):

@@ -10,6 +10,7 @@ from core.formats.grids.json_data import read_json
 from core.formats.grids.markdown import read_markdown
 from core.formats.grids.synonyms import read_synonym_rules
 from core.formats.grids.tagged import read_character_tags, read_pku
+from core.formats.grids.tbx import read_tbx
 from core.formats.grids.web_page import read_web_page
 from core.i18n import _
 
@@ -17,6 +18,7 @@ ZIP, OLD_OFFICE, DATABASE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"SQLite format 
 
 # Each takes the text and the file's name in lower case, and gives None if the format is not its own.
 TEXT_FORMATS: tuple[Callable[[Text, str], Grid | None], ...] = (
+    read_tbx,
     read_json,
     read_web_page,
     read_pku,

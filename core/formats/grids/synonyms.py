@@ -14,37 +14,52 @@ from core.terms import trim
 
 _MEMBER = re.compile(r"(?:\\.|(?!=>)[^,\\])+")
 _ARROW = re.compile(r"(?<!\\)=>")
-_MOST_MEMBERS = 100
+MOST_MEMBERS = 100
+# Heads an export in which irregular answers could be taken for full forms.
+LAYOUT_COMMENT = "# Jiancheng: an arrow leads from an abbreviation. Other rules begin with the full form."
 
 
 def read_synonym_rules(text: Text, name: str) -> Grid | None:
-    if not (name.endswith((".synonyms", "synonyms.txt", "synonym.txt")) or text.mostly(_ARROW.search)):
+    is_own = text.start.startswith(LAYOUT_COMMENT)
+    is_named = name.endswith((".synonyms", "synonyms.txt", "synonym.txt"))
+    if not (is_own or is_named or text.mostly(_ARROW.search)):
         return None
 
     def rows() -> Iterator[GridRow]:
         yield GridRow(0, [TERM_FIELD, ANSWERS_FIELD])
         for number, line in enumerate(text.lines(), 1):
-            # What stands right of an arrow comes first, as it is the form that the others lead to.
-            sides = _ARROW.split(line)[::-1]
-            escaped = (trim(each) for side in sides for each in _MEMBER.findall(side))
-            members = list(dict.fromkeys(re.sub(r"\\(.)", r"\1", each) for each in escaped if each))
             if line.lstrip().startswith("#"):
                 yield GridRow(number, [line], aside=_("Comment"))
-            elif not 0 < len(members) <= _MOST_MEMBERS:
-                yield GridRow(number, [line], _("This line is not a synonym rule."))
-            else:
-                for full_form, answers in _entries(members, is_one_way=len(sides) > 1):
+            elif entries := entries_of(line, is_own):
+                for full_form, answers in entries.items():
                     yield GridRow(number, [full_form, json.dumps(answers, ensure_ascii=False)])
+            else:
+                yield GridRow(number, [line], _("This line is not a synonym rule."))
 
     return Grid(rows, has_field_names=True)
 
 
-def _entries(members: list[str], is_one_way: bool) -> list[tuple[str, list[str]]]:
-    """The full forms are the members that others shorten, and that shorten nothing themselves."""
+def entries_of(line: str, is_own: bool = False) -> dict[str, list[str]]:
+    """A rule's full forms with their abbreviations; empty if the line is no rule."""
+    # What stands right of an arrow comes first, as it is the form that the others lead to.
+    sides = _ARROW.split(line)[::-1]
+    escaped = (trim(each) for side in sides for each in _MEMBER.findall(side))
+    members = list(dict.fromkeys(re.sub(r"\\(.)", r"\1", each) for each in escaped if each))
+    if not 0 < len(members) <= MOST_MEMBERS:
+        return {}
+    if is_own:
+        full_forms = members[1:] if len(sides) > 1 else members[:1]
+    else:
+        full_forms = _likely_full_forms(members, is_one_way=len(sides) > 1)
+    return {full_form: [each for each in members if each not in full_forms] for full_form in full_forms}
+
+
+def _likely_full_forms(members: list[str], is_one_way: bool) -> list[str]:
+    """The members that others shorten, and that shorten nothing themselves."""
     short = {each for each in members if any(shortens(each, other) for other in members)}
     rest = [each for each in members if each not in short]
     full_forms = [each for each in rest if any(shortens(other, each) for other in short)]
     if not full_forms or (not is_one_way and members[0] in full_forms):
         chinese = [each for each in rest if has_chinese(each) and len(each) > 1] or members
-        full_forms = full_forms[:1] or [max(chinese, key=len) if is_one_way else chinese[0]]
-    return [(full_form, [each for each in members if each not in full_forms]) for full_form in full_forms]
+        return full_forms[:1] or [max(chinese, key=len) if is_one_way else chinese[0]]
+    return full_forms

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from core.errors import UserError
-from core.formats.writing import json_lines, sheets, synonyms, tagged
-from core.formats.writing.records import Export, ExportReport, Format
+from core.formats.writing import json_lines, sheets, synonyms, tagged, tbx
+from core.formats.writing.records import Export, ExportReport, Format, SynonymChoices
 from core.i18n import _
 from core.outputs import Output
 
@@ -16,6 +16,7 @@ FORMATS: dict[str, Format] = {
     "pku": tagged.PKU,
     "tags": tagged.CHARACTER_TAGS,
     "synonyms": synonyms.SYNONYMS,
+    "tbx": tbx.TBX,
 }
 
 
@@ -39,6 +40,8 @@ def write_terms(output: Output, export: Export, file_format: str | None = None) 
     chosen = FORMATS[file_format or format_of(output.path)]
     if export.predictions and not chosen.holds_predictions:
         raise UserError(_("This format has no column for predictions. Choose xlsx, CSV or JSON Lines."))
+    if export.synonyms != SynonymChoices() and chosen is not synonyms.SYNONYMS:
+        raise UserError(_("One-way rules and leaving answers out are for synonym files only."))
     with output.writing(chosen.recognises) as temporary:
         chosen.write(temporary, export)
         if not export.report.written:

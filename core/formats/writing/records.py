@@ -42,6 +42,8 @@ class ExportReport:
     # For the user's own sheet: how many answer cells changed, and anything else to say.
     changed: int | None = None
     remarks: list[str] = field(default_factory=list)
+    # For synonyms: the abbreviations that lead to several terms, with those terms.
+    shared: dict[str, list[str]] = field(default_factory=dict)
 
     def leave_out(self, reason: str) -> None:
         self.left_out[reason] = self.left_out.get(reason, 0) + 1
@@ -63,12 +65,21 @@ class ExportReport:
         return "\n".join(lines + self.remarks)
 
 
+@dataclass(frozen=True)
+class SynonymChoices:
+    # Whether abbreviations find their full forms, and not the other way round.
+    one_way: bool = False
+    # Pairs of a full form and one of its answers.
+    omitted: frozenset[tuple[str, str]] = frozenset()
+
+
 @dataclass
 class Export:
     records: Iterable[Record]
     # The names of the user's own columns.
     other_columns: Sequence[str] = ()
     predictions: bool = False
+    synonyms: SynonymChoices = field(default_factory=SynonymChoices)
     report: ExportReport = field(default_factory=ExportReport)
 
     def write_lines(self, path: Path, lines_of: Callable[[Record, ExportReport], str]) -> None:

@@ -1,25 +1,103 @@
 """Terms as synonyms for Solr and Elasticsearch."""
 
 import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 
-from core.formats.writing.records import ExportReport, Format, Record, usable_answers
+from core.chinese import folded
+from core.formats.grids.synonyms import LAYOUT_COMMENT, MOST_MEMBERS, entries_of
+from core.formats.writing.records import Export, Format, usable_answers
 from core.i18n import _
 from core.outputs import every_line
 
+# Each full form's abbreviations.
+Abbreviations = dict[str, list[str]]
+_MOST_NAMED = 5
 
-def _synonym_line(record: Record, report: ExportReport) -> str:
-    abbreviations = [answer for answer in usable_answers(record, report) if answer is not None]
-    if not abbreviations:
-        if record.answers:
+
+def shared_abbreviations(abbreviations: Abbreviations) -> dict[str, list[str]]:
+    """Those that lead to several terms, with the terms. One that is a term itself counts too.
+
+    Engines fold letter case, width and often script, so spellings that differ only in those are one.
+    """
+    owners: dict[str, dict[str, None]] = defaultdict(dict)
+    spellings: dict[str, str] = {}
+    for term, answers in abbreviations.items():
+        for answer in answers:
+            owners[folded(answer)][term] = None
+            spellings.setdefault(folded(answer), answer)
+    for term, answers in abbreviations.items():
+        if answers and folded(term) in owners:
+            owners[folded(term)][term] = None
+    return {spellings[key]: list(terms) for key, terms in owners.items() if len(terms) > 1}
+
+
+def _exported(export: Export) -> Abbreviations:
+    abbreviations, report, omitted = {}, export.report, 0
+    for record in export.records:
+        given = [answer for answer in usable_answers(record, report) if answer not in (None, record.text)]
+        wanted = [each for each in given if each and (record.text, each) not in export.synonyms.omitted]
+        omitted += len(given) - len(wanted)
+        # An engine refuses the whole file if its analyser leaves nothing of one member.
+        searchable = [each for each in wanted if _has_letters(each) and _has_letters(record.text)]
+        if record.answers and not given:
             report.leave_out(_("terms with no abbreviation"))
-        return ""
-    return ", ".join(re.sub(r"([\\,=#])", r"\\\1", text) for text in (record.text, *abbreviations)) + "\n"
+        elif searchable != wanted:
+            report.leave_out(_("text with no letter or digit"))
+        if searchable:
+            abbreviations[record.text] = searchable
+            report.count(record)
+    if omitted:
+        report.remarks.append(_("Answers that you left out: {count:,}").format(count=omitted))
+    return abbreviations
+
+
+def _has_letters(text: str) -> bool:
+    return any(map(str.isalnum, text))
+
+
+def _rules(abbreviations: Abbreviations, one_way: set[str]) -> Iterator[tuple[str, Abbreviations]]:
+    """Each line, and what it says. `one_way` holds folded abbreviations."""
+    leads_to = defaultdict(list)
+    for term, answers in abbreviations.items():
+        if mutual := [each for each in answers if folded(each) not in one_way]:
+            yield _listed([term, *mutual]), {term: mutual}
+        for answer in answers:
+            if answer not in mutual:
+                leads_to[answer].append(term)
+    for answer, terms in leads_to.items():
+        # An engine adds up the rules for one word. Without itself on the right, the word would be replaced.
+        for start in range(0, len(terms), MOST_MEMBERS - 1):
+            some = terms[start : start + MOST_MEMBERS - 1]
+            yield f"{_listed([answer])} => {_listed([answer, *some])}", {term: [answer] for term in some}
+
+
+def _listed(members: Iterable[str]) -> str:
+    return ", ".join(re.sub(r"([\\,=#])", r"\\\1", text) for text in members)
+
+
+def _write(path: Path, export: Export) -> None:
+    abbreviations, report = _exported(export), export.report
+    report.shared = shared_abbreviations(abbreviations)
+    one_way = (each for answers in abbreviations.values() for each in answers)
+    rules = list(
+        _rules(abbreviations, set(map(folded, one_way if export.synonyms.one_way else report.shared)))
+    )
+    is_plain = all(entries_of(line) == said for line, said in rules)
+    lines = [LAYOUT_COMMENT] * (not is_plain) + [line for line, _said in rules]
+    path.write_text("".join(line + "\n" for line in lines), "utf-8", newline="\n")
+    if report.shared:
+        names = "、".join([*report.shared][:_MOST_NAMED]) + "…" * (len(report.shared) > _MOST_NAMED)
+        remark = _("Abbreviations that several terms share, written one way: {count:,} ({names})")
+        report.remarks.append(remark.format(count=len(report.shared), names=names))
 
 
 _MEMBER = r"(?:\\.|[^\\,=#])+"
+_RULE = f"{re.escape(LAYOUT_COMMENT)}|(?:({_MEMBER}) => \\1|{_MEMBER})(?:, {_MEMBER})+"
 SYNONYMS = Format(
     lambda: _("Synonyms for Solr and Elasticsearch"),
     (".synonyms", "synonyms.txt"),
-    lambda path, export: export.write_lines(path, _synonym_line),
-    every_line(re.compile(f"{_MEMBER}(?:, {_MEMBER})+").fullmatch),
+    _write,
+    every_line(re.compile(_RULE).fullmatch),
 )

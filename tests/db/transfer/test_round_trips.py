@@ -36,6 +36,7 @@ def varied(file_project):
         ("a.txt", ("answers",), 4),
         ("a.conll", ("answers",), 3),
         ("a.synonyms", ("answers",), 3),
+        ("a.tbx", ("answers", "note"), 6),
     ],
 )
 def test_every_export_comes_back_as_it_went_out(varied, tmp_path, language, name, fields, count):
@@ -48,7 +49,7 @@ def test_every_export_comes_back_as_it_went_out(varied, tmp_path, language, name
             assert [getattr(each, field) for field in fields] == [
                 getattr(term(varied, each.text), field) for field in fields
             ]
-        assert term(back, TAGGED).tags == (() if name in ("a.txt", "a.synonyms") else ("PSSSSPS",))
+        assert term(back, TAGGED).tags == (() if name in ("a.txt", "a.synonyms", "a.tbx") else ("PSSSSPS",))
 
 
 def test_own_tags_reach_patterns_training_and_merges(varied, tmp_path):
@@ -65,3 +66,12 @@ def test_a_charts_data_is_refused_by_name(tmp_path):
     write_sheet(tmp_path / "a.csv", "csv", [["Last word", "Share", "Count", "Out of"], ["大学", 5.0, 1, 20]])
     with pytest.raises(UserError, match="Jiancheng chart"):
         TermFile((tmp_path / "a.csv").read_bytes(), "a.csv").read().rows()
+
+
+def test_own_columns_come_back_from_tbx(varied, tmp_path):
+    export_terms(varied, tmp_path / "a.tbx")
+    with create_project(tmp_path / "back", "none") as back:
+        add_file(back, tmp_path / "a.tbx")
+        export_terms(back, tmp_path / "b.tbx")
+    assert "<note>类别: 学校</note>" in (tmp_path / "b.tbx").read_text("utf-8")
+    assert (tmp_path / "b.tbx").read_bytes() == (tmp_path / "a.tbx").read_bytes()
