@@ -2,5 +2,6 @@
 # Installs what is missing, then runs Jiancheng with the given arguments.
 set -euo pipefail
 root="$(cd "$(dirname "$0")/.." && pwd)"
+source "$root/build/system.sh"
 bash "$root/build/setup.sh" >&2
-exec "$root/.venv/bin/python" "$root/main.py" "$@"
+exec "$root/$venv_bin/python" "$root/main.py" "$@"

@@ -3,6 +3,7 @@
 # `setup.sh dev` adds what the tests and checks need.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+source build/system.sh
 
 packages=(python3-venv fonts-noto-cjk fonts-noto-core libdbus-1-3 libegl1 libfontconfig1 libgl1
   libglib2.0-0 libgomp1 libxcb-cursor0 libxcb-icccm4 libxcb-image0 libxcb-keysyms1 libxcb-render-util0
@@ -13,16 +14,11 @@ if [ "${1:-}" = dev ]; then
   target='.[dev]'
 fi
 
-if command -v apt-get >/dev/null && ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
-  as_root=()
-  [ "$(id -u)" = 0 ] || as_root=(sudo)
-  "${as_root[@]}" apt-get update -qq
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${packages[@]}"
-fi
+if command -v apt-get >/dev/null; then install_debian_packages "${packages[@]}"; fi
 
-[ -x .venv/bin/python ] || python3 -m venv .venv
+[ -x "$venv_bin/python" ] || "$system_python" -m venv .venv
 stamp=".venv/installed-${1:-app}"
 if ! cmp -s pyproject.toml "$stamp"; then
-  .venv/bin/python -m pip install --quiet --editable "$target"
+  "$venv_bin/python" -m pip install --quiet --editable "$target"
   cp pyproject.toml "$stamp"
 fi

@@ -3,6 +3,7 @@
 # On Debian it works through Wine. On Windows, run it in Git Bash with makensis on the PATH.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+source build/system.sh
 
 work=$PWD/.work/windows
 # A copy of the source, so that edits made during a build or before its test change neither.
@@ -10,14 +11,6 @@ snapshot=$work/source
 python=$work/python/python.exe
 on_linux() { [ "$(uname)" = Linux ]; }
 announce() { echo "[${SECONDS}s] $*"; }
-
-install_debian_packages() {
-  local packages=(wine wine64 nsis xvfb locales fonts-wqy-microhei python3 binutils-mingw-w64-x86-64) as_root=()
-  dpkg -s "${packages[@]}" >/dev/null 2>&1 && return
-  [ "$(id -u)" = 0 ] || as_root=(sudo)
-  "${as_root[@]}" apt-get update -qq
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${packages[@]}"
-}
 
 install_windows_python() {
   cmp -s pyproject.toml "$work/installed" && return
@@ -118,8 +111,8 @@ test_build() {
   mkdir -p "$work/tester/locales"
   local source_python=$python
   if on_linux; then
-    source_python=.venv/bin/python
-    [ -x $source_python ] || bash build/setup.sh
+    source_python=$venv_bin/python
+    [ -x "$source_python" ] || bash build/setup.sh
     announce "Making a Chinese Wine prefix"
     localedef --inputfile zh_CN --charmap UTF-8 "$work/tester/locales/zh_CN.UTF-8"
     start_wine "$work/tester" USER=张三 "LOCPATH=$work/tester/locales" LC_ALL=zh_CN.UTF-8
@@ -137,7 +130,9 @@ main() {
     *) echo "Usage: build/windows.sh [test]" >&2 && exit 2 ;;
   esac
   mkdir -p "$work"
-  if on_linux; then install_debian_packages; fi
+  if on_linux; then
+    install_debian_packages wine wine64 nsis xvfb locales fonts-wqy-microhei python3 binutils-mingw-w64-x86-64
+  fi
   install_windows_python
   "$action"
   announce "Done"
