@@ -66,7 +66,8 @@ VIAddVersionKey /LANG=0 LegalCopyright ""
   "简称正在运行。请先关闭它，再点击“重试”。"
 !insertmacro Translate NotWritable "You cannot write to $INSTDIR. Run the installer again and choose another folder." \
   "无法写入 $INSTDIR。请重新运行安装程序，并选择其他文件夹。"
-!insertmacro Translate OldWindows "Jiancheng needs 64-bit Windows 10 or later." "简称需要 64 位的 Windows 10 或更高版本。"
+!insertmacro Translate OldWindows "Jiancheng needs 64-bit Windows 10, version 1809 or later, or Windows 11." \
+  "简称需要 64 位的 Windows 10（1809 或更高版本）或 Windows 11。"
 
 ; Windows refuses to open a running program for writing.
 !macro WaitUntilClosed program
@@ -95,6 +96,8 @@ VIAddVersionKey /LANG=0 LegalCopyright ""
 Function .onInit
   ${IfNot} ${RunningX64}
   ${OrIfNot} ${AtLeastWin10}
+  ; Version 1809, the oldest that Qt 6 supports.
+  ${OrIfNot} ${AtLeastBuild} 17763
     MessageBox MB_ICONSTOP "$(OldWindows)" /SD IDOK
     Abort
   ${EndIf}
