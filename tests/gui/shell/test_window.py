@@ -84,7 +84,7 @@ def test_an_unexpected_error_goes_to_the_log_and_a_dialog(user, monkeypatch):
 
 def test_settings_switch_language_and_theme_and_keep_the_card(user):
     user.start_with(FIVE_CSV, "none")
-    user.press("1 3")
+    user.press("X 1 3")
 
     def change(dialog):
         dialog.language.select("zh_CN")

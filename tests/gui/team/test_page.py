@@ -65,7 +65,7 @@ def test_labelling_on_a_server_stores_no_password(user, server_project):
     with user.dialogs(sign_in):
         user.window.connect_to_server()
     user.wait(lambda: user.session.started)
-    user.press("1 3 Return")
+    user.press("X 1 3 Return")
     assert answers(server_project)["北京大学"] == ("北大",)
     title = user.window.windowTitle()
     user.quit()
