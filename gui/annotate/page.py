@@ -198,7 +198,8 @@ class AnnotatePage(Page):
 
     def take_focus(self) -> None:
         editing = self.session.card and not self.view.editor.isHidden()
-        (self.view.editor.box if editing else self._faces.currentWidget()).setFocus()
+        if target := self.view.editor.box if editing else self._faces.currentWidget():
+            target.setFocus()
 
     def present(self) -> None:
         card = self.session.card

@@ -99,7 +99,7 @@ class BrowsePage(Page):
             _("Clear labels"): partial(self._change, decisions.clear_labels),
             _("Copy") + "\tCtrl+C": self.view.copy_requested.emit,
         }.items():
-            menu.addAction(title, lambda command=command: command())
+            menu.addAction(title, command)
         menu.addSeparator()
         menu.addAction(_("Sort by this column"), self._sort_by_current)
         return menu

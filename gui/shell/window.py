@@ -56,8 +56,9 @@ class MainWindow(QMainWindow):
                 "connect": self.connect_to_server,
                 "guide": self.show_guide,
             }
-            self.setCentralWidget(WelcomePage(commands, self.preferences.recent, self._open_recent))
-            self.centralWidget().setFocus()
+            welcome = WelcomePage(commands, self.preferences.recent, self._open_recent)
+            self.setCentralWidget(welcome)
+            welcome.setFocus()
         title = self.context.project.title.replace("[*]", "[*][*]") + " – " if self.context else ""
         self.setWindowTitle(title + _("Jiancheng 简称"))
         build_menus(self, self, self.project_view)
