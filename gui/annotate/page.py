@@ -160,7 +160,7 @@ class AnnotatePage(Page):
             self.session.correct(text, words or ())
             if sum(status_counts(self.project).values()) < before:
                 joined = _("{term} was in the project already, so the two are now one. Ctrl+Z parts them.")
-                self.context.noticed.emit(joined.format(term=self._card.term.text), True)
+                self.context.warn_about_last_step(joined.format(term=self._card.term.text))
             self.context.announce_change(by=self, new_terms=True)
 
     def _edit_boundaries(self) -> None:

@@ -107,7 +107,7 @@ class BrowsePage(Page):
     def _accept_predictions(self) -> None:
         if left := self._change(decisions.accept_predictions):
             text = _("Terms left unlabelled, because a known answer differs from the prediction: {count:,}")
-            self.context.noticed.emit(text.format(count=left), True)
+            self.context.warn_about_last_step(text.format(count=left))
 
     @property
     def wanted(self) -> Filter:

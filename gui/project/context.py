@@ -46,6 +46,8 @@ class ProjectContext(QObject):
     changed = Signal(object)
     # Text for the status bar, and whether it is a problem.
     noticed = Signal(str, bool)
+    # Text for the banner, and a function that says whether it is still true.
+    warned = Signal(str, object)
     browse_requested = Signal(str, object)
     annotate_requested = Signal(object)
     export_requested = Signal()
@@ -81,6 +83,11 @@ class ProjectContext(QObject):
             self.trainer.predict()
         self.changed.emit(by)
 
+    def warn_about_last_step(self, text: str) -> None:
+        """The warning lapses with the next step or undo, after which Ctrl+Z would do something else."""
+        step = revision(self.project).own_latest
+        self.warned.emit(text, lambda: revision(self.project).own_latest == step)
+
     def report_saved(self, name: str) -> None:
         self.noticed.emit(_("Saved {name}").format(name=name), False)
 
@@ -110,7 +117,7 @@ class ProjectContext(QObject):
         if due and due[0].id == self._active_id:
             self.noticed.emit(_("This project's models are being rebuilt. You can label meanwhile."), False)
         elif problem:
-            self.noticed.emit(problem, True)
+            self.warned.emit(problem, lambda: self.model_info == loaded.info)
         if not self.session.started:
             self._revision = revision(self.project)
             self.session.start()

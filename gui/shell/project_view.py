@@ -1,6 +1,6 @@
 """An open project on screen: the list of pages, the current page and the status bar."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
@@ -63,7 +63,10 @@ class ProjectView(QWidget):
         self.status = StatusBar(context)
         body = row(rail, (column(self._problem_bar, (self._stack, 1), spacing=0), 1), spacing=0)
         self.setLayout(column((body, 1), self.status, spacing=0))
+        self._problem_holds: Callable[[], bool] = lambda: True
         context.noticed.connect(self._show_problem)
+        context.warned.connect(self._show_warning)
+        context.changed.connect(self._drop_lapsed_warning)
         context.browse_requested.connect(self._browse)
         context.annotate_requested.connect(self._annotate)
         context.adjudication_requested.connect(self._adjudicate)
@@ -91,8 +94,16 @@ class ProjectView(QWidget):
 
     def _show_problem(self, text: str, is_problem: bool) -> None:
         if is_problem:
-            self.problem.setText(text)
-            self._problem_bar.show()
+            self._show_warning(text, lambda: True)
+
+    def _show_warning(self, text: str, holds: Callable[[], bool]) -> None:
+        self._problem_holds = holds
+        self.problem.setText(text)
+        self._problem_bar.show()
+
+    def _drop_lapsed_warning(self) -> None:
+        if not self._problem_bar.isHidden() and not self._problem_holds():
+            self._problem_bar.hide()
 
     def _browse(self, source: str, term_ids: Collection[int]) -> None:
         page = self.show_page(BrowsePage)

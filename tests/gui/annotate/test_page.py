@@ -231,11 +231,15 @@ def test_a_card_that_someone_else_has_answered_gives_way(annotator):
     assert (annotator.on_card, annotator.page.sidebar.done.text()) == ("大学生运动会", "1 of 5 labelled")
 
 
-def test_correcting_a_term_into_another_says_so(annotator):
+@pytest.mark.parametrize("next_keys", ["N", "Ctrl+Z"])
+def test_correcting_a_term_into_another_says_so_until_the_next_step(annotator, next_keys):
     annotator.press("F Ctrl+A")
     annotator.type("北方大学")
     annotator.press("Return")
-    assert "the two are now one" in annotator.window.project_view.problem.text()
+    banner = annotator.window.project_view.problem
+    assert "the two are now one" in banner.text() and banner.isVisible()
+    annotator.press(next_keys)
+    assert not banner.isVisible()
 
 
 def test_escape_brings_the_keys_back(annotator):
