@@ -21,7 +21,14 @@ from core.segmentation.recipe import Recipe
 from core.segmentation.report import GenerationReport
 from core.segmentation.word_scores import WordScores
 from db.learning import segmenters
-from db.learning.stored_models import list_segmenters, load_project_segmenter
+from db.learning.segmenter_results import (
+    GoldScores,
+    keep_generation,
+    keep_scores,
+    kept_generation,
+    kept_scores,
+)
+from db.learning.stored_models import active_model, list_segmenters, load_project_segmenter
 from db.store.settings import change_settings, read_settings
 from gui.common.dialogs import choose_files, choose_target
 from gui.common.layouts import PAGE_MARGIN, Flow, column, holder, row, scrolled, tabbed
@@ -31,6 +38,7 @@ from gui.project.child_work import in_project_child
 from gui.project.context import ProjectContext
 from gui.project.page import Page
 from gui.segmenter.recipe_form import TEXT_PATTERNS, RecipeForm, kind_titles
+from gui.segmenter.sentence_box import SentenceBox
 from gui.segmenter.spans import Spans
 
 _EXTENSION = ".segmenter"
@@ -46,10 +54,13 @@ class SegmenterPage(Page):
         self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
         self._segmented = Path(self._scratch.name) / "segmented.txt"
         self._ids: list[int | None] = []
-        self._scores: dict[int | None, WordScores] = {}
         self.form = RecipeForm()
         self.spans = Spans(self._save_text, lambda: self.tabs.setCurrentIndex(0))
+        if generated := kept_generation(self.project):
+            self.spans.present(generated, has_text=False)
         self.table = TextTable(_("Segmenters"))
+        self.remark = label(role="muted", wrap=True)
+        self.sentence = SentenceBox(self.project, self._fail)
         self.train = button(_("Generate and train"), self._generate, "primary")
         self.use = button(_("Use in this project"), self._use, "primary")
         self.score = button(_("Score against a gold file…"), self._score)
@@ -69,7 +80,11 @@ class SegmenterPage(Page):
             {
                 _("Train"): scrolled(column(self.form, row(self.train, from_file, None), None, spacing=12)),
                 _("Competing spans"): self.spans,
-                _("Score and use"): holder(column(label(advice, "muted", wrap=True), (self.table, 1), tools)),
+                _("Score and use"): holder(
+                    column(
+                        label(advice, "muted", wrap=True), (self.table, 1), self.remark, tools, self.sentence
+                    )
+                ),
             },
         )
         self.error = ErrorLine()
@@ -81,20 +96,33 @@ class SegmenterPage(Page):
         self.setFocusProxy(self.tabs)
 
     def refresh(self) -> None:
-        chosen, in_use = self._chosen, read_settings(self.project).segmenter
+        chosen, wanted = self._chosen, read_settings(self.project).segmenter
+        active, (gold, scored) = active_model(self.project), kept_scores(self.project)
         names: dict[int | None, str] = {None: _("jieba (built in)"), **list_segmenters(self.project)}  # type: ignore[dict-item]
         self._ids = list(names)
+        # The setting says what the next training takes. Suggestions come from the active model's own.
+        states = {wanted: _("Chosen for training")} | {
+            key: _("In use")
+            for key, name in names.items()
+            if active and active.segmenter == (name if key else "")
+        }
         rows = [
             [
                 name,
-                _("In use") * (key == in_use),
+                states.get(key, ""),
                 *map(show_percent, (scores.precision, scores.recall, scores.f1)),
             ]
             for key, name in names.items()
-            for scores in [self._scores.get(key, WordScores())]
+            for scores in [scored.get(key, WordScores())]
         ]
         self.table.fill([_("Segmenter"), _("State"), _("Precision"), _("Recall"), _("Word F1")], rows)
         self.table.selectRow(self._ids.index(chosen))
+        remarks = [_("The scores are against {name}.").format(name=gold)] if gold else []
+        if active and states[wanted] != _("In use"):
+            waiting = _("The active model, {name}, was not trained with the chosen segmenter.")
+            remarks.append(waiting.format(name=active.title))
+        show_text(self.remark, "\n".join(remarks))
+        self.sentence.offer(names)
 
     @property
     def _chosen(self) -> int | None:
@@ -124,7 +152,8 @@ class SegmenterPage(Page):
         )
 
     def _generated(self, recipe: Recipe, report: GenerationReport) -> None:
-        self.spans.present(report)
+        keep_generation(self.project, report)
+        self.spans.present(report, has_text=True)
         self.tabs.setCurrentIndex(1)
         self._train(self._segmented, f"{recipe.corpora[0].path.stem} {recipe.data.upper()}")
 
@@ -159,10 +188,12 @@ class SegmenterPage(Page):
 
     def _score(self) -> None:
         [gold] = choose_files(self, _("Segmented text"), {_("Segmented text"): TEXT_PATTERNS})
-        self._start(in_project_child(self.context.project, segmenters.score_all, gold), self._scored)
+        self._start(
+            in_project_child(self.context.project, segmenters.score_all, gold), partial(self._scored, gold)
+        )
 
-    def _scored(self, scores: dict[int | None, WordScores]) -> None:
-        self._scores = scores
+    def _scored(self, gold: Path, scores: dict[int | None, WordScores]) -> None:
+        keep_scores(self.project, GoldScores(gold.name, scores))
         self.refresh()
 
     def _use(self) -> None:

@@ -37,11 +37,14 @@ class Spans(QStackedWidget):
         )
         empty.say(_("No competing spans yet"), text, {_("Train a segmenter"): go_to_training})
         self.addWidget(empty)
-        tools = row(self.view, None, button(_("Save the segmented text…"), save_text))
+        self._save = button(_("Save the segmented text…"), save_text)
+        tools = row(self.view, None, self._save)
         self.addWidget(holder(column(self.summary, tools, (self.table, 1), self._sentence_panel)))
 
-    def present(self, report: GenerationReport) -> None:
+    def present(self, report: GenerationReport, has_text: bool) -> None:
+        """The segmented text is as large as the corpus, so a project does not keep it."""
         self._report = report
+        self._save.setVisible(has_text)
         self.summary.setText(report.summary())
         self.setCurrentIndex(1)
         self._fill()

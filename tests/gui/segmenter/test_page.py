@@ -1,4 +1,6 @@
+from db.learning.segmenters import keep_dictionary
 from db.learning.stored_models import list_models
+from db.store.settings import change_settings
 from tests.support import as_tsv, regular_labels
 
 PARALLEL = (
@@ -31,3 +33,28 @@ def test_train_inspect_score_and_use(user, tmp_path):
     user.click(page.use)
     user.settle()
     assert [info.segmenter for info in list_models(user.project)] == ["docs A · CRF"]
+
+    def cells(table):
+        return [[table.cell(at, place).text() for place in range(4)] for at in range(table.rowCount())]
+
+    user.pick(page.spans.view, None)
+    before = cells(page.table), cells(spans)
+    user.launch(user.project.location)
+    user.press("Ctrl+6")
+    page = user.page
+    assert (cells(page.table), cells(page.spans.table)) == before
+    assert ([row[1] for row in before[0]], page.remark.text()) == (
+        ["", "In use"],
+        "The scores are against gold.txt.",
+    )
+    page.sentence.box.setText("他们研究生命")
+    user.wait(page.sentence.cuts.text)
+    assert page.sentence.cuts.text().count("他们 / 研究 / 生命") == 2
+
+
+def test_a_segmenter_is_not_in_use_until_the_active_model_has_it(user, write):
+    user.start_with("北京大学")
+    change_settings(user.project, segmenter=keep_dictionary(user.project, [write("北京大\n")]))
+    user.press("Ctrl+6")
+    assert [user.page.table.cell(at, 1).text() for at in range(2)] == ["In use", "Chosen for training"]
+    assert "not trained with the chosen segmenter" in user.page.remark.text()
