@@ -59,7 +59,7 @@ def agreement(arguments: argparse.Namespace) -> None:
         lines.append(f"{title}: {measures.describe(found)}")
         lines += [
             f"  {pair.first} / {pair.second}: n={pair.terms}, {show_percent(pair.observed)}, "
-            f"κ {measures.show_coefficient(pair.kappa)}"
+            f"κ {measures.show_coefficient(pair.kappa, pair.kappa_interval)}"
             for pair in found.pairs
         ]
     exact, null_or_not = as_json

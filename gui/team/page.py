@@ -2,7 +2,7 @@
 
 from core.analysis.agreement import agreement, show_coefficient, views
 from core.analysis.charts import Figure, TableChart
-from core.i18n import _
+from core.i18n import _, run_on
 from core.progress import Reporter
 from db.queries.activity import shared_votes
 from gui.charts.panel import ChartPanel
@@ -52,21 +52,25 @@ class TeamPage(Page):
         votes = shared_votes(self.project)
         found = {title: agreement(votes, view) for title, view in views().items()} if votes else {}
 
-        def figures(terms: int, observed: float | None, coefficient: float | None) -> list[Figure]:
+        def figures(terms: int, observed: float | None, coefficient: str) -> list[Figure]:
             return [
                 Figure(observed, is_percent=True, as_bar=True),
-                Figure(show_coefficient(coefficient)),
+                Figure(coefficient),
                 Figure(terms),
             ]
 
         overall = [
-            [Figure(title), *figures(each.terms, each.observed, each.alpha)] for title, each in found.items()
+            [
+                Figure(title),
+                *figures(each.terms, each.observed, show_coefficient(each.alpha, each.alpha_interval)),
+            ]
+            for title, each in found.items()
         ]
         pairs = [
             [
                 Figure(f"{pair.first} / {pair.second}"),
                 Figure(title),
-                *figures(pair.terms, pair.observed, pair.kappa),
+                *figures(pair.terms, pair.observed, show_coefficient(pair.kappa, pair.kappa_interval)),
             ]
             for title, each in found.items()
             for pair in each.pairs
@@ -75,6 +79,7 @@ class TeamPage(Page):
             "On terms that several people answered, before any ruling. α and κ allow for chance: "
             "1 is full agreement and 0 is chance. They are undefined when every vote is the same."
         )
+        note = run_on(note, _("Brackets hold 95% intervals, given from 10 shared terms up."))
         if not votes:
             note = _(
                 "No term has been answered by two people yet. Share out work with some overlap, then merge."
