@@ -74,7 +74,10 @@ def import_file(arguments: argparse.Namespace) -> None:
     kept = len(report.differences) * (arguments.keep == Keep.MINE)
     if kept:
         tell(_("The project's answers stay. To change them, add --keep theirs or --keep both."))
-    counts = {name: getattr(report, name) for name in ("rows", "added", "duplicates", "answered")}
+    counts = {
+        name: getattr(report, name) for name in ("rows", "added", "duplicates", "further_answers", "answered")
+    }
+    counts["removed"] = len(report.removed)
     listed = {
         name: [row._asdict() for row in getattr(report, name)] for name in ("rejected", "unclear", "skipped")
     }

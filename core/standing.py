@@ -22,6 +22,8 @@ class Subject(StrEnum):
     NOTE = "note"  # text
     WORDS = "words"  # a list of words, or [] to leave it to the segmenter
     SPELLING = "spelling"  # the term's corrected text
+    CELL = "cell"  # the name of one of the user's own columns, and the term's text in it
+    REMOVAL = "removal"  # the text that leaves the list, or "" to bring the term back
 
 
 LATER = "later"
@@ -33,7 +35,7 @@ class Status(IntEnum):
     ABBREVIATED = 2
     NULL = 3
     CONFLICT = 4
-    # Corrected into another term, or its import was undone.
+    # Removed, corrected into another term, or its import was undone.
     HIDDEN = 9
 
 
@@ -98,6 +100,7 @@ class Standing:
     dissent: bool = False
     note: str = ""
     words: tuple[str, ...] = ()
+    removed: bool = False
 
     @property
     def votes(self) -> list[Judgement]:
@@ -162,6 +165,13 @@ def standing_of(judgements: Collection[Judgement]) -> Standing:
     elif standing.labels:
         standing.status = Status.DEFERRED
     return standing
+
+
+def is_removed(text: str, judgements: Collection[Judgement]) -> bool:
+    """Removing a typo does not remove the term that someone else corrects it into."""
+    return any(each.subject == Subject.REMOVAL for each in judgements) and any(
+        each.value == text for each in current(judgements, Subject.REMOVAL)
+    )
 
 
 def final_spelling(text: str, corrections: Mapping[str, str]) -> str:

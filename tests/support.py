@@ -6,6 +6,7 @@ from core.formats.term_lists.reading import pasted_term_list, read_term_list
 from db.history.terms import read_terms
 from db.labelling.decisions import Decision, decide
 from db.queries.browse import Filter, find_terms
+from db.queries.own_columns import read_cells
 from db.team.incoming import read_incoming
 from db.team.merging import merge
 from db.transfer.importing import import_table
@@ -65,3 +66,12 @@ def answers(project):
 
 def label(project, text, *given, overrule=False):
     decide(project, [Decision(term(project, text).id, given)], overrule)
+
+
+def ids(project, *spelled):
+    return [term(project, text).id for text in spelled]
+
+
+def cells(project, text):
+    [term_id] = ids(project, text)
+    return read_cells(project, [term_id]).get(term_id, {})

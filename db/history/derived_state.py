@@ -8,16 +8,27 @@ from typing import Any
 from sqlalchemy import Connection, Row, bindparam, select
 
 from core.chinese import folded
-from core.pinyin import syllables
-from core.standing import Judgement, Standing, Status, Subject, current, final_spelling, standing_of
-from core.tags import PRODUCE, tags_of
+from core.pinyin import sort_key
+from core.standing import (
+    Judgement,
+    Standing,
+    Status,
+    Subject,
+    current,
+    final_spelling,
+    is_removed,
+    standing_of,
+)
+from core.tags import tags_of
 from core.terms import split_of
 from db.store.schema import ABSENT, answers, judgements, suggestions, terms, totals, voters
 from db.store.settings import TERM_IS_WANTED, settings_in
 from db.store.sql import chunks, encode, insert_many
 
 _JUDGEMENT_COLUMNS = [judgements.c[name] for name in Judgement._fields]
-_TERMS = select(terms.c.id, terms.c.text, terms.c.status, terms.c.listed, terms.c.corrected_to)
+_TERMS = select(
+    terms.c.id, terms.c.text, terms.c.status, terms.c.listed, terms.c.corrected_to, terms.c.removed
+)
 _TERMS_BY_ID = _TERMS.where(terms.c.id.in_(bindparam("ids", expanding=True)))
 _TYPOS = _TERMS.where(terms.c.corrected_to.in_(bindparam("ids", expanding=True)))
 _JUDGEMENTS = select(judgements.c.term_id, *_JUDGEMENT_COLUMNS).where(
@@ -27,7 +38,7 @@ _UPDATE_TERM = terms.update().where(terms.c.id == bindparam("term_id"))
 _UPDATE_TOTAL = (
     totals.update().where(totals.c.status == bindparam("of")).values(terms=totals.c.terms + bindparam("by"))
 )
-_HIDDEN = Standing(Status.HIDDEN)
+_HIDDEN, _REMOVED = Standing(Status.HIDDEN), Standing(Status.HIDDEN, removed=True)
 
 
 def judgement_of(row: Sequence[Any]) -> Judgement:
@@ -36,19 +47,8 @@ def judgement_of(row: Sequence[Any]) -> Judgement:
     return Judgement(uid, annotator, subject, value, replaces, undo_count, blind, tuple(tags.split()), source)
 
 
-def pinyin_keys(text: str, full_form: str = "", own_tags: Sequence[str] = ()) -> tuple[str, str]:
-    """A key to sort by, and one to search: the syllables run together, then their initials."""
-    # An abbreviation reads as its full form does: 厦航 is xiahang, not shahang.
-    if full_form and (tags := tags_of(full_form, text, own_tags)):
-        sounds = [sound for sound, tag in zip(syllables(full_form), tags, strict=True) if tag == PRODUCE]
-    else:
-        sounds = syllables(text)
-    return " ".join(sounds), "".join(sounds) + "\n" + "".join([sound[0] for sound in sounds])
-
-
 def text_columns(term_id: int, text: str, step_id: int | None, listed: bool = True) -> dict[str, Any]:
     """The part of a new term's row that does not depend on judgements."""
-    pinyin, pinyin_search = pinyin_keys(text)
     key = folded(text)
     return {
         "id": term_id,
@@ -61,23 +61,19 @@ def text_columns(term_id: int, text: str, step_id: int | None, listed: bool = Tr
         "length": len(text),
         "folded": key,
         "ending": key[::-1],
-        "pinyin": pinyin,
-        "pinyin_search": pinyin_search,
+        "pinyin": sort_key(text),
     }
 
 
 def standing_columns(text: str, standing: Standing, votes_needed: int) -> dict[str, Any]:
     abbreviations = [answer for answer in standing.answers if answer is not None]
-    keys = [pinyin_keys(abbreviation, text, standing.tags) for abbreviation in abbreviations]
     votes = len({vote.annotator for vote in standing.votes})
     patterns = sorted({tags_of(text, answer, standing.tags) or "" for answer in standing.answers} - {""})
     return {
         "status": standing.status.value,
         "answers": encode(standing.answers) if standing.answers else "[]",
         "answer_search": "\n".join(map(folded, abbreviations)),
-        "answer_pinyin": "\n".join(
-            [*(sort for sort, _search in keys[:1]), *(search for _sort, search in keys)]
-        ),
+        "answer_pinyin": sort_key(abbreviations[0], text, standing.tags) if abbreviations else "",
         "pattern": f" {' '.join(patterns)} " if patterns else "",
         "decided_by": standing.decided_by,
         "votes": votes,
@@ -85,6 +81,7 @@ def standing_columns(text: str, standing: Standing, votes_needed: int) -> dict[s
         "dissent": standing.dissent,
         "wanted": standing.status != Status.HIDDEN and not standing.rulings and votes < votes_needed,
         "note": standing.note,
+        "removed": standing.removed,
         "tags": " ".join(each for each in standing.tags if each in patterns),
         "words": encode(standing.words) if standing.words and "".join(standing.words) == text else "[]",
     }
@@ -125,7 +122,7 @@ def own_judgements(connection: Connection, term_id: int) -> list[Judgement]:
 
 def derive(row: Row[Any], listed: bool, found: list[Judgement]) -> Standing:
     if row.corrected_to is None and (listed or any(judgement.stands for judgement in found)):
-        return standing_of(found)
+        return _REMOVED if is_removed(row.text, found) else standing_of(found)
     return _HIDDEN
 
 

@@ -12,12 +12,22 @@ from sqlalchemy import Connection, select
 from core.i18n import _
 from core.people import own_keys
 from core.standing import Judgement, Subject, current
+from db.history.cells import terms_of_sheets, update_cells
 from db.history.derived_state import canonical_ids, follow_corrections, update_derived_state
 from db.store.project import Project
-from db.store.schema import ABSENT, judgements, merge_changes, steps, suggestions, terms, totals
+from db.store.schema import (
+    ABSENT,
+    DONE,
+    DROPPED,
+    UNDONE,
+    judgements,
+    merge_changes,
+    steps,
+    suggestions,
+    terms,
+    totals,
+)
 from db.store.sql import encode, insert_many, next_id
-
-DONE, UNDONE, DROPPED = "done", "undone", "dropped"
 
 
 class Kind(StrEnum):
@@ -29,6 +39,14 @@ class Kind(StrEnum):
     CORRECT = "correct"
     IMPORT = "import"
     MERGE = "merge"
+    EDIT = "edit"
+    REMOVE = "remove"
+    RESTORE = "restore"
+    JOIN = "join"
+
+
+# Undoing or redoing these can bring terms into the list.
+LISTING_KINDS = (Kind.IMPORT, Kind.MERGE, Kind.CORRECT, Kind.REMOVE, Kind.RESTORE, Kind.JOIN)
 
 
 class StepInfo(NamedTuple):
@@ -47,6 +65,10 @@ class StepInfo(NamedTuple):
             Kind.CORRECT: _("fix the spelling or words of {detail}"),
             Kind.IMPORT: _("import {detail}"),
             Kind.MERGE: _("merge {detail}"),
+            Kind.EDIT: _("edit a column of {detail}"),
+            Kind.REMOVE: _("remove {detail}"),
+            Kind.RESTORE: _("restore {detail}"),
+            Kind.JOIN: _("join look-alikes into {detail}"),
         }
         return titles[self.kind].format(detail=self.detail)
 
@@ -131,6 +153,7 @@ class Step:
         self.write_judgements()
         if corrections:
             self.stale |= follow_corrections(self.connection)
+            update_cells(self.connection, self.stale)
         if self.stale:
             self.changed_anything = True
             update_derived_state(self.connection, self.stale)
@@ -217,7 +240,10 @@ def _toggle(project: Project, before: str, after: str) -> ToggledStep | None:
             touched |= set(connection.scalars(select(terms.c.id).where(brought)))
         if step.kind == Kind.CORRECT:
             connection.execute(suggestions.delete().where(suggestions.c.term_id.in_(touched)))
-        update_derived_state(connection, touched | follow_corrections(connection))
+        stale = touched | follow_corrections(connection)
+        update_derived_state(connection, stale)
+        if step.kind in (*LISTING_KINDS, Kind.EDIT):
+            update_cells(connection, stale | terms_of_sheets(connection, step.id))
         if step.kind in (Kind.IMPORT, Kind.MERGE) or (len(touched) > 1 and step.kind != Kind.CORRECT):
             return ToggledStep(step, None)
         return ToggledStep(step, canonical_ids(connection, touched)[min(touched)])

@@ -1,9 +1,10 @@
 """What an annotator does to terms. Each function is one transaction and one undo step."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import Row, select
 
 from core.errors import UserError
 from core.i18n import _
@@ -149,7 +150,10 @@ def correct_term(project: Project, term_id: int, text: str, words: Sequence[str]
         [(_decision, term_id, _found)] = _targets(step, [Decision(term_id)])
         term_id = _respell(step, term_id, text)
         step.flush(corrections=True)
-        [(_row, _listed, found)] = terms_with_judgements(step.connection, [term_id])
+        [(row, _listed, found)] = terms_with_judgements(step.connection, [term_id])
+        if row.removed:  # Or the corrected term would vanish into its removed namesake.
+            step.judge(term_id, Subject.REMOVAL, "", current(found, Subject.REMOVAL))
+            step.stale.add(term_id)
         if words or standing_of(found).words:
             step.judge(term_id, Subject.WORDS, list(words), current(found, Subject.WORDS))
             step.stale.add(term_id)
@@ -175,18 +179,26 @@ def _respell(step: Step, old_id: int, text: str) -> int:
     return new_id
 
 
-def _targets(step: Step, decisions: Sequence[Decision]) -> list[tuple[Decision, int, list[Judgement]]]:
-    """Each decision with the term that it falls on, after any corrections, and that term's judgements."""
+def judged_terms(step: Step, term_ids: Collection[int]) -> list[tuple[Row[Any], list[Judgement]]]:
+    """The terms that a step falls on, after any corrections, with their judgements. They name the step."""
     connection = step.connection
-    canonical = canonical_ids(connection, (decision.term_id for decision in decisions))
-    if len(canonical) < len({decision.term_id for decision in decisions}):
+    canonical = canonical_ids(connection, term_ids)
+    if len(canonical) < len(set(term_ids)):
         raise UserError(_("That term is no longer in the project. Reopen the project."))
-    by_id = {canonical[decision.term_id]: decision for decision in decisions}
-    found = [each for chunk in chunks(by_id) for each in terms_with_judgements(connection, chunk)]
+    targets = dict.fromkeys(canonical[each] for each in term_ids)
+    found = [each for chunk in chunks(targets) for each in terms_with_judgements(connection, chunk)]
     detail = found[0][0].text if len(found) == 1 else f"×{len(found)}"
     connection.execute(steps.update().where(steps.c.id == step.id).values(detail=detail))
-    step.stale.update(by_id)
-    return [(by_id[row.id], row.id, judgements) for row, _listed, judgements in found]
+    step.stale.update(targets)
+    return [(row, judgements) for row, _listed, judgements in found]
+
+
+def _targets(step: Step, decisions: Sequence[Decision]) -> list[tuple[Decision, int, list[Judgement]]]:
+    """Each decision with the term that it falls on, and that term's judgements."""
+    term_ids = [decision.term_id for decision in decisions]
+    found, canonical = judged_terms(step, term_ids), canonical_ids(step.connection, term_ids)
+    by_id = {canonical[decision.term_id]: decision for decision in decisions}
+    return [(by_id[row.id], row.id, judgements) for row, judgements in found]
 
 
 def _context(decision: Decision) -> dict[str, object]:

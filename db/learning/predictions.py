@@ -7,9 +7,9 @@ from sqlalchemy import Connection, exists, func, select
 
 from core.chinese import folded
 from core.i18n import _
+from core.pinyin import sort_key
 from core.progress import Progress, Reporter, silent
 from core.terms import Answer
-from db.history.derived_state import pinyin_keys
 from db.history.terms import IS_SHOWN, TERM_QUERY, scan, term_of
 from db.learning.rebuilding import rebuild
 from db.learning.stored_models import list_models, load_model
@@ -65,7 +65,7 @@ def refresh_suggestions(project: Project, report: Reporter = silent) -> None:
                         "term_id": term.id,
                         "abbreviation": best.abbreviation,
                         "folded": folded(best.abbreviation or ""),
-                        "pinyin": pinyin_keys(best.abbreviation or "", term.text)[0],
+                        "pinyin": sort_key(best.abbreviation or "", term.text),
                         "pattern": best.tags,
                         "confidence": float(best.probability),
                         "wanted": False,

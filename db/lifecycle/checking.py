@@ -27,6 +27,7 @@ _VERIFIED = (
     "note",
     "words",
     "tags",
+    "removed",
 )
 
 

@@ -10,11 +10,23 @@ from sqlalchemy import Connection, case, false, select
 from core.progress import Reporter, silent
 from core.standing import Status, Subject
 from db.history.derived_state import insert_terms, text_columns
-from db.history.undo import DONE, DROPPED, Kind
+from db.history.undo import Kind
 from db.lifecycle.copying import copy_project, snapshot
 from db.lifecycle.new_store import refuse_existing
 from db.store.project import Project
-from db.store.schema import imported_rows, judgements, leases, sheets, steps, suggestions, terms, totals
+from db.store.schema import (
+    DONE,
+    DROPPED,
+    cells,
+    imported_rows,
+    judgements,
+    leases,
+    sheets,
+    steps,
+    suggestions,
+    terms,
+    totals,
+)
 from db.store.sql import next_id
 
 # The hidden term that withheld judgements belong to once their own term has gone.
@@ -48,19 +60,18 @@ def _withhold_unseen(connection: Connection) -> None:
     connection.execute(sheets.delete().where(sheets.c.step_id.in_(undone_steps)))
     connection.execute(steps.update().where(steps.c.state != DONE).values(state=DROPPED, detail=""))
 
-    is_gone = (
-        (terms.c.status == Status.HIDDEN.value) & terms.c.corrected_to.is_(None) & (terms.c.listed == false())
-    )
+    is_gone = (terms.c.status == Status.HIDDEN.value) & terms.c.corrected_to.is_(None)
+    is_gone &= (terms.c.listed == false()) & (terms.c.removed == false())
     gone = select(terms.c.id).where(is_gone, terms.c.text != _NO_TERM)
     imports = select(steps.c.id).where(steps.c.kind == Kind.IMPORT.value)
     is_undone = judgements.c.undo_count % 2 != 0
     is_imported = judgements.c.step_id.in_(imports) | (judgements.c.source != "")
-    is_respelling = judgements.c.subject == Subject.SPELLING.value
+    may_quote_import = judgements.c.subject.in_([Subject.SPELLING.value, Subject.CELL.value])
     # Their ids and counts stay, so that a merge undoes them in the copies that still have them.
-    holds_text = judgements.c.subject.in_([Subject.NOTE.value, Subject.SPELLING.value])
+    holds_text = judgements.c.subject.in_([Subject.NOTE.value, Subject.SPELLING.value, Subject.REMOVAL.value])
     connection.execute(
         judgements.update()
-        .where(is_undone, is_imported | is_respelling | judgements.c.term_id.in_(gone))
+        .where(is_undone, is_imported | may_quote_import | judgements.c.term_id.in_(gone))
         .values(
             withheld=True, value=case((holds_text, '""'), else_="[]"), source="", tags="", suggestion=None
         )
@@ -69,7 +80,7 @@ def _withhold_unseen(connection: Connection) -> None:
         connection.execute(
             judgements.update().where(judgements.c.term_id.in_(gone)).values(term_id=_no_term(connection))
         )
-    for table in (suggestions, leases):
+    for table in (cells, suggestions, leases):
         connection.execute(table.delete().where(table.c.term_id.in_(gone)))
     connection.execute(imported_rows.update().where(imported_rows.c.term_id.in_(gone)).values(term_id=None))
     removed = connection.execute(terms.delete().where(terms.c.id.in_(gone))).rowcount

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, cast
 
-from sqlalchemy import case, exists, or_, select
+from sqlalchemy import Connection, Text, case, exists, func, or_, select
 
 from core.chinese import folded
 from core.people import name_of
+from core.pinyin_search import lines_spelling, pinyin_letters
 from core.standing import Status
 from core.terms import trim
 from db.history.terms import IS_FINISHED, IS_SHOWN, Term, terms_in
@@ -69,6 +70,10 @@ def find_terms(project: Project, wanted: Filter) -> list[int]:
         conditions.append(or_(labelled, terms.c.folded.like(f"%{'%'.join(escaped)}%", escape="/")))
         if wanted.sort == "position":
             order.insert(0, case((labelled, 0), (_active.c.folded == text, 1), else_=2))
+    elif letters := pinyin_letters(text):
+        with project.read() as connection:
+            spelled = _spelled(connection, letters)
+        wanted = replace(wanted, ids=frozenset(spelled if wanted.ids is None else wanted.ids & spelled))
     elif text:
         conditions.append(_contains(text))
     with project.read() as connection:
@@ -97,12 +102,19 @@ def find_terms(project: Project, wanted: Filter) -> list[int]:
     return found if wanted.ids is None else [each for each in found if each in wanted.ids]
 
 
+def _spelled(connection: Connection, letters: str) -> set[int]:
+    line = terms.c.text + " " + func.replace(terms.c.answers, "null", "")
+    query = select(func.aggregate_strings(terms.c.id.cast(Text), ","), func.aggregate_strings(line, "\n"))
+    ids, lines = connection.execute(query).one()
+    found = lines_spelling(lines or "", letters)
+    listed = (ids or "").split(",")
+    return {int(listed[at]) for at in found}
+
+
 def _contains(text: str) -> Any:
-    places = [(terms.c.folded, text), (terms.c.answer_search, text)]
-    if re.fullmatch(r"[a-zü][a-zü' ]*", text):
-        spelled = re.sub("[' ]", "", text).replace("ü", "v")
-        places += [(terms.c.pinyin_search, spelled), (terms.c.answer_pinyin, spelled)]
-    return or_(*(column.contains(part, autoescape=True) for column, part in places))
+    return or_(
+        *(column.contains(text, autoescape=True) for column in (terms.c.folded, terms.c.answer_search))
+    )
 
 
 def _term_conditions(wanted: Filter) -> list[Any]:

@@ -21,6 +21,8 @@ APPLICATION = "jiancheng"
 VERSION = 2
 # The `undo_count` of a judgement whose merge was undone: it is as if it had never arrived.
 ABSENT = -1
+# The states of a step. One that is dropped can no longer be undone or redone.
+DONE, UNDONE, DROPPED = "done", "undone", "dropped"
 
 metadata = MetaData()
 # Code-point order on a server too, so that both kinds of project sort alike.
@@ -71,7 +73,6 @@ terms = Table(
     _required("folded"),
     _required("ending"),
     _required("pinyin"),
-    _required("pinyin_search"),
     # From the judgements, by `derived_state`.
     Column("corrected_to", Integer),
     _required("status", Integer),
@@ -87,6 +88,8 @@ terms = Table(
     _required("note"),
     _required("words"),
     _required("tags", server_default=""),
+    # Hidden because someone removed it, and so able to be restored.
+    _required("removed", Boolean, server_default=false()),
     Index("terms_in_order", "position", "id"),
     Index("terms_by_status", "status", "position", "id"),
     Index("terms_wanted", "wanted", "position", "id"),
@@ -165,6 +168,8 @@ sheets = Table(
     _required("layout"),
     # An xlsx file's own bytes, so that it can come back with its formatting.
     Column("workbook", LargeBinary),
+    # JSON: the position and the name of each column that holds neither terms nor answers.
+    _required("own_columns", server_default="[]"),
 )
 imported_rows = Table(
     "imported_rows",
@@ -176,6 +181,20 @@ imported_rows = Table(
     _link("term_id", "terms", nullable=True, index=True),
     _required("cells"),
 )
+# The user's own columns, derived by `db.history.cells`. A blank cell has no row. See core.cells.CellKeys.
+cells = Table(
+    "cells",
+    metadata,
+    _required("name", primary_key=True),
+    # No foreign key: checking it would read every cell for each term that is deleted.
+    _required("term_id", Integer, primary_key=True),
+    _required("value"),
+    _required("folded"),
+    Column("number", Double),
+    _required("sort_key"),
+    sqlite_with_rowid=False,
+)
+Index("cells_in_order", cells.c.name, cells.c.number.desc(), cells.c.sort_key, cells.c.term_id)
 
 # Attached lists of answers. They are no part of the history, and add no terms.
 glossaries = Table("glossaries", metadata, _id(), _required("name", unique=True))

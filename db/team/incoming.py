@@ -9,6 +9,7 @@ from typing import Any
 
 from sqlalchemy import select
 
+from core.cells import tidy_name
 from core.errors import UserError
 from core.formats import pku
 from core.people import checked_annotator
@@ -103,8 +104,13 @@ def _is_sound_term(row: Any) -> bool:
 def _is_sound(judgement: Judgement) -> bool:
     value = judgement.value
     match Subject(judgement.subject):
-        case Subject.NOTE | Subject.SPELLING:
+        case Subject.NOTE | Subject.SPELLING | Subject.REMOVAL:
             fits = isinstance(value, str)
+        case Subject.CELL:
+            is_pair = isinstance(value, list) and [type(each) for each in value] == [str, str]
+            fits = (is_pair and tidy_name(value[0]) == value[0] != "") or (
+                value == [] and not judgement.stands
+            )
         case Subject.WORDS:
             fits = isinstance(value, list) and all(word and isinstance(word, str) for word in value)
         case subject:

@@ -13,14 +13,14 @@ from core.progress import Progress, Reporter, silent
 from core.standing import Judgement, Subject
 from core.terms import checked_name, fingerprint
 from db.history.derived_state import insert_terms, judgement_of, text_columns
-from db.history.undo import DROPPED, Kind, Step
+from db.history.undo import Kind, Step
 from db.known.glossaries import copy_glossaries
 from db.learning import stored_models as store
 from db.learning.rebuilding import rebuild_active
 from db.lifecycle.new_store import new_store, stamp_new_project
 from db.store.location import EXTENSION
 from db.store.project import Project
-from db.store.schema import judgements, steps, terms
+from db.store.schema import DROPPED, judgements, steps, terms
 from db.store.settings import change_settings_in, read_settings
 from db.store.sql import chunks, insert_many
 

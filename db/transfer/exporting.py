@@ -10,13 +10,15 @@ from core.i18n import _
 from core.outputs import Output
 from core.progress import Progress, Reporter, silent
 from core.standing import FINISHED, Status, deciders
+from db.history.cells import cells_in
 from db.history.terms import standings_in, terms_in
 from db.learning.predictions import refresh_suggestions, suggestions_in
 from db.queries.browse import Filter, find_terms
+from db.queries.own_columns import column_names
 from db.store.project import Project
 from db.store.settings import settings_in
 from db.store.sql import CHUNK, chunks
-from db.transfer.sheets import Sheet, imported_files, list_sheets, other_columns_of
+from db.transfer.sheets import imported_files
 
 EVERYTHING = Filter()
 ONLY_FINISHED = Filter(statuses=FINISHED)
@@ -25,19 +27,16 @@ ONLY_FINISHED = Filter(statuses=FINISHED)
 def records(
     project: Project, term_ids: Sequence[int], predictions: bool = False, report: Reporter = silent
 ) -> Iterator[Record]:
-    sheets = list_sheets(project)
     for done, chunk in enumerate(chunks(term_ids)):
         report(Progress(_("Exporting"), done * CHUNK / len(term_ids)))
-        yield from records_by_id(project, chunk, sheets, predictions).values()
+        yield from records_by_id(project, chunk, predictions).values()
 
 
-def records_by_id(
-    project: Project, term_ids: list[int], sheets: Sequence[Sheet], predictions: bool
-) -> dict[int, Record]:
+def records_by_id(project: Project, term_ids: list[int], predictions: bool) -> dict[int, Record]:
     with project.read() as connection:
         found = terms_in(connection, term_ids)
         disputed = standings_in(connection, [term.id for term in found if term.status == Status.CONFLICT])
-        others = other_columns_of(connection, sheets, term_ids)
+        others = cells_in(connection, term_ids)
         predicted = (
             suggestions_in(connection, settings_in(connection).active_model, term_ids) if predictions else {}
         )
@@ -86,10 +85,8 @@ def export_terms(
     output = output_of(project, path, force)
     if predictions:
         refresh_suggestions(project, report)
-    names = dict.fromkeys(name for sheet in list_sheets(project) for name in sheet.other_columns.values())
+    names = column_names(project)
     found = records(project, find_terms(project, wanted), predictions, report)
     if FORMATS[file_format].needs_words:
         found = map(_with_words, found)
-    return write_terms(
-        output, Export(found, list(names), predictions, synonyms or SynonymChoices()), file_format
-    )
+    return write_terms(output, Export(found, names, predictions, synonyms or SynonymChoices()), file_format)

@@ -41,6 +41,10 @@ class ImportReport:
     # Terms that were already there: how many gained an answer, and those that have a different one.
     answered: int = 0
     differences: list[Difference] = field(default_factory=list)
+    # Of the duplicates: rows that give a term another answer than the file's earlier rows did.
+    further_answers: int = 0
+    # Terms that someone had removed, and that stay so.
+    removed: set[int] = field(default_factory=set)
     # Whom the file's answers are credited to: the file itself, or a named person.
     source: str = ""
     annotator: str | None = None
@@ -62,12 +66,19 @@ class ImportReport:
     def summary(self) -> str:
         totals = _("Rows: {rows:,}. Added: {added:,}. Duplicates: {duplicates:,}. Rejected: {rejected:,}.")
         counts = {
+            _("Rows that give a term a further answer: {count:,}"): self.further_answers,
+            _("Terms that were removed earlier, and stay out until restored in Browse: {count:,}"): len(
+                self.removed
+            ),
             _("Titles, headers and remarks: {count:,}"): len(self.skipped),
             _("Unclear answers, left for you to decide: {count:,}"): len(self.unclear),
             _("Existing terms that gained an answer: {count:,}"): self.answered,
             _("Terms that the file answers differently: {count:,}"): len(self.differences),
         }
         first = totals.format(
-            rows=self.rows, added=self.added, duplicates=self.duplicates, rejected=len(self.rejected)
+            rows=self.rows,
+            added=self.added,
+            duplicates=self.duplicates - self.further_answers,
+            rejected=len(self.rejected),
         )
         return "\n".join([first, *(line.format(count=count) for line, count in counts.items() if count)])

@@ -13,7 +13,7 @@ from core.formats.term_lists.table import Row
 from core.i18n import _
 from core.progress import Progress, Reporter, silent
 from core.standing import FINISHED, LATER, Judgement, Status, Subject, standing_of
-from core.terms import Split
+from core.terms import Answers, Split
 from db.history.derived_state import insert_terms, terms_with_judgements, text_columns
 from db.history.undo import Kind, Step, new_step
 from db.labelling.decisions import MAX_NOTE_LENGTH
@@ -84,6 +84,13 @@ class _Importer:
         self.first_id = self.next_id = next_id(step.connection, terms)
         # Terms that were decided before, with all that the file has said of them so far.
         self.compared: dict[int, Difference] = {}
+        self._said: dict[str, Answers] = {}
+
+    def _count_further_answer(self, row: Row) -> None:
+        if row.answers:
+            said = self._said.get(row.term, ())
+            self.report.further_answers += bool(said) and not set(row.answers) <= set(said)
+            self._said[row.term] = _union(said, row.answers) if said else row.answers
 
     def finish(self) -> ImportReport:
         self.report.differences = [
@@ -97,6 +104,7 @@ class _Importer:
         for row in rows:
             self.report.count(row)
             if row.term:
+                self._count_further_answer(row)
                 by_term[row.term] = _joined(by_term[row.term], row) if row.term in by_term else row
         query = select(terms.c.id, terms.c.text, terms.c.status, terms.c.listed, terms.c.corrected_to)
         known = self.step.connection.execute(query.where(terms.c.text.in_(by_term))).all()
@@ -138,6 +146,9 @@ class _Importer:
         in_step = (judgements.c.step_id + 0 == self.step.id) & judgements.c.term_id.in_(given)
         from_this_file = set(connection.scalars(select(judgements.c.uid).where(in_step)))
         for term, _listed, found in terms_with_judgements(connection, given):
+            if term.removed:
+                self.report.removed.add(term.id)
+                continue
             row, is_returning = given[term.id], term.status == Status.HIDDEN
             self.report.added += is_returning
             if row.answers:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from sqlalchemy import func, select
 
+from core.cells import decode_cells
 from core.errors import UserError
 from core.formats.writing.export import format_of
 from core.formats.writing.own_sheet import OwnSheet, SheetRow, write_own_sheet
@@ -13,12 +14,13 @@ from core.formats.writing.spreadsheet import SHEET_FORMATS
 from core.i18n import _
 from core.progress import Progress, Reporter, silent
 from core.standing import Status
+from db.history.cells import edited_cells_in
 from db.learning.predictions import refresh_suggestions
 from db.store.project import Project
 from db.store.schema import imported_rows, sheets, terms
 from db.store.sql import CHUNK
 from db.transfer.exporting import output_of, records_by_id
-from db.transfer.sheets import Sheet, decode_cells
+from db.transfer.sheets import Sheet
 
 
 def export_own_sheet(
@@ -30,7 +32,7 @@ def export_own_sheet(
     force: bool = False,
     report: Reporter = silent,
 ) -> ExportReport:
-    """Only the answer cells change, unless predictions or the status are asked for."""
+    """Only answers and edited cells change, unless predictions or the status are asked for."""
     kind = format_of(path)
     if kind not in SHEET_FORMATS:
         raise UserError(_("Your own sheet can be written as xlsx, CSV or TSV."))
@@ -44,7 +46,10 @@ def export_own_sheet(
             workbook = connection.scalar(select(sheets.c.workbook).where(sheets.c.id == sheet.id))
         added = STATUS_COLUMNS * with_status + PREDICTION_COLUMNS * predictions
         return write_own_sheet(
-            temporary, kind, OwnSheet(sheet.layout, sheet.header, rows, sheet.tab, workbook), added
+            temporary,
+            kind,
+            OwnSheet(sheet.layout, sheet.header, rows, sheet.tab, workbook, sheet.own_columns),
+            added,
         )
 
 
@@ -66,9 +71,9 @@ def _rows(project: Project, sheet: Sheet, predictions: bool, report: Reporter) -
                 numbers, imported_rows.c.part
             )
             rows = connection.execute(batch).all()
-        records = records_by_id(
-            project, [row.corrected_to or row.term_id for row in rows if row.term_id], (), predictions
-        )
+            term_ids = [row.corrected_to or row.term_id for row in rows if row.term_id]
+            edited = edited_cells_in(connection, term_ids)
+        records = records_by_id(project, term_ids, predictions)
         shown = {term_id: record for term_id, record in records.items() if record.status != Status.HIDDEN}
         found += [
             SheetRow(
@@ -77,6 +82,7 @@ def _rows(project: Project, sheet: Sheet, predictions: bool, report: Reporter) -
                 decode_cells(row.cells),
                 row.text or "",
                 shown.get(row.corrected_to or row.term_id),
+                edited.get(row.corrected_to or row.term_id),
             )
             for row in rows
         ]

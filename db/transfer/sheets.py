@@ -1,34 +1,30 @@
 """Imported files, kept cell for cell."""
 
-import datetime
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from functools import cached_property
+from itertools import count
 from typing import Any
 
 from sqlalchemy import Connection, select
 
-from core.formats.grids.grid import Cell, cell_text
+from core.cells import encode_cells, tidy_name
 from core.formats.headers import WORDS_FIELD, own_column_titles, own_columns
 from core.formats.term_lists.layout import Layout
 from core.formats.term_lists.reading import TermList
 from core.formats.term_lists.table import Row
-from core.i18n import _
-from db.history.undo import DONE, Step
+from core.i18n import _, in_any_language
+from core.standing import Judgement, Subject
+from db.history.cells import cells_in, update_cells
+from db.history.derived_state import judgement_of
+from db.history.terms import terms_in
+from db.history.undo import Kind, Step
 from db.store.project import Project
-from db.store.schema import imported_rows, sheets, steps, terms
-from db.store.sql import encode, insert_many, next_id
+from db.store.schema import DONE, imported_rows, judgements, sheets, steps
+from db.store.sql import chunks, encode, insert_many, next_id
 
-_TIME_TYPES: dict[str, Any] = {
-    kind.__name__: kind for kind in (datetime.date, datetime.datetime, datetime.time)
-}
-_encode_cells = json.JSONEncoder(
-    ensure_ascii=False, separators=(",", ":"), default=lambda cell: {type(cell).__name__: cell.isoformat()}
-).encode
-decode_cells = json.JSONDecoder(
-    object_hook=lambda cell: next(_TIME_TYPES[kind].fromisoformat(text) for kind, text in cell.items())
-).decode
+# Leaves room for the number that tells namesakes apart.
+_LONGEST_HEADER = 190
 
 
 @dataclass(frozen=True)
@@ -38,25 +34,34 @@ class Sheet:
     tab: str | None
     header: list[str]
     layout: Layout
+    # The names of the user's own columns, by position.
+    own_columns: dict[int, str]
 
-    @cached_property
-    def other_columns(self) -> dict[int, str]:
-        """By position, under names that differ from one another."""
-        names: dict[int, str] = {}
-        layout = self.layout
-        own = {column for key, column in own_columns(self.header).items() if key != "decided_by"}
-        later_blocks = (
-            range(layout.block_starts[1], layout.block_starts[-1] + layout.block_width)
-            if layout.block_starts
-            else ()
-        )
-        passed_over = {layout.term_column, *layout.answer_columns, *later_blocks, *own}
-        reserved = (_("Full form"), _("Abbreviation"), *own_column_titles().values())
-        for column, name in enumerate(self.header):
-            if column not in passed_over and name != WORDS_FIELD:
-                name = name or _("Column {number}").format(number=column + 1)
-                names[column] = f"{name} ({column + 1})" if name in (*names.values(), *reserved) else name
-        return names
+
+def reserved_names() -> frozenset[str]:
+    """An export gives these names to columns of its own."""
+    titles = (_("Full form"), _("Abbreviation"), *own_column_titles().values())
+    return frozenset(name for title in titles for name in in_any_language(title))
+
+
+def name_own_columns(header: Sequence[str], layout: Layout) -> str:
+    """For `sheets.own_columns`: the columns that hold neither terms nor answers, named unlike one another."""
+    names: dict[int, str] = {}
+    exported = {column for key, column in own_columns(header).items() if key != "decided_by"}
+    later_blocks = (
+        range(layout.block_starts[1], layout.block_starts[-1] + layout.block_width)
+        if layout.block_starts
+        else ()
+    )
+    passed_over = {layout.term_column, *layout.answer_columns, *later_blocks, *exported}
+    reserved = reserved_names()
+    for column, name in enumerate(header):
+        if column not in passed_over and name != WORDS_FIELD:
+            name = tidy_name(name)[:_LONGEST_HEADER].rstrip() or _("Column {number}").format(
+                number=column + 1
+            )
+            names[column] = f"{name} ({column + 1})" if name in (*names.values(), *reserved) else name
+    return encode(list(names.items()))
 
 
 def keep_sheet(step: Step, table: TermList) -> int | None:
@@ -70,6 +75,7 @@ def keep_sheet(step: Step, table: TermList) -> int | None:
         return None
     sheet_id = next_id(step.connection, sheets)
     row = {"id": sheet_id, "step_id": step.id, "name": table.name, "digest": table.file.digest}
+    row["own_columns"] = name_own_columns(table.header, table.layout)
     insert_many(step.connection, sheets, [row | {"layout": layout, "workbook": workbook}])
     step.changed_anything = True
     return sheet_id
@@ -82,27 +88,32 @@ def keep_rows(step: Step, sheet_id: int, rows: Sequence[Row], term_ids: dict[str
             "number": row.number,
             "part": row.part,
             "term_id": term_ids.get(row.term),
-            "cells": _encode_cells(row.cells),
+            "cells": encode_cells(row.cells),
         }
         for row in rows
         if row.aside != _("Markup")
     ]
     insert_many(step.connection, imported_rows, kept)
+    update_cells(step.connection, term_ids.values())
 
 
 def list_sheets(project: Project) -> list[Sheet]:
-    query = select(sheets.c.id, sheets.c.name, sheets.c.layout).join(steps).where(steps.c.state == DONE)
     with project.read() as connection:
-        return [_sheet_of(*row) for row in connection.execute(query.order_by(sheets.c.id))]
+        return sheets_in(connection, steps.c.state == DONE)
 
 
-def _sheet_of(sheet_id: int, name: str, layout: str) -> Sheet:
+def sheets_in(connection: Connection, *conditions: Any) -> list[Sheet]:
+    query = select(sheets.c.id, sheets.c.name, sheets.c.layout, sheets.c.own_columns).join(steps)
+    return [_sheet_of(*row) for row in connection.execute(query.where(*conditions).order_by(sheets.c.id))]
+
+
+def _sheet_of(sheet_id: int, name: str, layout: str, columns: str) -> Sheet:
     stored = json.loads(layout)
     tab, header = stored.pop("tab"), stored.pop("header")
     fields: dict[str, Any] = {
         key: tuple(value) if isinstance(value, list) else value for key, value in stored.items()
     }
-    return Sheet(sheet_id, name, tab, header, Layout(**fields))
+    return Sheet(sheet_id, name, tab, header, Layout(**fields), dict(json.loads(columns)))
 
 
 def imported_files(project: Project) -> frozenset[str]:
@@ -112,31 +123,45 @@ def imported_files(project: Project) -> frozenset[str]:
         return frozenset(each.casefold() for row in rows for each in row)
 
 
-def other_columns_of(
-    connection: Connection, kept: Sequence[Sheet], term_ids: Collection[int]
-) -> dict[int, dict[str, Cell]]:
-    """Each term's other cells. Where files differ, the latest import's value is given."""
-    columns = {sheet.id: names for sheet in kept if (names := sheet.other_columns)}
-    found: dict[int, dict[str, Cell]] = {}
-    if columns:
-        typos = select(terms.c.id, terms.c.corrected_to).where(terms.c.corrected_to.in_(term_ids))
-        canonical = {each: each for each in term_ids} | dict(connection.execute(typos).all())
-        rows = connection.execute(imported_rows.select().where(imported_rows.c.term_id.in_(canonical)))
-        for row in sorted(rows, key=lambda row: (row.sheet_id, -row.number)):
-            names = columns.get(row.sheet_id, {})
-            cells = {
-                names[at]: cell
-                for at, cell in enumerate(decode_cells(row.cells))
-                if at in names and cell != ""
-            }
-            found.setdefault(canonical[row.term_id], {}).update(cells)
-    return found
+def carry_columns(
+    source: Connection, package: Connection, ids: Mapping[int, int], names: Sequence[str]
+) -> None:
+    """Give a work package these columns, as a sheet that nobody can undo. `ids` maps term ids to its own.
 
-
-def sheet_cells(project: Project, kept: Sequence[Sheet], term_id: int) -> str:
-    """What the user's own sheet says beside a term, a column to a line."""
-    if not any(sheet.other_columns for sheet in kept):
-        return ""
-    with project.read() as connection:
-        cells = other_columns_of(connection, kept, [term_id]).get(term_id, {})
-    return "\n".join(f"{name}: {cell_text(cell)[:200]}" for name, cell in list(cells.items())[:12])
+    Edits go along under their own ids, so that an edit made in the package replaces them when it comes back.
+    """
+    if not names:
+        return
+    step = Step(package, next_id(package, steps), "")
+    made = {"id": step.id, "owner": "", "kind": Kind.IMPORT.value, "detail": "", "state": DONE}
+    insert_many(package, steps, [made])
+    header = [_("Full form"), _("Abbreviation"), *names]
+    layout = Layout(first_row=2, header_row=1, answer_columns=(1,))
+    sheet_id = next_id(package, sheets)
+    sheet = {"id": sheet_id, "step_id": step.id, "name": _("Work package"), "digest": ""}
+    sheet["layout"] = encode({"tab": None, "header": header} | asdict(layout))
+    insert_many(package, sheets, [sheet | {"own_columns": encode(list(enumerate(names, 2)))}])
+    keep_rows(step, sheet_id, [Row(1, list(header))], {})
+    numbers = count(2)
+    for chunk in chunks(ids):
+        edits = judgements.select().where(
+            judgements.c.term_id.in_(chunk),
+            judgements.c.subject + "" == Subject.CELL.value,
+            judgements.c.undo_count % 2 == 0,
+        )
+        for row in source.execute(edits).mappings().all():
+            edit = judgement_of([row[field] for field in Judgement._fields])
+            if edit.value[0] in names:
+                step.append(ids[row["term_id"]], edit, made_at=row["made_at"])
+        step.write_judgements()
+        found, given = cells_in(source, chunk, names), terms_in(source, chunk)
+        rows = [
+            Row(
+                next(numbers),
+                [term.text, "", *(found.get(term.id, {}).get(name, "") for name in names)],
+                0,
+                term.text,
+            )
+            for term in given
+        ]
+        keep_rows(step, sheet_id, rows, {term.text: ids[term.id] for term in given})

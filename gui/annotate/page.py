@@ -17,8 +17,8 @@ from db.history.terms import status_counts
 from db.history.undo import Kind, ToggledStep
 from db.labelling.queues import deferred_terms
 from db.labelling.similar_terms import other_owners, similar_terms
+from db.queries.own_columns import describe_cells
 from db.store.settings import read_settings
-from db.transfer.sheets import Sheet, list_sheets, sheet_cells
 from gui.annotate.card_view import CardView
 from gui.annotate.keys import CANDIDATE_KEYS, KNOWN_KEYS
 from gui.annotate.queue_bar import QueueBar
@@ -50,7 +50,6 @@ class AnnotatePage(Page):
         self._faces.addWidget(self.empty)
         self.sidebar = Sidebar()
         self._presented: Card | None = None
-        self._sheets: list[Sheet] = []
         context.undone.connect(self._show_undone)
         self._reading = QTimer(self, singleShot=True, interval=_PREPARE_AFTER_MS)
         self._reading.timeout.connect(lambda: context.when_idle(self.session.prepare_next))
@@ -189,7 +188,6 @@ class AnnotatePage(Page):
             self.session.visit(toggled.term_id)
 
     def refresh(self) -> None:
-        self._sheets = list_sheets(self.project)
         self.sidebar.guidelines.present(read_settings(self.project).guidelines)
         if self.session.started:
             self.session.catch_up()
@@ -209,7 +207,7 @@ class AnnotatePage(Page):
             counts = status_counts(self.project)
             self.sidebar.show_progress(counts)
             self.sidebar.show_similar(similar_terms(self.project, card.term, SIMILAR) if card else [])
-            self.sidebar.sheet.present(sheet_cells(self.project, self._sheets, card.term.id) if card else "")
+            self.sidebar.sheet.present(describe_cells(self.project, card.term.id) if card else "")
             self.sidebar.setVisible(any(counts.values()))
             if card is None:
                 self._show_empty(counts)

@@ -11,8 +11,8 @@ from core.i18n import _, run_on
 from core.standing import LATER, Subject, status_title
 from db.history.terms import HistoryEntry, Term, history
 from db.known.sources import known_for_texts
+from db.queries.own_columns import describe_cells
 from db.store.project import Project
-from db.transfer.sheets import list_sheets, sheet_cells
 from gui.common.layouts import column, scrolled
 from gui.common.reasons import Reasons, show_candidates, show_known
 from gui.common.tiles import Tiles
@@ -33,6 +33,10 @@ def describe(entry: HistoryEntry) -> str:
         action = _("corrected the term to {text}").format(text=value)
     elif entry.subject == Subject.WORDS:
         action = _("set the words to {words}").format(words=" / ".join(value) or "–")
+    elif entry.subject == Subject.CELL:
+        action = _("set {column} to “{text}”").format(column=value[0], text=value[1])
+    elif entry.subject == Subject.REMOVAL:
+        action = _("removed {term}").format(term=value) if value else _("restored it")
     elif value == LATER:
         action = _("deferred it")
     elif not value:
@@ -97,10 +101,10 @@ class Detail(QFrame):
         self._caption.setText(
             _("The tiles show the label.") if term.answers else _("The tiles show the prediction.")
         )
-        show_text(self.sheet, sheet_cells(self.project, list_sheets(self.project), term.id))
         [known] = known_for_texts(self.project, [term.text], shown_terms={term.id})
         show_text(self.known, show_known(known))
         self._known_title.setVisible(bool(known))
+        show_text(self.sheet, describe_cells(self.project, term.id))
         self.candidates.setText(show_candidates(card.candidates) or "–")
         self.reasons.present(model.explain(term.form, card.candidates[0]) if model else [])
         self.history.setText("\n".join(map(describe, history(self.project, term.id)[:_MOST_HISTORY])) or "–")

@@ -15,7 +15,7 @@ from core.logs import message_for
 from core.pinyin import syllables
 from core.progress import Reporter
 from core.terms import Form
-from db.history.undo import Kind, Revision, ToggledStep, redo, revision, undo
+from db.history.undo import LISTING_KINDS, Kind, Revision, ToggledStep, redo, revision, undo
 from db.labelling.queues import release_terms
 from db.learning.rebuilding import rebuilds_due
 from db.learning.stored_models import ModelInfo, load_working_model
@@ -145,8 +145,7 @@ class ProjectContext(QObject):
     def _announce_toggle(self, toggled: ToggledStep | None, message: str, if_nothing: str) -> None:
         self.noticed.emit(message.format(step=toggled.step.title) if toggled else if_nothing, False)
         if toggled:
-            kinds = (Kind.IMPORT, Kind.MERGE, Kind.CORRECT)
-            self.announce_change(new_terms=toggled.step.kind in kinds)
+            self.announce_change(new_terms=toggled.step.kind in LISTING_KINDS)
 
     def when_idle(self, chore: Callable[[], None]) -> None:
         """For timers. A dialog's own work may hold the project's lock, so the chore is then left out."""

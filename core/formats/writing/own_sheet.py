@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
@@ -25,6 +25,8 @@ class SheetRow(NamedTuple):
     # The term as the sheet spells it, and as it stands now. Titles and rejected rows have neither.
     text: str = ""
     record: Record | None = None
+    # Its cells that were edited in the project, by the column's name.
+    edited: dict[str, Cell] | None = None
 
 
 @dataclass
@@ -35,6 +37,8 @@ class OwnSheet:
     # If it came as xlsx: the sheet's name, and the file's bytes if they were kept.
     tab: str | None = None
     workbook: bytes | None = None
+    # The names of the user's own columns, by position.
+    own_columns: dict[int, str] = field(default_factory=dict)
 
 
 def write_own_sheet(
@@ -43,9 +47,10 @@ def write_own_sheet(
     """`added_columns` are keys of `own_column_titles`. With "status" among them, typos are corrected too."""
     filler = _Filler(sheet)
     filler.fill_answers()
+    has_new_columns = filler.fill_edited_cells()
     filler.add_columns(added_columns)
     # Added columns need names, above all the one that holds predictions.
-    needs_header = bool(added_columns) and sheet.layout.header_row is None
+    needs_header = (bool(added_columns) or has_new_columns) and sheet.layout.header_row is None
     if kind == "xlsx" and sheet.workbook and sheet.tab and not needs_header:
         from core.formats.writing.xlsx_editing import edit_workbook
 
@@ -126,6 +131,21 @@ class _Filler:
                 self.edits[number, column + shift] = Changed(format_answers(answers, row.text, null_text))
             in_sheet[record.text].update(record.answers)
         self.report.changed = sum(isinstance(cell, Changed) for cell in self.edits.values())
+
+    def fill_edited_cells(self) -> bool:
+        """Returns whether that took columns which the sheet lacks."""
+        present = {name: column for column, name in self.sheet.own_columns.items()}
+        block = range(first := min(self.layout.block_starts, default=0), first + self.layout.block_width)
+        added: dict[tuple[str, int], int] = {}
+        for row, _record, number, shift in self._terms():
+            for name, cell in (row.edited or {}).items():
+                if name in present:
+                    column = present[name] + shift * (present[name] in block)
+                elif (column := added.get((name, shift), -1)) < 0:
+                    column = added[name, shift] = self._new_column(name)
+                if cell_text(cell) != self.text_at((number, column)):
+                    self.edits[number, column] = Changed(cell) if isinstance(cell, str) else cell
+        return bool(added)
 
     def add_columns(self, keys: Sequence[str]) -> None:
         # A sheet that came from here has some of the columns already, and they are kept true.

@@ -5,6 +5,7 @@ import openpyxl
 import pytest
 
 from db.history.undo import redo, undo
+from db.labelling.tidying import remove_terms, set_cells
 from db.lifecycle import copying
 from db.lifecycle.backups import back_up
 from db.lifecycle.checking import check_project
@@ -13,21 +14,25 @@ from db.lifecycle.opening import create_project, open_project
 from db.lifecycle.sharing import save_copy
 from db.store.project import Project
 from db.team.packages import make_packages
-from tests.support import FIVE, FIVE_CSV, add, add_file, answers, label, merge_in, term
+from tests.support import FIVE, FIVE_CSV, add, add_file, answers, ids, label, merge_in, term
 
-PRIVATE = "全称,简称,电话\n内部通讯录,内录,13800001111\n城市轨道交通,待定13800002222,\n高速铁路,高铁,\n"
+PRIVATE = "全称,简称,电话\n北京大学,,13800001111\n"
+PRIVATE += "内部通讯录,内录,13800001111\n城市轨道交通,待定13800002222,\n高速铁路,高铁,\n"
 
 
 def test_nothing_of_an_undone_import_leaves_the_project(project, tmp_path):
     add(project, FIVE_CSV)
     add_file(project, tmp_path / "私人.csv", PRIVATE)
     label(project, "内部通讯录", "通讯录")
-    undo(project)
+    set_cells(project, ids(project, "北京大学"), "电话", "13800001111")
+    remove_terms(project, ids(project, "内部通讯录"))
+    for _step in range(3):
+        undo(project)
     undo(project)
     save_copy(project, tmp_path / "copy")
     save_copy(project, tmp_path / "whole", whole=True)
     [package] = make_packages(project, tmp_path, ["a"])
-    for secret in map(str.encode, ("13800001111", "13800002222", "通讯录", "内录", "私人")):
+    for secret in map(str.encode, ("13800001111", "13800002222", "通讯录", "内录", "私人", "电话")):
         assert [secret in path.read_bytes() for path in (tmp_path / "copy", package, tmp_path / "whole")] == [
             False,
             False,
@@ -35,6 +40,7 @@ def test_nothing_of_an_undone_import_leaves_the_project(project, tmp_path):
         ]
     with open_project(tmp_path / "copy") as copy:
         assert (answers(copy), check_project(copy)) == (dict(FIVE), [])
+    assert merge_in(project, tmp_path / "copy").judgements == 0
 
 
 def test_a_workbooks_other_sheets_stay_behind(file_project, tmp_path):
