@@ -70,7 +70,7 @@ def find_terms(project: Project, wanted: Filter) -> list[int]:
         conditions.append(or_(labelled, terms.c.folded.like(f"%{'%'.join(escaped)}%", escape="/")))
         if wanted.sort == "position":
             order.insert(0, case((labelled, 0), (_active.c.folded == text, 1), else_=2))
-    elif letters := pinyin_letters(text):
+    elif letters := pinyin_letters(text.replace(" ", "")):
         with project.read() as connection:
             spelled = _spelled(connection, letters)
         wanted = replace(wanted, ids=frozenset(spelled if wanted.ids is None else wanted.ids & spelled))
