@@ -94,6 +94,12 @@ def own_column_titles() -> dict[str, str]:
     }
 
 
+def reserved_names() -> frozenset[str]:
+    """An export gives these names to columns of its own."""
+    titles = (_("Full form"), _("Abbreviation"), *own_column_titles().values())
+    return frozenset(name for title in titles for name in in_any_language(title))
+
+
 def own_columns(header: Sequence[str]) -> dict[str, int]:
     """Where those columns are, if the table was exported from here in any language."""
     if list(header[:2]) == [TERM_FIELD, ANSWERS_FIELD]:

@@ -7,6 +7,7 @@ from sqlalchemy import select
 
 from core.cells import tidy_name
 from core.errors import UserError
+from core.formats.headers import reserved_names
 from core.i18n import _
 from core.look_alikes import has_oddities, look_alike_key
 from core.standing import Subject, current, is_removed
@@ -19,7 +20,6 @@ from db.labelling.decisions import MAX_NOTE_LENGTH, judged_terms
 from db.store.project import Project
 from db.store.schema import terms
 from db.store.sql import chunks
-from db.transfer.sheets import reserved_names
 
 
 def set_cells(project: Project, term_ids: Sequence[int], name: str, text: str) -> None:

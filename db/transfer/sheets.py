@@ -9,11 +9,11 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from core.cells import encode_cells, tidy_name
-from core.formats.headers import WORDS_FIELD, own_column_titles, own_columns
+from core.formats.headers import WORDS_FIELD, own_columns, reserved_names
 from core.formats.term_lists.layout import Layout
 from core.formats.term_lists.reading import TermList
 from core.formats.term_lists.table import Row
-from core.i18n import _, in_any_language
+from core.i18n import _
 from core.standing import Judgement, Subject
 from db.history.cells import cells_in, update_cells
 from db.history.derived_state import judgement_of
@@ -36,12 +36,6 @@ class Sheet:
     layout: Layout
     # The names of the user's own columns, by position.
     own_columns: dict[int, str]
-
-
-def reserved_names() -> frozenset[str]:
-    """An export gives these names to columns of its own."""
-    titles = (_("Full form"), _("Abbreviation"), *own_column_titles().values())
-    return frozenset(name for title in titles for name in in_any_language(title))
 
 
 def name_own_columns(header: Sequence[str], layout: Layout) -> str:
