@@ -3,8 +3,9 @@
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from typing import Any
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, Select, func, select
 
 from core.cells import cell_keys, decode_cells, encode_cells, typed_cell
 from core.formats.grids.grid import Cell
@@ -43,6 +44,17 @@ def cells_in(
         for term_id, name, value in sorted(rows, key=lambda row: order[row[1]]):
             found.setdefault(term_id, {})[name] = decode_cells(value)
     return found
+
+
+def column_order(name: str, descending: bool) -> list[Select[Any]]:
+    """Queries for the ids of the terms with a number in a column, then of those with text, each in order."""
+    query = select(cells.c.term_id).where(cells.c.name == name)
+    number, text = (key.desc() if descending else key for key in (cells.c.number, cells.c.sort_key))
+    return [
+        # The key of a number is empty, but naming it lets the index do the sorting.
+        query.where(cells.c.number.is_not(None)).order_by(number, cells.c.sort_key, cells.c.term_id),
+        query.where(cells.c.number.is_(None)).order_by(text, cells.c.term_id),
+    ]
 
 
 def edits_of(found: Iterable[Judgement], name: str) -> list[Judgement]:

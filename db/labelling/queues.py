@@ -1,15 +1,16 @@
 """Which term comes next."""
 
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, exists, extract, func, select, true
 
 from core.i18n import _
 from core.standing import LATER, Status
+from db.history.cells import column_order
 from db.history.terms import standings_in
 from db.store.project import Project
-from db.store.schema import leases, suggestions, terms, voters
+from db.store.schema import cells, leases, suggestions, terms, voters
 from db.store.settings import settings_in
 from db.store.sql import insert_many, read_meta, write_meta
 
@@ -33,11 +34,31 @@ class Order(StrEnum):
         }[self]
 
 
+class ColumnOrder(NamedTuple):
+    """By one of the user's own columns. Terms that are blank there come last."""
+
+    column: str
+    descending: bool = True
+
+    @property
+    def label(self) -> str:
+        template = _("{column}, highest first") if self.descending else _("{column}, lowest first")
+        return template.format(column=self.column)
+
+
+QueueOrder = Order | ColumnOrder
+
+
+def stored_order(stored: Any) -> QueueOrder:
+    """An order that went through JSON."""
+    return Order(stored) if isinstance(stored, str) else ColumnOrder(*stored)
+
+
 # The model learns fastest from it; see benchmarks/queue_orders.py.
 DEFAULT_ORDER = Order.IMPORTED
 
 
-def next_terms(project: Project, order: Order, count: int = 1) -> list[int]:
+def next_terms(project: Project, order: QueueOrder, count: int = 1) -> list[int]:
     """Terms that still need this annotator. On a server they are held for them until the next call."""
     if not project.is_server:
         with project.read() as connection:
@@ -72,8 +93,18 @@ def _not_voted_by(keys: tuple[str, ...]) -> Any:
     return mine.scalar_subquery() == 0
 
 
-def _pick(connection: Connection, order: Order, count: int, conditions: list[Any]) -> list[int]:
+def _pick(connection: Connection, order: QueueOrder, count: int, conditions: list[Any]) -> list[int]:
     query = select(terms.c.id).where(*conditions).limit(count)
+    if isinstance(order, ColumnOrder):
+        # A subquery, since a join could start from the terms and then have to sort them all.
+        waiting = select(terms.c.wanted).where(terms.c.id == cells.c.term_id, *conditions).scalar_subquery()
+        picked: list[int] = []
+        for part in column_order(*order):
+            picked += connection.scalars(part.where(waiting).limit(count - len(picked)))
+        if len(picked) == count:
+            return picked
+        rest = query.where(terms.c.id.not_in(picked), terms.c.wanted == true())
+        return [*picked, *connection.scalars(rest.order_by(terms.c.position, terms.c.id))][:count]
     if order in (Order.UNCERTAIN, Order.CONFIDENT):
         keys = [suggestions.c.confidence, suggestions.c.term_id]
         ranked = (

@@ -1,22 +1,25 @@
 """Searching, filtering and sorting terms."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Text, case, exists, func, or_, select
+from sqlalchemy import Connection, Select, case, exists, or_, select
 
 from core.chinese import folded
 from core.people import name_of
-from core.pinyin_search import lines_spelling, pinyin_letters
+from core.progress import Reporter, silent
 from core.standing import Status
-from core.terms import trim
-from db.history.terms import IS_FINISHED, IS_SHOWN, Term, terms_in
+from db.history.cells import Cells, cells_in, column_order
+from db.history.terms import IS_FINISHED, IS_SHOWN, Term, standings_in, terms_in
 from db.learning.predictions import Suggestion, suggestions_in
+from db.queries.conditions import Condition
+from db.queries.matching import Matcher, checked_query, ids_of_query
 from db.store.project import Project
 from db.store.schema import answers, suggestions, terms, voters
 from db.store.settings import settings_in
+from db.store.sql import CHUNK
 
 _active, _compared = suggestions.alias("active"), suggestions.alias("compared")
 _SORT_KEYS: dict[str, Any] = {
@@ -33,11 +36,23 @@ _SORT_KEYS: dict[str, Any] = {
 }
 
 
+class OwnColumn(NamedTuple):
+    """One of the user's own columns, as a key to sort by."""
+
+    name: str
+
+
 @dataclass(frozen=True)
 class Filter:
     text: str = ""
     # Take `text` as an abbreviation, and find everything that it may stand for.
     reverse: bool = False
+    # Take `text` as a regular expression.
+    regex: bool = False
+    in_notes: bool = False
+    conditions: tuple[Condition, ...] = ()
+    # Removed terms instead of the others.
+    removed: bool = False
     statuses: tuple[Status, ...] = ()
     annotator: str | None = None
     split: str | None = None
@@ -49,7 +64,7 @@ class Filter:
     models_disagree: bool = False
     # Only these terms, as when a chart is clicked.
     ids: frozenset[int] | None = None
-    sort: str = "position"
+    sort: str | OwnColumn = "position"
     descending: bool = False
 
 
@@ -57,64 +72,76 @@ class BrowseRow(NamedTuple):
     term: Term
     prediction: Suggestion | None
     compared: Suggestion | None
+    cells: Cells
 
 
-def find_terms(project: Project, wanted: Filter) -> list[int]:
-    conditions = [IS_SHOWN, *_term_conditions(wanted)]
-    predicted = _prediction_conditions(wanted)
-    order = [_SORT_KEYS[wanted.sort]]
-    text = folded(trim(wanted.text))
+def find_terms(project: Project, wanted: Filter, report: Reporter = silent) -> list[int]:
+    matcher = Matcher(project, report, wanted.ids)
+    matcher.where += [terms.c.removed if wanted.removed else IS_SHOWN, *_term_conditions(wanted)]
+    order = _order(wanted)
+    text = checked_query(wanted.text)
     if text and wanted.reverse:
+        text = folded(text)
         labelled = ("\n" + terms.c.answer_search + "\n").contains(f"\n{text}\n", autoescape=True)
         escaped = (re.sub(r"[%_/]", r"/\g<0>", character) for character in text)
-        conditions.append(or_(labelled, terms.c.folded.like(f"%{'%'.join(escaped)}%", escape="/")))
+        matcher.where.append(or_(labelled, terms.c.folded.like(f"%{'%'.join(escaped)}%", escape="/")))
         if wanted.sort == "position":
-            order.insert(0, case((labelled, 0), (_active.c.folded == text, 1), else_=2))
-    elif letters := pinyin_letters(text.replace(" ", "")):
-        with project.read() as connection:
-            spelled = _spelled(connection, letters)
-        wanted = replace(wanted, ids=frozenset(spelled if wanted.ids is None else wanted.ids & spelled))
+            likeliest = case((labelled, 0), (_active.c.folded == text, 1), else_=2)
+            order.insert(0, likeliest.desc() if wanted.descending else likeliest)
     elif text:
-        conditions.append(_contains(text))
+        (matcher.add_expression if wanted.regex else matcher.add_words)(text, wanted.in_notes)
+    for condition in wanted.conditions:
+        matcher.add_condition(condition)
+    only, excluded = matcher.only, matcher.excluded
+    if only is not None and len(only) <= CHUNK:
+        matcher.where.append(terms.c.id.in_(only))
     with project.read() as connection:
-        settings = settings_in(connection)
-        query = select(terms.c.id).select_from(terms).where(*conditions, *predicted)
-        for alias, model_id, needed in (
-            (
-                _active,
-                settings.active_model,
-                predicted or wanted.reverse or wanted.sort in ("prediction", "confidence"),
-            ),
-            (_compared, settings.compared_model, wanted.models_disagree or wanted.sort == "compared"),
-        ):
-            if needed:
-                query = query.outerjoin(
-                    alias, (alias.c.model_id == model_id) & (alias.c.term_id == terms.c.id)
-                )
-        keys = [key.desc() if wanted.descending else key.asc() for key in (*order, terms.c.id)]
-        if wanted.sort in ("prediction", "confidence", "compared"):
-            keys[0] = keys[0].nulls_last()
-        if wanted.ids is not None and len(wanted.ids) <= 2000:
-            query = query.where(terms.c.id.in_(wanted.ids))
-        # Straight from the driver: making a Row of each id takes three times as long as the query.
-        with connection.execute(query.order_by(*keys)) as result:
-            found = [term_id for (term_id,) in cast(Iterable[tuple[int]], result.cursor)]
-    return found if wanted.ids is None else [each for each in found if each in wanted.ids]
+        found = ids_of_query(connection, _joined(connection, wanted).where(*matcher.where).order_by(*order))
+        if isinstance(wanted.sort, OwnColumn):
+            found = _by_column(connection, found, wanted.sort.name, wanted.descending)
+    if only is not None:
+        found = [each for each in found if each in only]
+    return [each for each in found if each not in excluded] if excluded else found
 
 
-def _spelled(connection: Connection, letters: str) -> set[int]:
-    line = terms.c.text + " " + func.replace(terms.c.answers, "null", "")
-    query = select(func.aggregate_strings(terms.c.id.cast(Text), ","), func.aggregate_strings(line, "\n"))
-    ids, lines = connection.execute(query).one()
-    found = lines_spelling(lines or "", letters)
-    listed = (ids or "").split(",")
-    return {int(listed[at]) for at in found}
-
-
-def _contains(text: str) -> Any:
-    return or_(
-        *(column.contains(text, autoescape=True) for column in (terms.c.folded, terms.c.answer_search))
+def _order(wanted: Filter) -> list[Any]:
+    if isinstance(wanted.sort, OwnColumn):
+        return [terms.c.position, terms.c.id]
+    first, second = (
+        key.desc() if wanted.descending else key.asc() for key in (_SORT_KEYS[wanted.sort], terms.c.id)
     )
+    return [first.nulls_last() if wanted.sort in ("prediction", "confidence", "compared") else first, second]
+
+
+def _by_column(connection: Connection, term_ids: list[int], name: str, descending: bool) -> list[int]:
+    """Numbers come first, then text by its pinyin, and blank cells last, whichever the direction."""
+    waiting = set(term_ids)
+    ranked = [
+        each
+        for query in column_order(name, descending)
+        for each in ids_of_query(connection, query)
+        if each in waiting
+    ]
+    waiting.difference_update(ranked)
+    return ranked + [each for each in term_ids if each in waiting]
+
+
+def _joined(connection: Connection, wanted: Filter) -> Select[Any]:
+    """Term ids, with the predictions that the filter needs."""
+    settings = settings_in(connection)
+    predicted = _prediction_conditions(wanted)
+    query = select(terms.c.id).select_from(terms).where(*predicted)
+    for alias, model_id, needed in (
+        (
+            _active,
+            settings.active_model,
+            predicted or wanted.reverse or wanted.sort in ("prediction", "confidence"),
+        ),
+        (_compared, settings.compared_model, wanted.models_disagree or wanted.sort == "compared"),
+    ):
+        if needed:
+            query = query.outerjoin(alias, (alias.c.model_id == model_id) & (alias.c.term_id == terms.c.id))
+    return query
 
 
 def _term_conditions(wanted: Filter) -> list[Any]:
@@ -154,7 +181,13 @@ def browse_rows(project: Project, term_ids: Sequence[int]) -> list[BrowseRow]:
         settings = settings_in(connection)
         active = suggestions_in(connection, settings.active_model, term_ids)
         compared = suggestions_in(connection, settings.compared_model, term_ids)
-        return [
-            BrowseRow(term, active.get(term.id), compared.get(term.id))
-            for term in terms_in(connection, term_ids)
-        ]
+        found, own = terms_in(connection, term_ids), cells_in(connection, term_ids)
+        # A removed term shows what it would come back with.
+        hidden = standings_in(connection, [term.id for term in found if term.status == Status.HIDDEN])
+    found = [
+        replace(term, answers=kept.answers, note=kept.note) if (kept := hidden.get(term.id)) else term
+        for term in found
+    ]
+    return [
+        BrowseRow(term, active.get(term.id), compared.get(term.id), own.get(term.id, {})) for term in found
+    ]

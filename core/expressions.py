@@ -1,0 +1,68 @@
+"""Users' regular expressions, under limits that keep any of them from freezing the program."""
+
+import math
+import re
+import time
+from collections.abc import Sequence
+
+from core.chinese import folded, ordinary
+from core.errors import UserError
+from core.i18n import _
+from core.progress import Progress, Reporter, silent
+
+# The `regex` library writes counted repeats out when it compiles them, and that cannot be timed out.
+_MOST_REPEATS = 100_000
+_SECONDS, _SECONDS_A_TEXT = 1.0, 2e-5
+_PIECES = re.compile(r"(?P<set>\[\^?\]?(?:\\.|[^\]\\])*\])|\\[\x00-\x7f]|\\?(?P<wide>[^\x00-\x7f])")
+_SET_PIECES = re.compile(r"(?P<range>[^\x00-\x7f]-[^\x00-\x7f])|\\[\x00-\x7f]|\\?(?P<wide>[^\x00-\x7f])")
+
+
+def _folded_piece(match: re.Match[str]) -> str:
+    if match.lastgroup == "set":
+        return _SET_PIECES.sub(_folded_piece, match[0])
+    if match.lastgroup == "range":
+        # Simplifying the ends of a range would move them far apart.
+        return "-".join(re.escape(ordinary(end)) for end in match[0][::2])
+    return re.escape(folded(match["wide"])) if match.lastgroup else match[0]
+
+
+def _too_costly() -> UserError:
+    return UserError(_("This regular expression takes too long. Make it simpler, with fewer repeats."))
+
+
+class Expression:
+    """For folded text, so script, width and letter case make no difference."""
+
+    def __init__(self, pattern: str) -> None:
+        import regex
+
+        # In verbose mode, spaces and comments may stand between a count's digits.
+        counts = re.findall(r"\{(\d+)", re.sub(r"#.*\n|\s", "", pattern))
+        if math.prod(max(int(count), 1) for count in counts) > _MOST_REPEATS:
+            raise _too_costly()
+        try:
+            self._search = regex.compile(_PIECES.sub(_folded_piece, pattern), regex.IGNORECASE).search
+        except (regex.error, ValueError, KeyError, OverflowError, RecursionError) as error:
+            message = _(
+                "This is no regular expression ({reason}). Put \\ before a sign to find the sign itself."
+            )
+            raise UserError(message.format(reason=getattr(error, "msg", error))) from None
+
+    def matching(self, texts: Sequence[str], report: Reporter = silent) -> list[int]:
+        """The indexes of the texts that hold a match."""
+        search, found = self._search, []
+        # The thread's own time, so that a busy machine does not make a plain expression fail.
+        limit = time.thread_time() + _SECONDS + _SECONDS_A_TEXT * len(texts)
+        next_check = 0.0
+        try:
+            for at, text in enumerate(texts):
+                if (now := time.monotonic()) > next_check:
+                    next_check = now + 0.05
+                    report(Progress(_("Searching"), at / len(texts)))
+                    if time.thread_time() > limit:
+                        raise TimeoutError
+                if search(text, timeout=_SECONDS):
+                    found.append(at)
+        except (TimeoutError, MemoryError):
+            raise _too_costly() from None
+        return found
