@@ -24,7 +24,7 @@ from db.learning.training import retrain
 from db.lifecycle.opening import create_project
 from db.transfer.importing import import_table
 from gui.app import make_application
-from gui.charts.panel import ChartPanel
+from gui.charts.drawing import Drawing
 from gui.shell.appearance import apply_appearance
 
 POOL, SCORED, STEP, STEPS, SEEDS = 3000, 3000, 100, 5, 3
@@ -70,9 +70,4 @@ if __name__ == "__main__":
     if sys.argv[1:]:
         application = make_application()
         apply_appearance(Preferences(language="en", theme="light"))
-        panel = ChartPanel()
-        panel.present(measured)
-        panel.resize(860, 340)
-        panel.show()
-        application.processEvents()
-        panel.save(Path(sys.argv[1]))
+        Path(sys.argv[1]).write_bytes(Drawing(measured).png())

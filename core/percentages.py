@@ -1,10 +1,12 @@
 """Shares as percentages, and their uncertainty."""
 
 import math
+from decimal import ROUND_HALF_UP, Decimal
 
 
 def percent(part: float, whole: float) -> float | None:
-    return round(100 * part / whole, 2) if whole else None
+    """Unrounded: only `show_percent` rounds, so that nothing is rounded twice."""
+    return 100 * part / whole if whole else None
 
 
 def interval(right: int, rows: int) -> tuple[float, float]:
@@ -16,4 +18,5 @@ def interval(right: int, rows: int) -> tuple[float, float]:
 
 
 def show_percent(value: float | None) -> str:
-    return "–" if value is None else f"{value:.1f}%"
+    # Formatting alone would round 6.25 down, to the even digit.
+    return "–" if value is None else f"{Decimal(str(value)).quantize(Decimal('0.1'), ROUND_HALF_UP)}%"

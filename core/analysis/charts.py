@@ -35,6 +35,10 @@ class TableChart:
     header: list[str]
     rows: list[list[Figure]]
 
+    @property
+    def has_data(self) -> bool:
+        return bool(self.rows)
+
     def data(self) -> list[list[str | float]]:
         return [
             [*self.header],
@@ -52,6 +56,11 @@ class LineChart:
     # Series to draw as a dashed line to compare against.
     guides: tuple[str, ...] = ()
     y_range: tuple[float, float] | None = None
+
+    @property
+    def has_data(self) -> bool:
+        """Whether there is a line to draw."""
+        return any(len(points) > 1 for name, points in self.series.items() if name not in self.guides)
 
     def data(self) -> list[list[str | float]]:
         rows = ([name, x, y] for name, points in self.series.items() for x, y in points)
@@ -88,15 +97,15 @@ table { border-collapse: collapse } td, th { padding: .2em 1em .2em 0; text-alig
 """
 
 
-def html_report(title: str, summary: Sequence[str], charts: Sequence[tuple[Chart, bytes]], dark: bool) -> str:
+def html_report(title: str, summary: Sequence[str], charts: Sequence[tuple[Chart, bytes]]) -> str:
     """One file with no scripts and no links. Each chart comes with its picture as SVG, if it has one."""
     parts = [f"<h1>{html.escape(title)}</h1>", *(f"<p>{html.escape(line)}</p>" for line in summary)]
     for chart, picture in charts:
-        shown: Sequence[Sequence[object]] = chart.data()
+        shown = [[each if isinstance(each, str) else f"{each:.6g}" for each in row] for row in chart.data()]
         if isinstance(chart, TableChart):
             shown = [chart.header, *([figure.text for figure in row] for row in chart.rows)]
         rows = "".join(
-            "<tr>" + "".join(f"<{tag}>{html.escape(str(cell))}</{tag}>" for cell in row) + "</tr>"
+            "<tr>" + "".join(f"<{tag}>{html.escape(cell)}</{tag}>" for cell in row) + "</tr>"
             for index, row in enumerate(shown)
             for tag in ["td" if index else "th"]
         )
@@ -109,6 +118,6 @@ def html_report(title: str, summary: Sequence[str], charts: Sequence[tuple[Chart
             parts.append(f"<section>{image}<details><summary>{data}</summary>{table}</details></section>")
         else:
             parts.append(f"<section><h3>{heading}</h3><p>{html.escape(chart.note)}</p>{table}</section>")
-    scheme = f'<meta name="color-scheme" content="{"dark" if dark else "light"}">'
+    scheme = '<meta name="color-scheme" content="light">'
     head = f'<meta charset="utf-8">{scheme}<title>{html.escape(title)}</title><style>{_REPORT_STYLE}</style>'
     return f"<!doctype html>\n<html><head>{head}</head><body>\n" + "\n".join(parts) + "\n</body></html>\n"

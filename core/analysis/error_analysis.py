@@ -88,4 +88,4 @@ def precision_by_coverage(trials: Sequence[Trial], points: int = 20) -> list[tup
     """How often the most confident share of the terms is right, in per cent."""
     right = [trial.right for trial in sorted(trials, key=lambda trial: -trial.candidates[0].probability)]
     sizes = sorted({round(len(right) * step / points) for step in range(1, points + 1)} - {0})
-    return [(round(100 * size / len(right), 1), round(100 * sum(right[:size]) / size, 1)) for size in sizes]
+    return [(100 * size / len(right), 100 * sum(right[:size]) / size) for size in sizes]

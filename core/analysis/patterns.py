@@ -3,10 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import NamedTuple
 
 from core.chinese import simplified
 from core.i18n import _
+from core.parts_of_speech import part_of_speech_name
 from core.tags import PRODUCE, answer_of, tags_of
 from core.terms import Answer, Word, word_spans
 
@@ -86,7 +88,7 @@ def _tagged_words(entries: Iterable[Entry]) -> Iterator[tuple[Word, str, int]]:
 
 
 def kept_by_position(entries: Iterable[Entry]) -> list[Bar]:
-    only, first, middle, last = places = (_("Whole word"), _("First"), _("Middle"), _("Last"))
+    only, first, middle, last = places = (_("One-character word"), _("First"), _("Middle"), _("Last"))
     bars = rates(
         (place, tag == PRODUCE, term_id)
         for _word, tags, term_id in _tagged_words(entries)
@@ -98,9 +100,9 @@ def kept_by_position(entries: Iterable[Entry]) -> list[Bar]:
 
 
 def kept_by_part_of_speech(entries: Iterable[Entry]) -> list[Bar]:
-    words = _tagged_words(entries)
+    words, name = _tagged_words(entries), cache(part_of_speech_name)
     return commonest(
-        rates((word.pos or "?", tag == PRODUCE, term_id) for word, tags, term_id in words for tag in tags)
+        rates((name(word.pos), tag == PRODUCE, term_id) for word, tags, term_id in words for tag in tags)
     )
 
 

@@ -1,12 +1,14 @@
 """The line format of the PKU corpus: `abbreviation: word/POS word/POS`, with `n` for NULL."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from core.terms import Answer, Example, Form, Word, fingerprint
+from core.terms import Answer, Example, Form, Word
 
-_TEST_FORMS, _TEST_FINGERPRINT = 2142, 0x43B7DDDD4E62F5D6
+# Who the corpus's labels are credited to in a project.
+ANNOTATOR = "PKU corpus"
+TEST_ROWS = 2157
 _LINE = re.compile(r"([^\s:：]*)\s*[:：]\s*((?:\S+/[A-Za-z]\w*(?:\s+|$))+)", re.ASCII)
 
 
@@ -37,8 +39,3 @@ def read_examples(path: Path, corpus_words: bool = False) -> list[Example]:
             form = Form("".join(word.text for word in words), words if corpus_words else None)
             examples.append(Example(form, (None if answer == "n" else answer,)))
     return examples
-
-
-def is_papers_test_set(texts: Collection[str]) -> bool:
-    """Whether these are exactly the distinct full forms of the corpus's test set."""
-    return len(texts) == _TEST_FORMS and sum(map(fingerprint, texts)) % (1 << 63) == _TEST_FINGERPRINT

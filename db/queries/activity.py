@@ -3,16 +3,20 @@
 import datetime
 import json
 import statistics
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
-from sqlalchemy import select
+from sqlalchemy import Row, select
 
 from core.analysis.agreement import Votes
+from core.analysis.scope import WHOLE_PROJECT, Scope
 from core.people import shown_names
 from core.percentages import percent
-from core.standing import Subject
-from db.history.terms import standings_in
+from core.standing import Status, Subject
+from core.terms import Answer
+from db.history.terms import scan, standings_in, status_counts
 from db.store.project import Project
 from db.store.schema import judgements, terms
 from db.store.sql import chunks
@@ -48,22 +52,51 @@ class Activity:
     blind: Tally = field(default_factory=Tally)
     # Runs of consecutive decisions, oldest first.
     periods: list[Period] = field(default_factory=list)
+    # For each card, oldest first: whether the model's first candidate is among the answers.
+    outcomes: list[bool] = field(default_factory=list)
 
 
-def read_activity(project: Project) -> Activity:
+def status_counts_of(project: Project, scope: Scope) -> dict[Status, int]:
+    counts = status_counts(project)
+    if scope.term_ids is None:
+        return counts
+    query = select(terms.c.id, terms.c.status)
+    found = Counter(status for rows in scan(project, query) for term_id, status in rows if term_id in scope)
+    return {status: found[status] for status in counts}
+
+
+def _outcomes(rows: Sequence[Row[Any]], replaced: set[str]) -> list[bool]:
+    """A term's first card is the test, since a later model may have learnt it. Its latest answer is the key.
+
+    Suggestions accepted in bulk took no time of their own, and are no test.
+    """
+    suggested: dict[tuple[int, str], Answer] = {}
+    answers = {}
+    for row in rows:
+        if row.suggestion is not None and row.seconds is not None:
+            suggested.setdefault((row.term_id, row.annotator), json.loads(row.suggestion))
+        if row.uid not in replaced and isinstance(value := json.loads(row.value), list) and value:
+            answers[row.term_id, row.annotator] = value
+    return [guess in answers[card] for card, guess in suggested.items() if card in answers]
+
+
+def read_activity(project: Project, scope: Scope = WHOLE_PROJECT) -> Activity:
     """Over labels given on a card that are neither undone nor replaced."""
     on_card = judgements.c.suggestion.is_not(None) | judgements.c.seconds.is_not(None)
     standing = (judgements.c.subject == Subject.LABEL.value) & (judgements.c.undo_count % 2 == 0)
     with project.read() as connection:
         rows = connection.execute(
-            judgements.select().where(on_card, standing).order_by(judgements.c.made_at)
+            judgements.select()
+            .where(on_card | (judgements.c.replaces != "[]"), standing)
+            .order_by(judgements.c.made_at)
         ).all()
         replacing = connection.scalars(
             select(judgements.c.replaces).where(standing, judgements.c.replaces != "[]")
         )
         replaced = {uid for uids in replacing for uid in json.loads(uids)}
-    rows = [row for row in rows if row.uid not in replaced]
-    activity, so_far = Activity(), 0
+    rows = [row for row in rows if row.term_id in scope]
+    activity, so_far = Activity(outcomes=_outcomes(rows, replaced)), 0
+    rows = [row for row in rows if row.uid not in replaced and (row.suggestion, row.seconds) != (None, None)]
     for run in chunks(rows, max(10, len(rows) // 30)):
         tally = Tally()
         for row in run:
@@ -78,12 +111,12 @@ def read_activity(project: Project) -> Activity:
     return activity
 
 
-def shared_votes(project: Project) -> Votes:
+def shared_votes(project: Project, scope: Scope = WHOLE_PROJECT) -> Votes:
     """For each term that several people answered, each one's answer. Rulings do not count."""
     votes: Votes = []
     with project.read() as connection:
         ids = connection.scalars(select(terms.c.id).where(terms.c.votes > 1).order_by(terms.c.text)).all()
-    for chunk in chunks(ids):
+    for chunk in chunks(each for each in ids if each in scope):
         with project.read() as connection:
             for standing in standings_in(connection, chunk).values():
                 by_person: dict[str, frozenset[str | None]] = defaultdict(frozenset)

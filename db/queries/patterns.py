@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from core.analysis.patterns import Entry, entries_of
+from core.analysis.scope import WHOLE_PROJECT, Scope
 from core.i18n import _
 from core.progress import Progress, Reporter, silent
 from core.terms import Word
@@ -19,17 +20,19 @@ def _word_finder(project: Project) -> Callable[[Term], Sequence[Word]]:
     return lambda term: term.known_words or segmenter.cut(term.text)
 
 
-def label_entries(project: Project, report: Reporter = silent) -> list[Entry]:
+def label_entries(project: Project, report: Reporter = silent, scope: Scope = WHOLE_PROJECT) -> list[Entry]:
     words_of = _word_finder(project)
     entries: list[Entry] = []
-    for done, term in enumerate(finished_terms(project)):
+    for done, term in enumerate(each for each in finished_terms(project) if each.id in scope):
         if done % 2000 == 0:
             report(Progress(_("Counting patterns")))
         entries += entries_of(term.id, term.text, words_of(term), term.answers, term.tags)
     return entries
 
 
-def prediction_entries(project: Project, report: Reporter = silent) -> list[Entry]:
+def prediction_entries(
+    project: Project, report: Reporter = silent, scope: Scope = WHOLE_PROJECT
+) -> list[Entry]:
     words_of = _word_finder(project)
     of_active = (suggestions.c.term_id == terms.c.id) & (
         suggestions.c.model_id == read_settings(project).active_model
@@ -40,7 +43,7 @@ def prediction_entries(project: Project, report: Reporter = silent) -> list[Entr
     entries = []
     for rows in scan(project, query.where(IS_SHOWN)):
         report(Progress(_("Counting patterns")))
-        for row in rows:
+        for row in (each for each in rows if each.id in scope):
             term = term_of(row)
             entries.append(Entry(term.id, term.text, words_of(term), row.abbreviation, row.pattern))
     return entries

@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import select
 
 from core.errors import UserError
+from core.formats import pku
 from core.formats.term_lists.reading import TermList, read_term_list
 from core.formats.term_lists.table import Row
 from core.i18n import _
@@ -48,7 +49,7 @@ def import_pku_corpus(
     project: Project, tables: list[tuple[TermList, Split]], report: Reporter = silent
 ) -> ImportReport:
     """The labels stay credited to the corpus, and new terms keep its splits."""
-    return _import(project, "PKU", tables, "PKU corpus", False, report)
+    return _import(project, "PKU", tables, pku.ANNOTATOR, False, report)
 
 
 def _import(

@@ -1,23 +1,21 @@
 """A chart with its title, its note and a way to save it."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QBuffer, QPoint, Signal
-from PySide6.QtGui import QPainter, QResizeEvent
-from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
 
 from core.analysis.charts import Chart, TableChart
 from core.files import replacing
 from core.formats.writing.spreadsheet import write_sheet
 from core.i18n import _
+from gui.charts.drawing import Drawing
 from gui.charts.table import FigureTable
 from gui.common.dialogs import choose_target
 from gui.common.layouts import column, row
-from gui.common.theme import families_for_any_machine
 from gui.common.widgets import button, label, show_text
 
 if TYPE_CHECKING:
@@ -29,9 +27,13 @@ _TWO_COLUMNS_FROM = 960
 
 class ChartPanel(QFrame):
     opened = Signal(str, object)
+    presented = Signal()
 
-    def __init__(self, *controls: QWidget) -> None:
+    def __init__(self, *controls: QWidget, hides_if_empty: bool = False) -> None:
         super().__init__()
+        self._hides_if_empty = hides_if_empty
+        if hides_if_empty:
+            self.hide()
         self.setProperty("role", "panel")
         self.chart: Chart = TableChart("", "", [], [])
         self._most_rows = _FIRST_ROWS
@@ -60,14 +62,14 @@ class ChartPanel(QFrame):
         )
 
     @property
-    def has_data(self) -> bool:
-        return len(self.chart.data()) > 1
+    def is_wanted(self) -> bool:
+        return self.chart.has_data or not self._hides_if_empty
 
     def present(self, chart: Chart) -> None:
         self.chart = chart
         self._title.setText(chart.title)
         show_text(self._note, chart.note)
-        has_data = self.has_data
+        has_data = chart.has_data
         self._nothing.setHidden(has_data)
         self._save.setEnabled(has_data)
         self._save.setAccessibleName(_("Save the chart “{title}”").format(title=chart.title))
@@ -86,13 +88,21 @@ class ChartPanel(QFrame):
             self._plot.present(chart)
         if self._plot:
             self._plot.setVisible(has_data and not isinstance(chart, TableChart))
+        if self._hides_if_empty:
+            self.setVisible(has_data)
+        self.presented.emit()
 
     def _show_more(self) -> None:
         self._most_rows += _MORE_ROWS
         self.present(self.chart)
 
     def _choose_and_save(self) -> None:
-        kinds = {_("PNG picture"): ".png", _("SVG picture"): ".svg", _("Data as CSV"): ".csv"}
+        kinds = {
+            _("PNG picture, 300 dpi"): ".png",
+            "PDF": ".pdf",
+            _("SVG picture"): ".svg",
+            _("Data as CSV"): ".csv",
+        }
         self.save(choose_target(self, _("Save the chart"), self.chart.title, kinds))
 
     def save(self, path: Path) -> None:
@@ -100,54 +110,38 @@ class ChartPanel(QFrame):
         if suffix == ".csv":
             write_sheet(path, "csv", self.chart.data())
             return
-        picture = self.picture(suffix == ".svg")
+        drawing = Drawing(self.chart)
+        picture = {".pdf": drawing.pdf, ".svg": drawing.svg, ".png": drawing.png}[suffix]()
         with replacing(path) as temporary:
             temporary.write_bytes(picture)
-
-    def picture(self, as_svg: bool = True) -> bytes:
-        buffer = QBuffer()
-        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-        self.table.clearSelection()
-        policy = self._save.sizePolicy()
-        policy.setRetainSizeWhenHidden(True)
-        self._save.setSizePolicy(policy)
-        self._save.hide()
-        if as_svg:
-            generator = QSvgGenerator()
-            generator.setOutputDevice(buffer)
-            generator.setViewBox(self.rect())
-            generator.setResolution(self.logicalDpiX())
-            generator.setSize(self.size())
-            with QPainter(generator) as painter:
-                self.render(painter, QPoint())
-        else:
-            self.grab().save(buffer, "PNG")
-        self._save.show()
-        data = bytes(buffer.data().data())
-        # Qt names one font, which the reader's machine may lack.
-        families = families_for_any_machine()
-        return re.sub(rb'font-family="[^"]*"', f'font-family="{families}"'.encode(), data) if as_svg else data
 
 
 class ChartGrid(QWidget):
     """Panels in two columns, or in one where the window is narrow."""
 
-    def __init__(self, panels: Sequence[QWidget]) -> None:
+    def __init__(self, panels: Sequence[ChartPanel]) -> None:
         super().__init__()
         self._panels = panels
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(12)
-        self._columns = 0
-        self._arrange(1)
+        self._arranged: object = None
+        for each in panels:
+            self._grid.addWidget(each)
+            each.presented.connect(self._arrange)
+        self._arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._arrange(2 if self.width() >= _TWO_COLUMNS_FROM else 1)
+        self._arrange()
 
-    def _arrange(self, columns: int) -> None:
-        if columns != self._columns:
-            self._columns = columns
-            for index, each in enumerate(self._panels):
-                self._grid.addWidget(each, *divmod(index, columns))
+    def _arrange(self) -> None:
+        """A panel that hides leaves no gap."""
+        columns = 2 if self.width() >= _TWO_COLUMNS_FROM else 1
+        shown = [each for each in self._panels if each.is_wanted]
+        if (columns, shown) != self._arranged:
+            self._arranged = columns, shown
+            for index, each in enumerate(shown):
+                is_alone = index == len(shown) - 1 and index % columns == 0
+                self._grid.addWidget(each, *divmod(index, columns), 1, columns if is_alone else 1)
             for position in range(2):
                 self._grid.setColumnStretch(position, int(position < columns))

@@ -8,7 +8,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QFrame
 
 from core.analysis.charts import LineChart
-from gui.common.theme import colours, font
+from gui.common.theme import Colours, colours, font
 
 # Shapes tell the series apart where colours cannot.
 _SYMBOLS = ("o", "s", "t1", "d", "t", "+")
@@ -16,8 +16,10 @@ _MOST_MARKED = 40
 
 
 class Plot(pyqtgraph.PlotWidget):
-    def __init__(self) -> None:
-        super().__init__(background=colours().panel, enableMenu=False)
+    def __init__(self, theme: Colours | None = None) -> None:
+        theme = theme or colours()
+        super().__init__(background=theme.panel, enableMenu=False)
+        self._theme = theme
         self.setFixedHeight(250)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -26,13 +28,13 @@ class Plot(pyqtgraph.PlotWidget):
         plot.hideButtons()
         plot.showGrid(y=True, alpha=0.15)
         plot.setContentsMargins(0, 6, 14, 0)
-        self._legend = pyqtgraph.LegendItem(colCount=4, labelTextColor=colours().text, horSpacing=6)
+        self._legend = pyqtgraph.LegendItem(colCount=4, labelTextColor=self._theme.text, horSpacing=6)
         self._legend.setEnabled(False)
         plot.layout.addItem(self._legend, 4, 1, Qt.AlignmentFlag.AlignHCenter)
         for side in ("left", "bottom"):
             axis = plot.getAxis(side)
-            axis.setPen(colours().faint)
-            axis.setTextPen(colours().muted)
+            axis.setPen(self._theme.faint)
+            axis.setTextPen(self._theme.muted)
             axis.setTickFont(font(12))
             axis.setStyle(maxTickLevel=1, maxTextLevel=1)
             axis.enableAutoSIPrefix(False)
@@ -43,18 +45,19 @@ class Plot(pyqtgraph.PlotWidget):
         self._legend.clear()
         self.setAccessibleName(chart.title)
         for side, title in (("bottom", chart.x_title), ("left", chart.y_title)):
-            plot.setLabel(side, html.escape(title), color=colours().muted)
+            plot.setLabel(side, html.escape(title), color=self._theme.muted)
         for index, (name, points) in enumerate(chart.series.items()):
-            colour = colours().series[index % len(colours().series)]
+            colour = self._theme.series[index % len(self._theme.series)]
             style = {"pen": pyqtgraph.mkPen(colour, width=2)}
             if name in chart.guides:
-                style = {"pen": pyqtgraph.mkPen(colours().faint, width=1.5, style=Qt.PenStyle.DashLine)}
+                style = {"pen": pyqtgraph.mkPen(self._theme.faint, width=1.5, style=Qt.PenStyle.DashLine)}
             elif len(points) <= _MOST_MARKED:
                 symbol = _SYMBOLS[index % len(_SYMBOLS)]
                 style |= {"symbol": symbol, "symbolSize": 8, "symbolBrush": colour, "symbolPen": None}
                 style["useCache"] = False  # Cached markers are one bitmap, which SVG garbles.
             line = plot.plot([x for x, _y in points], [y for _x, y in points], antialias=True, **style)
-            if len(chart.series) > 1:
+            # An interval's two ends share one entry.
+            if len(chart.series) > 1 and name not in chart.guides[1:]:
                 self._legend.addItem(line, html.escape(name))
         xs = [x for points in chart.series.values() for x, _y in points]
         margin = max((max(xs) - min(xs)) * 0.04, 0.5 if len(set(xs)) > 1 else 1)

@@ -5,11 +5,37 @@ from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter,
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem
 
 from core.analysis.charts import Figure, TableChart
-from gui.common.theme import colours
+from gui.common.theme import Colours, colours
 from gui.common.widgets import ENTER_KEYS, ROW_HEIGHT, TextTable
 
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _NUMBER_WIDTH = 56
+
+
+def paint_bar(painter: QPainter, cell: QRectF, figure: Figure, theme: Colours) -> None:
+    if not figure.as_bar or not isinstance(figure.value, float):
+        return
+    track = QRectF(cell.left() + 4, cell.center().y() - 6, cell.width() - _NUMBER_WIDTH - 10, 12)
+    painter.fillRect(track, QColor(theme.sunken))
+    painter.fillRect(track.adjusted(0, 0, track.width() * (figure.value / 100 - 1), 0), QColor(theme.accent))
+    if figure.interval:
+        low, high = (track.left() + track.width() * end / 100 for end in figure.interval)
+        painter.save()
+        painter.setPen(QPen(QColor(theme.text), 1.5))
+        painter.drawLine(QLineF(low, cell.center().y(), high, cell.center().y()))
+        for end in (low, high):
+            painter.drawLine(QLineF(end, track.top() - 2, end, track.bottom() + 2))
+        painter.restore()
+
+
+def bar_columns(rows: list[list[Figure]]) -> list[int]:
+    return [at for at, figures in enumerate(zip(*rows, strict=True)) if any(each.as_bar for each in figures)]
+
+
+def is_numeric(rows: list[list[Figure]], position: int) -> bool:
+    """Text to the right of a bar is a figure too, such as an interval."""
+    bars = bar_columns(rows)
+    return bool(bars and position > bars[0]) or not all(isinstance(row[position].value, str) for row in rows)
 
 
 class _Bars(QStyledItemDelegate):
@@ -22,22 +48,7 @@ class _Bars(QStyledItemDelegate):
     ) -> None:
         super().paint(painter, option, index)
         figure = self._table.rows[index.row()][index.column()]
-        if not figure.as_bar or not isinstance(figure.value, float):
-            return
-        cell = QRectF(self._table.visualRect(index))
-        track = cell.adjusted(4, 9, -_NUMBER_WIDTH - 6, -9)
-        painter.fillRect(track, QColor(colours().sunken))
-        painter.fillRect(
-            track.adjusted(0, 0, track.width() * (figure.value / 100 - 1), 0), QColor(colours().accent)
-        )
-        if figure.interval:
-            low, high = (track.left() + track.width() * end / 100 for end in figure.interval)
-            painter.save()
-            painter.setPen(QPen(QColor(colours().text), 1.5))
-            painter.drawLine(QLineF(low, cell.center().y(), high, cell.center().y()))
-            for end in (low, high):
-                painter.drawLine(QLineF(end, track.top() - 2, end, track.bottom() + 2))
-            painter.restore()
+        paint_bar(painter, QRectF(self._table.visualRect(index)), figure, colours())
 
 
 class FigureTable(TextTable):
@@ -62,7 +73,7 @@ class FigureTable(TextTable):
         self.horizontalHeader().setStretchLastSection(False)
         self.fill(chart.header, [[figure.text for figure in row] for row in self.rows])
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        bars = [at for at in range(len(chart.header)) if any(row[at].as_bar for row in self.rows)]
+        bars = bar_columns(self.rows)
         texts = [
             at for at, figure in enumerate(self.rows[0] if self.rows else ()) if isinstance(figure.value, str)
         ]
@@ -70,9 +81,7 @@ class FigureTable(TextTable):
         self._least_width = 150 if bars else min(self.columnWidth(self._stretched), 200)
         for position in range(len(chart.header)):
             figures = [row[position] for row in self.rows]
-            numeric = bool(bars and position > bars[0]) or not all(
-                isinstance(each.value, str) for each in figures
-            )
+            numeric = is_numeric(self.rows, position)
             if numeric and (title := self.horizontalHeaderItem(position)):
                 title.setTextAlignment(_RIGHT)
             for index, figure in enumerate(figures):

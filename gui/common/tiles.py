@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from core.i18n import _
+from core.parts_of_speech import part_of_speech_name
 from core.tags import NULL, PRODUCE, SKIP
 from core.terms import Word, word_spans
 from gui.common.theme import colours, font
@@ -117,4 +118,10 @@ class Tiles(QWidget):
             painter.setPen(QPen(QColor(colours().outline), 2, c=Qt.PenCapStyle.RoundCap))
             painter.drawLine(QLineF(left, bottom + 8, right, bottom + 8))
             painter.setPen(QColor(colours().muted))
-            painter.drawText(QRectF(left, bottom + 8, right - left, _CAPTION - 2), _CENTRE, word.pos)
+            area = QRectF(left - _GAP, bottom + 8, right - left + 2 * _GAP, _CAPTION - 2)
+            name = word.pos and part_of_speech_name(word.pos)
+            painter.drawText(
+                area,
+                _CENTRE,
+                painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, int(area.width())),
+            )

@@ -1,36 +1,23 @@
-"""The dashboard's charts, as data."""
+"""The dashboard's charts about models, as data."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 from core.analysis import error_analysis as analysis
 from core.analysis.charts import Chart, Figure, LineChart, TableChart, share_bar
+from core.formats.pku import TEST_ROWS
 from core.i18n import _, run_on
 from core.models.kinds import kind_title
 from core.models.scoring import Scores, metric_titles
 from core.models.taggers.paper import PAPER_SCORES
-from core.percentages import interval, percent, show_percent
-from core.standing import FINISHED, Status, status_title
+from core.percentages import interval, percent
 from core.tags import TAGS
 from core.terms import Example
 from db.learning.comparisons import Comparison
-from db.learning.stored_models import NO_STARTER, ModelInfo, starter_title
-from db.queries.activity import Activity
+from db.learning.stored_models import ModelInfo
 
 # Below this, a score says next to nothing: its interval is some 40 points wide.
 MIN_TEST_TERMS = 20
 _OTHER_METRICS = ("discriminate", "char", "top5")
-
-
-def headline(counts: Mapping[Status, int], activity: Activity) -> list[tuple[str, str]]:
-    shown = [
-        *FINISHED,
-        Status.DEFERRED,
-        Status.UNLABELLED,
-        *[Status.CONFLICT] * bool(counts[Status.CONFLICT]),
-    ]
-    figures = [(status_title(status), f"{counts[status]:,}") for status in shown]
-    accepted = _("Suggestions accepted (n = {count:,})").format(count=activity.assisted.decisions)
-    return [*figures, (accepted, show_percent(activity.assisted.rate))]
 
 
 def _score_row(name: str, scores: Scores, wrong: set[int]) -> list[Figure]:
@@ -51,77 +38,85 @@ def _score_header() -> list[str]:
     return [_("Model"), titles["all"], _("95% interval"), *others, _("Test rows"), _("Errors")]
 
 
-def side_by_side(comparison: Comparison, starter: str) -> TableChart:
-    if comparison.test_terms < MIN_TEST_TERMS or not comparison.trials:
-        return _recorded(comparison, starter)
-    rows = [
+def what_is_missing(comparison: Comparison) -> str:
+    """Why the models are not scored on test terms, if they are not."""
+    if comparison.test_terms < MIN_TEST_TERMS:
+        return _(
+            "Models are compared, and their errors broken down, once {needed} labels are test terms. "
+            "About one label in ten is one, and there are {count} so far."
+        ).format(count=comparison.test_terms, needed=MIN_TEST_TERMS)
+    return "" if comparison.trials else _("This project has no model yet. Label some terms, then train.")
+
+
+def _score_rows(scored: Sequence[tuple[ModelInfo, list[analysis.Trial]]]) -> list[list[Figure]]:
+    return [
         _score_row(info.full_title, analysis.scores_of(trials), analysis.wrong_terms(trials))
-        for info, trials in comparison.trials
+        for info, trials in scored
     ]
+
+
+def side_by_side(comparison: Comparison) -> TableChart:
+    rows = [] if what_is_missing(comparison) else _score_rows(comparison.trials)
     note = _(
         "The active model comes first. All are scored now, on test terms that none of them was trained on."
     )
-    if comparison.is_papers_test_set:
-        stricter = _(
-            "The paper's count is stricter: it has all 2,157 rows of this test set, with one answer a row."
+    if rows and comparison.left_out:
+        others = _(
+            "Test terms left out: {count:,}. With those, Browse finds {errors:,} errors of the active one."
         )
-        note = run_on(note, stricter)
-        for kind, scores in PAPER_SCORES.items():
-            rows.append(
-                [
-                    Figure(_("Paper: {model}").format(model=kind_title(kind))),
-                    Figure(scores["all"], is_percent=True, as_bar=True),
-                    Figure(""),
-                    *(Figure(scores.get(key), is_percent=True) for key in _OTHER_METRICS),
-                    Figure(None),
-                    Figure(None),
-                ]
-            )
+        errors = len(analysis.wrong_terms([*comparison.trials[0][1], *comparison.left_out]))
+        note = run_on(note, others.format(count=len(comparison.left_out), errors=errors))
     return TableChart(_("Models side by side"), note, _score_header(), rows)
 
 
-def _recorded(comparison: Comparison, starter: str) -> TableChart:
-    from core.models.starters import recorded_scores
-
+def against_the_paper(comparison: Comparison) -> TableChart:
+    rows = _score_rows(comparison.corpus_trials)
+    for kind, scores in PAPER_SCORES.items() if rows else ():
+        rows.append(
+            [
+                Figure(_("Paper: {model}").format(model=kind_title(kind))),
+                Figure(scores["all"], is_percent=True, as_bar=True),
+                Figure(""),
+                *(Figure(scores.get(key), is_percent=True) for key in _OTHER_METRICS),
+                Figure(TEST_ROWS),
+                Figure(None),
+            ]
+        )
     note = _(
-        "Too few labels to score models on your own terms: {count} test terms, and {needed} are needed. "
-        "About one label in ten is kept for testing."
-    ).format(count=comparison.test_terms, needed=MIN_TEST_TERMS)
-    if comparison.test_terms >= MIN_TEST_TERMS:
-        note = _("This project has no model yet. Label some terms, then train.")
-    if starter == NO_STARTER:
-        return TableChart(_("Models side by side"), note, _score_header(), [])
-    recorded = recorded_scores(starter)
-    source = _("Below are the starter's recorded scores on {tested_on}, not on your terms.")
-    note = run_on(note, source.format(tested_on=recorded.tested_on))
-    row = _score_row(starter_title(starter), recorded.scores, set())
-    return TableChart(_("The starter's recorded scores"), note, _score_header(), [row])
+        "Counted as the paper counts: every row of the corpus's test file, with one answer a row. "
+        "A term with two answers has two rows, so errors can outnumber the terms that they open."
+    )
+    return TableChart(_("On the PKU corpus's test set"), note, _score_header(), rows)
 
 
-def _scored(models: Sequence[ModelInfo]) -> list[tuple[ModelInfo, dict[str, float | None]]]:
-    return [
-        (info, info.scores["test"].summary()) for info in models if info.scores.get("test", Scores()).rows
+def training_history(models: Sequence[ModelInfo]) -> list[Chart]:
+    """The last chart is the newest loss."""
+    scored = [
+        (info, info.scores["test"].summary())
+        for info in models
+        if info.scores.get("test", Scores()).rows >= MIN_TEST_TERMS
     ]
-
-
-def over_retrains(models: Sequence[ModelInfo]) -> LineChart:
     note = _("Each model on the test terms there were when it was trained. Early points rest on few terms.")
-    scored = _scored(models)
-    series = {
+    by_metric = {
         title: [(float(info.id), value) for info, summary in scored if (value := summary[key]) is not None]
         for key, title in metric_titles().items()
     }
-    return LineChart(_("Scores over retrains"), note, _("Model number"), "%", series, y_range=(0, 100))
-
-
-def learning_curve(models: Sequence[ModelInfo]) -> LineChart:
-    series: dict[str, list[tuple[float, float]]] = {}
-    for info, summary in sorted(_scored(models), key=lambda pair: pair[0].trained_on):
-        series.setdefault(kind_title(info.kind), []).append((info.trained_on, summary["all"] or 0))
-    note = _("All-Acc on test terms against the number of labels trained on.")
-    return LineChart(
-        _("Learning curve"), note, _("Labels trained on"), _("All-Acc (%)"), series, y_range=(0, 100)
-    )
+    by_kind: dict[str, list[tuple[float, float]]] = {}
+    for info, summary in sorted(scored, key=lambda pair: pair[0].trained_on):
+        by_kind.setdefault(kind_title(info.kind), []).append((info.trained_on, summary["all"] or 0))
+    latest = next((info for info in reversed(models) if info.losses), None)
+    return [
+        LineChart(_("Scores over retrains"), note, _("Model number"), "%", by_metric, y_range=(0, 100)),
+        LineChart(
+            _("Test score by labels trained on"),
+            note,
+            _("Labels trained on"),
+            _("All-Acc (%)"),
+            by_kind,
+            y_range=(0, 100),
+        ),
+        training_loss(latest.title, latest.losses) if latest else training_loss("", []),
+    ]
 
 
 def training_loss(name: str, losses: Sequence[float]) -> LineChart:
@@ -131,7 +126,7 @@ def training_loss(name: str, losses: Sequence[float]) -> LineChart:
 
 def diagnostics(comparison: Comparison) -> list[Chart]:
     """On the active model."""
-    enough = comparison.trials and comparison.test_terms >= MIN_TEST_TERMS
+    enough = not what_is_missing(comparison)
     trials = comparison.trials[0][1] if enough else []
     note = (
         _("{name}, on {count:,} test terms.").format(name=comparison.trials[0][0].title, count=len(trials))
@@ -170,9 +165,7 @@ def diagnostics(comparison: Comparison) -> list[Chart]:
         return TableChart(title, note, [what, _("All-Acc"), _("Errors"), _("Out of")], rows)
 
     reliability = [
-        (round(100 * stated / rows, 1), percent(right, rows) or 0)
-        for rows, right, stated in scores.bins
-        if rows
+        (100 * stated / rows, percent(right, rows) or 0) for rows, right, stated in scores.bins if rows
     ]
     ideal = _("Perfect calibration")
     return [
@@ -196,53 +189,5 @@ def diagnostics(comparison: Comparison) -> list[Chart]:
             _("Right (%)"),
             {_("Precision"): analysis.precision_by_coverage(trials)},
             y_range=(0, 100),
-        ),
-    ]
-
-
-def working_habits(activity: Activity) -> list[Chart]:
-    periods = activity.periods
-    note = ""
-    if periods:
-        note = f"{periods[0].start:%Y-%m-%d %H:%M} – {periods[-1].start:%Y-%m-%d %H:%M}"
-    rates = [
-        (float(each.decisions_so_far), each.assisted.rate)
-        for each in periods
-        if each.assisted.rate is not None
-    ]
-    pace = [
-        (float(each.decisions_so_far), round(each.median_seconds, 2))
-        for each in periods
-        if each.median_seconds
-    ]
-    trust = [
-        [
-            Figure(name),
-            share_bar(tally.as_suggested, tally.decisions, (), interval(tally.as_suggested, tally.decisions)),
-            Figure(tally.decisions),
-        ]
-        for name, tally in ((_("Suggestion shown"), activity.assisted), (_("Blind"), activity.blind))
-        if tally.decisions
-    ]
-    advice = _(
-        "If answers match the model far more often when it is shown, annotators may be trusting it too much. "
-        "Set the share of blind cards in Settings."
-    )
-    so_far = _("Decisions so far")
-    return [
-        LineChart(
-            _("Acceptance rate over time"),
-            note,
-            so_far,
-            _("Accepted (%)"),
-            {_("Accepted (%)"): rates},
-            y_range=(0, 100),
-        ),
-        LineChart(_("Pace over time"), note, so_far, _("Median seconds a term"), {_("Pace"): pace}),
-        TableChart(
-            _("Blind and assisted answers"),
-            advice,
-            [_("Card"), _("Same as the model"), _("Decisions")],
-            trust,
         ),
     ]

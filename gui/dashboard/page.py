@@ -1,101 +1,141 @@
-"""How good the models are, and how the labelling is going."""
+"""How good the models are on the user's terms, and how the labelling is going."""
 
-import datetime
+from functools import partial
 from pathlib import Path
 
-from core.analysis.charts import Chart, html_report
+from core.analysis.charts import Chart
+from core.analysis.scope import WHOLE_PROJECT, Scope
 from core.files import replacing
 from core.i18n import _
 from core.progress import Reporter
-from db.history.terms import status_counts
 from db.learning.comparisons import Comparison, compare_models
-from db.learning.stored_models import list_models
-from db.queries.activity import Activity, read_activity
-from db.store.settings import read_settings
+from db.learning.stored_models import ModelInfo, list_models
+from db.queries.activity import Activity, read_activity, status_counts_of
+from db.store.settings import change_settings, read_settings
 from gui.charts.panel import ChartGrid, ChartPanel
 from gui.common.dialogs import choose_target
 from gui.common.layouts import PAGE_MARGIN, clear, column, panel, row, scrolled
-from gui.common.theme import DARK, colours
-from gui.common.widgets import button, label
-from gui.dashboard import figures
+from gui.common.widgets import Meter, button, label, show_text
+from gui.common.workers import wait_for
+from gui.dashboard import figures, progress_figures, report
 from gui.dashboard.model_list import ModelList
 from gui.project.context import ProjectContext
 from gui.project.page import Page
-
-_Measured = tuple[list[tuple[str, str]], Chart, list[Chart]]
 
 
 class DashboardPage(Page):
     def __init__(self, context: ProjectContext) -> None:
         super().__init__(context)
-        self.worker.busy_changed.connect(self._show_busy)
+        self.scope = WHOLE_PROJECT
         self.headline: list[tuple[str, str]] = []
+        self._scored: list[ModelInfo] = []
         self._tiles = row(spacing=12)
-        self._busy = label(_("Scoring the models…"), "muted")
         self._report_button = button(_("Save a report…"), self._choose_and_report)
-        self.side_by_side = ChartPanel()
-        self.side_by_side.hide()
+        self.busy_note, self._meter = label(role="muted"), Meter(_("Progress"))
+        self._meter.setFixedWidth(120)
+        self.waiting_for = label(role="muted", wrap=True)
+        self.waiting_for.hide()
         self.models = ModelList(context)
-        self.retrains, self.curve, self.loss = ChartPanel(), ChartPanel(), ChartPanel()
-        blank = [*figures.diagnostics(Comparison()), *figures.working_habits(Activity())]
-        self.measured = [ChartPanel() for _chart in blank]
-        for each, chart in zip(self.measured, blank, strict=True):
-            each.present(chart)
-        self.panels = [self.side_by_side, self.retrains, self.curve, *self.measured, self.loss]
-        for each in self.panels:
-            each.opened.connect(context.browse_requested)
+        self.curve, self.side_by_side, self.paper, self.loss = self._panels(4)
+        self.history = self._panels(len(figures.training_history([])) - 1)
+        self.diagnostics = self._panels(len(figures.diagnostics(Comparison())))
+        self.habits = self._panels(len(progress_figures.working_habits(Activity())))
+        for each in (self.side_by_side, self.paper):
+            each.opened.disconnect()
+            each.table.opened.connect(partial(self._open_errors, each))
         self._shown_losses = -1
+        self.worker.busy_changed.connect(self._show_busy)
+        self.worker.progressed.connect(self._meter.show_progress)
+        context.trainer.updated.connect(self._show_busy)
         context.trainer.updated.connect(self._show_live_loss)
-        self._body = column(
-            row(label(_("Dashboard"), "title"), None, self._busy, self._report_button),
+        body = column(
+            row(label(_("Dashboard"), "title"), None, self.busy_note, self._meter, self._report_button),
             self._tiles,
+            self.curve,
+            self.waiting_for,
             self.side_by_side,
+            self.paper,
             self.models,
-            ChartGrid([self.retrains, self.curve, self.loss, *self.measured[-1:], *self.measured[:-1]]),
+            ChartGrid([*self.diagnostics, *self.habits, *self.history, self.loss]),
             None,
             spacing=12,
             margin=PAGE_MARGIN,
         )
-        self.setLayout(column(scrolled(self._body)))
+        self.setLayout(column(scrolled(body)))
         self.setFocusProxy(self._report_button)
+
+    def _panels(self, count: int) -> list[ChartPanel]:
+        panels = [ChartPanel(hides_if_empty=True) for _index in range(count)]
+        for each in panels:
+            each.opened.connect(self.context.browse_requested)
+        return panels
+
+    def limit_to(self, scope: Scope) -> None:
+        self.scope = scope
+        self.refresh()
 
     def refresh(self) -> None:
         models = list_models(self.project)
         self.models.present(models, read_settings(self.project))
-        self.retrains.present(figures.over_retrains(models))
-        self.curve.present(figures.learning_curve(models))
-        latest = next((info for info in reversed(models) if info.losses), None)
-        self.loss.present(
-            figures.training_loss(latest.title, latest.losses) if latest else figures.training_loss("", [])
-        )
+        for each, chart in zip([*self.history, self.loss], figures.training_history(models), strict=True):
+            each.present(chart)
         self._shown_losses = -1
         self._show_live_loss()
-        self.worker.start(self._measure, self._present, self.context.report_problem)
+        self.worker.start(partial(self._count, self.scope), self._present_counts, self.context.report_problem)
 
-    def _measure(self, report: Reporter) -> _Measured:
-        activity = read_activity(self.project)
-        comparison = compare_models(self.project, report)
+    def _count(self, scope: Scope, _report: Reporter) -> tuple[list[tuple[str, str]], list[Chart]]:
+        activity = read_activity(self.project, scope)
         return (
-            figures.headline(status_counts(self.project), activity),
-            figures.side_by_side(comparison, read_settings(self.project).starter),
-            [*figures.diagnostics(comparison), *figures.working_habits(activity)],
+            progress_figures.headline(status_counts_of(self.project, scope), activity),
+            [progress_figures.learning_curve(activity.outcomes), *progress_figures.working_habits(activity)],
         )
 
-    def _present(self, measured: _Measured) -> None:
-        self.headline, scores, charts = measured
+    def _present_counts(self, counted: tuple[list[tuple[str, str]], list[Chart]]) -> None:
+        """These are quick, so they do not wait for the models' scores."""
+        self.headline, charts = counted
         clear(self._tiles)
-        for title, value in self.headline:
+        for index, (title, value) in enumerate(self.headline):
             caption = label(title, "muted", wrap=True)
             caption.setMinimumWidth(0)
-            self._tiles.addWidget(panel(label(value, "title"), caption, None, spacing=0, margin=12), 2)
-        self._tiles.setStretch(len(self.headline) - 1, 3)
-        self.side_by_side.present(scores)
-        self.side_by_side.show()
-        for each, chart in zip(self.measured, charts, strict=True):
-            each.present(chart)
+            tile = panel(label(value, "title"), caption, None, spacing=0, margin=12)
+            self._tiles.addWidget(tile, 1 if index else 3)
+        self._fill([self.curve, *self.habits], charts)
+        self.worker.start(partial(self._score, self.scope), self._present_scores, self.context.report_problem)
+
+    def _score(self, scope: Scope, report: Reporter) -> tuple[Comparison, list[Chart], Chart]:
+        comparison = compare_models(self.project, report, scope)
+        charts = [figures.side_by_side(comparison), *figures.diagnostics(comparison)]
+        return comparison, charts, figures.against_the_paper(comparison)
+
+    def _present_scores(self, scored: tuple[Comparison, list[Chart], Chart]) -> None:
+        comparison, charts, paper = scored
+        self._scored = [info for info, _trials in comparison.trials]
+        self._fill([self.side_by_side, *self.diagnostics], charts)
+        self.paper.present(paper)
+        show_text(self.waiting_for, figures.what_is_missing(comparison))
+
+    def _fill(self, panels: list[ChartPanel], charts: list[Chart]) -> None:
+        for each, chart in zip(panels, charts, strict=True):
+            each.present(self.scope.titled(chart))
+
+    def _open_errors(self, source: ChartPanel, name: str, term_ids: object) -> None:
+        """Browse shows the active model's predictions, so another model's go beside them."""
+        info = next(each for each in self._scored if each.full_title == name)
+        settings = read_settings(self.project)
+        title = _("Errors of {name}").format(name=name)
+        if info.id != settings.active_model:
+            title = _("Errors of {name}, whose predictions are under “Compared model”").format(name=name)
+            if info.id != settings.compared_model:
+                change_settings(self.project, compared_model=info.id)
+                self.context.announce_change(new_terms=True)
+        self.context.browse_requested.emit(f"{source.chart.title} · {title}", term_ids)
 
     def _show_busy(self) -> None:
-        self._busy.setVisible(self.worker.busy)
+        training = _("A new model is being trained…") * self.context.trainer.training
+        show_text(self.busy_note, _("Scoring the models…") if self.worker.busy else training)
+        self._meter.setVisible(not self.busy_note.isHidden())
+        if not self.worker.busy:
+            self._meter.show_fraction(None)
 
     def _show_live_loss(self) -> None:
         trainer = self.context.trainer
@@ -109,17 +149,7 @@ class DashboardPage(Page):
         )
 
     def save_report(self, path: Path) -> None:
-        summary = [
-            f"{datetime.datetime.now():%Y-%m-%d %H:%M}",
-            *(f"{title}: {value}" for title, value in self.headline),
-        ]
-        charts = [(each.chart, each.picture()) for each in self.panels if each.has_data]
-        report = html_report(
-            self.project.title,
-            summary,
-            [*charts[:1], (self.models.chart, b""), *charts[1:]],
-            colours() is DARK,
-        )
+        contents = wait_for(self, _("Save a report"), partial(report.gather, self.project, self.scope))
         with replacing(path) as temporary:
-            temporary.write_text(report, encoding="utf-8")
+            temporary.write_text(report.as_html(self.project.title, contents), encoding="utf-8")
         self.context.report_saved(path.name)

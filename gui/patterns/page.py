@@ -1,13 +1,13 @@
 """How terms are shortened, counted over labels or over predictions."""
 
-from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget
 
-from core.analysis import patterns
-from core.analysis.charts import Chart, Figure, TableChart, bar_chart
+from core.analysis.charts import Chart
+from core.analysis.pattern_charts import fixed_charts, tag_pattern_chart, word_chart
 from core.analysis.patterns import Entry
+from core.analysis.scope import WHOLE_PROJECT, Scope
 from core.i18n import _
 from core.progress import Reporter
 from core.terms import MAX_TERM_LENGTH, trim
@@ -19,53 +19,12 @@ from gui.project.context import ProjectContext
 from gui.project.page import Page
 
 
-def _fixed_charts(entries: Sequence[Entry], source: str) -> list[Chart]:
-    in_abbreviations = _("{source}: characters of abbreviated terms.").format(source=source)
-    every_answer = _("{source}: each answer counts once.").format(source=source)
-    statistics = [
-        [Figure(name), Figure(value, ids or ())] for name, value, ids in patterns.corpus_statistics(entries)
-    ]
-    texts = {entry.term_id: entry.text for entry in entries}
-    shared = [
-        [
-            Figure(bar.label),
-            Figure("、".join(sorted(map(texts.__getitem__, bar.term_ids)))),
-            Figure(bar.count, bar.term_ids),
-        ]
-        for bar in patterns.shared_abbreviations(entries)
-    ]
-    return [
-        bar_chart(
-            _("Characters kept, by position in the word"),
-            in_abbreviations,
-            _("Position"),
-            patterns.kept_by_position(entries),
-        ),
-        bar_chart(
-            _("Characters kept, by part of speech"),
-            in_abbreviations,
-            _("Part of speech"),
-            patterns.kept_by_part_of_speech(entries),
-        ),
-        bar_chart(_("NULL rate by length"), every_answer, _("Characters"), patterns.null_by_length(entries)),
-        bar_chart(
-            _("NULL rate by last word"), every_answer, _("Last word"), patterns.null_by_last_word(entries)
-        ),
-        TableChart(
-            _("Abbreviations shared by several forms"),
-            every_answer,
-            [_("Abbreviation"), _("Stands for"), _("Count")],
-            shared,
-        ),
-        TableChart(_("Corpus statistics"), every_answer, [_("Measure"), _("Value")], statistics),
-    ]
-
-
 class PatternsPage(Page):
     def __init__(self, context: ProjectContext) -> None:
         super().__init__(context)
         self._entries: list[Entry] = []
         self._counted = ""
+        self.scope = WHOLE_PROJECT
         self.source = Choice(
             _("Count over"), {False: _("Labels"), True: _("Model predictions")}, command=self.refresh
         )
@@ -80,7 +39,7 @@ class PatternsPage(Page):
             label(_("Length")), self.length, label(_("shortened to")), self.shortened_to
         )
         self.shortenings = ChartPanel(label(_("Word")), self.word)
-        self.fixed = [ChartPanel() for _chart in _fixed_charts([], "")]
+        self.fixed = [ChartPanel(hides_if_empty=True) for _chart in fixed_charts([], "")]
         panels = [self.tag_patterns, self.shortenings, *self.fixed]
         for each in panels:
             each.opened.connect(self._open)
@@ -95,25 +54,31 @@ class PatternsPage(Page):
         self.setLayout(column(heading, (self._faces, 1), spacing=12, margin=PAGE_MARGIN))
         self.setFocusProxy(self.source)
 
+    def limit_to(self, scope: Scope) -> None:
+        self.scope = scope
+        self.refresh()
+
     def refresh(self) -> None:
         source = self.source.currentText()
         if source != self._counted:
             self.empty.say(_("Counting patterns…"))
             self._faces.setCurrentWidget(self.empty)
         self.worker.start(
-            partial(self._count, self.source.value, source), self._present, self.context.report_problem
+            partial(self._count, self.source.value, source, self.scope),
+            self._present,
+            self.context.report_problem,
         )
 
     def _count(
-        self, predictions: bool, source: str, report: Reporter
+        self, predictions: bool, source: str, scope: Scope, report: Reporter
     ) -> tuple[str, list[Entry], list[Chart]]:
-        entries = (prediction_entries if predictions else label_entries)(self.project, report)
-        return source, entries, _fixed_charts(entries, source)
+        entries = (prediction_entries if predictions else label_entries)(self.project, report, scope)
+        return source, entries, fixed_charts(entries, source)
 
     def _present(self, counted: tuple[str, list[Entry], list[Chart]]) -> None:
         self._counted, self._entries, charts = counted
         for each, chart in zip(self.fixed, charts, strict=True):
-            each.present(chart)
+            each.present(self.scope.titled(chart))
         self._answer_questions()
         self._faces.setCurrentIndex(int(bool(self._entries)))
         if self.source.value:
@@ -132,16 +97,10 @@ class PatternsPage(Page):
         self.refresh()
 
     def _answer_questions(self) -> None:
-        length, word = self.length.value(), trim(self.word.text())
-        found = patterns.tag_patterns(self._entries, length, self.shortened_to.value() or None)
-        note = _("{source}: P is kept, S is skipped, and N is no abbreviation.").format(source=self._counted)
-        title = _("Tag patterns of {length}-character terms").format(length=length)
-        self.tag_patterns.present(bar_chart(title, note, _("Pattern"), found))
-        note = _("{source}: wherever it occurs in an abbreviated term.").format(source=self._counted)
-        title = _("How “{word}” is shortened").format(word=word)
-        self.shortenings.present(
-            bar_chart(title, note, _("Becomes"), patterns.word_shortenings(self._entries, word))
-        )
+        entries, source = self._entries, self._counted
+        tags = tag_pattern_chart(entries, source, self.length.value(), self.shortened_to.value() or None)
+        self.tag_patterns.present(self.scope.titled(tags))
+        self.shortenings.present(self.scope.titled(word_chart(entries, source, trim(self.word.text()))))
 
     def _open(self, title: str, term_ids: object) -> None:
         self.context.browse_requested.emit(f"{self._counted} · {title}", term_ids)

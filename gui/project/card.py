@@ -63,7 +63,8 @@ class Card:
             return
         text, guesses = self.term.text, [each.tags for each in self.candidates]
         if self.label:
-            taggings = [tags_of(text, answer, self.label_tags) for answer in self.label]
+            null_last = sorted(self.label, key=lambda answer: answer is None)
+            taggings = [tags_of(text, answer, self.label_tags) for answer in null_last]
         elif self.known:
             taggings = [tags_of(text, self.known[0].abbreviation, guesses)]
         else:

@@ -3,7 +3,6 @@ from xml.etree import ElementTree
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -114,13 +113,6 @@ def test_a_bar_opens_its_rows(browsing):
     assert patterns.fixed[-1].chart.note.startswith("Model predictions")
 
 
-def test_a_young_dashboard_shows_the_starters_scores_as_such(browsing):
-    browsing.press("Ctrl+5")
-    browsing.settle()
-    chart = browsing.page.side_by_side.chart
-    assert (chart.title, chart.note[:14]) == ("The starter's recorded scores", "Too few labels")
-
-
 def test_the_dashboard_in_full(user, tmp_path):
     user.start_with(as_tsv(regular_labels()), "none")
     for kind in ("crf", "heuristic"):
@@ -132,9 +124,8 @@ def test_the_dashboard_in_full(user, tmp_path):
     assert (crf[1].value, crf[-1].value) == (100, 0)
     assert heuristic[1].interval[0] < heuristic[1].value < heuristic[1].interval[1] < 100
 
-    for name in ("a.png", "a.svg", "a.csv"):
-        page.retrains.save(tmp_path / name)
-    assert QImage(str(tmp_path / "a.png")).size() == page.retrains.size()
+    for name in ("a.svg", "a.csv"):
+        page.history[0].save(tmp_path / name)
     assert "Scores over retrains" in "".join(ElementTree.parse(tmp_path / "a.svg").getroot().itertext())
     assert "Microsoft YaHei UI, PingFang SC" in (tmp_path / "a.svg").read_text("utf-8")
     assert ["All-Acc", "1.0", "100.0"] in list(
@@ -162,7 +153,7 @@ def test_the_papers_figures_stand_beside_the_papers_test_set(user, corpora):
     user.context.trainer.cancel()
     user.press("Ctrl+5")
     user.wait(lambda: not user.page.worker.busy)
-    rows = {row[0].value: row[1].value for row in user.page.side_by_side.chart.rows}
+    rows = {row[0].value: row[1].value for row in user.page.paper.chart.rows}
     assert rows["Paper: BLSTM"] == 56.98
     assert rows["#1 General starter"] > 55
 

@@ -96,7 +96,7 @@ def test_the_training_sample_is_bounded_and_ignores_order():
 def test_a_word_is_right_when_both_its_ends_are():
     scores = WordScores()
     scores.add(["研究", "生命", "的", "起源"], ["研究生", "命", "的", "起", "源"])
-    assert (scores.precision, scores.recall, scores.f1) == (20, 25, 22.22)
+    assert (scores.precision, scores.recall, scores.f1) == (20, 25, 200 / 9)
 
 
 def test_scoring_runs_in_a_child_process_beside_jieba(artefacts, write):

@@ -1,0 +1,72 @@
+from core.analysis.scope import Scope
+from db.labelling.decisions import Decision, Shown, decide
+from db.learning.training import retrain
+from db.queries.activity import read_activity
+from db.queries.browse import Filter, browse_rows, find_terms
+from gui.charts.panel import ChartPanel
+from gui.dashboard.page import DashboardPage
+from tests.support import add, as_tsv, label, regular_labels, terms
+
+SCHOOLS = "".join(f"第{number}中学\n" for number in range(30))
+
+
+def on_cards(project, chosen, answer, suggestion="中", seconds=1.0):
+    decide(project, [Decision(each.id, (answer,), Shown(suggestion, "model"), seconds) for each in chosen])
+
+
+def test_only_a_terms_first_card_tests_the_model(file_project):
+    add(file_project, SCHOOLS)
+    first, second, third, *others = terms(file_project)
+    on_cards(file_project, [first, second, third], "中")
+    on_cards(file_project, [second], "学", suggestion="学")
+    label(file_project, third.text, "中", "学")
+    on_cards(file_project, others, "中", seconds=None)
+    assert read_activity(file_project).outcomes == [True, False, True]
+
+
+def test_accuracy_leads_from_the_tenth_card_and_no_panel_is_empty(user):
+    user.start_with(SCHOOLS)
+    waiting = terms(user.project)
+    on_cards(user.project, waiting[:9], "中")
+    page = user.window.project_view.show_page(DashboardPage)
+    user.settle()
+    assert page.headline[0][1] == "–"
+    assert not any(each.isVisible() for each in page.findChildren(ChartPanel))
+    on_cards(user.project, waiting[9:12], "学")
+    page.refresh()
+    user.settle()
+    assert page.headline[0][1] == "75.0%"
+    assert "9 of your 12 cards (95% interval 46.8%–91.1%)" in page.headline[0][0]
+    assert page.curve.chart.series["All cards so far"] == [(10, 90), (11, 900 / 11), (12, 75)]
+    assert all(each.chart.has_data for each in page.findChildren(ChartPanel) if each.isVisible())
+
+    page.limit_to(Scope(frozenset(each.id for each in waiting[1:12]), "later ones"))
+    user.settle()
+    assert (page.headline[0][1], dict(page.headline)["Unlabelled"]) == ("72.7%", "0")
+    assert page.curve.chart.title == "Learning curve (later ones)"
+
+
+def test_an_early_report_is_whole_and_another_models_errors_open_with_its_predictions(user, tmp_path):
+    user.start_with(as_tsv(regular_labels()), "none")
+    add(user.project, "全称,简称\n北京师范大学,北师\n", "teammate")
+    for kind in ("crf", "heuristic"):
+        retrain(user.project, kind)
+    page = user.window.project_view.show_page(DashboardPage)
+    page.save_report(tmp_path / "report.html")
+    report = (tmp_path / "report.html").read_text("utf-8")
+    for part in (
+        "Models side by side",
+        "Confusion of tags",
+        "Tag patterns",
+        "shared terms 1,",
+        "Wilson",
+        "1712.06289",
+    ):
+        assert part in report
+    user.settle()
+    name, *_scores, errors = page.side_by_side.chart.rows[1]
+    page.side_by_side.table.opened.emit(name.text, errors.term_ids)
+    user.settle()
+    rows = browse_rows(user.project, find_terms(user.project, Filter(ids=user.page.wanted.ids)))
+    assert len(rows) == errors.value > 0
+    assert all(row.compared.abbreviation not in row.term.answers for row in rows)
