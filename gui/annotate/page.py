@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QStackedWidget
 
 from core.errors import UserError
@@ -45,6 +45,12 @@ class AnnotatePage(Page):
         commands = {key: partial(self._attempt, command) for key, command in self._commands().items()}
         self.view = CardView(commands, lambda index: self._attempt(lambda: self._card.toggle(index)))
         self.empty = EmptyState()
+        QShortcut(
+            QKeySequence("I"),
+            self.empty,
+            commands["I"],
+            context=Qt.ShortcutContext.WidgetWithChildrenShortcut,
+        )
         self._faces = QStackedWidget()
         self._faces.addWidget(self.view)
         self._faces.addWidget(self.empty)

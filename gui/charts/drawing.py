@@ -31,7 +31,7 @@ class _Table:
         metrics, bars = QFontMetrics(font(13, bold=True)), bar_columns(self._rows)
         self._widths = [
             min(max(map(metrics.horizontalAdvance, texts)), _WIDEST_TEXT)
-            + 2 * _PADDING
+            + 3 * _PADDING
             + _BAR_WIDTH * (at in bars)
             for at, texts in enumerate(zip(*self._texts, strict=True))
         ]
@@ -74,7 +74,7 @@ class _Lines:
     def paint(self, painter: QPainter) -> None:
         from gui.charts.plot import Plot
 
-        plot = Plot(LIGHT)
+        plot = Plot(LIGHT, painter.device().devicePixelRatioF())
         plot.setFixedSize(self.size)
         plot.present(self._chart)
         # Only showing it lays its axes out.

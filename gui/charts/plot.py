@@ -16,10 +16,11 @@ _MOST_MARKED = 40
 
 
 class Plot(pyqtgraph.PlotWidget):
-    def __init__(self, theme: Colours | None = None) -> None:
+    def __init__(self, theme: Colours | None = None, pen_scale: float = 1) -> None:
+        """Pens are measured in device pixels, so a picture with more of those needs `pen_scale`."""
         theme = theme or colours()
         super().__init__(background=theme.panel, enableMenu=False)
-        self._theme = theme
+        self._theme, self._pen_scale = theme, pen_scale
         self.setFixedHeight(250)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -33,7 +34,7 @@ class Plot(pyqtgraph.PlotWidget):
         plot.layout.addItem(self._legend, 4, 1, Qt.AlignmentFlag.AlignHCenter)
         for side in ("left", "bottom"):
             axis = plot.getAxis(side)
-            axis.setPen(self._theme.faint)
+            axis.setPen(theme.faint, width=pen_scale)
             axis.setTextPen(self._theme.muted)
             axis.setTickFont(font(12))
             axis.setStyle(maxTickLevel=1, maxTextLevel=1)
@@ -48,9 +49,13 @@ class Plot(pyqtgraph.PlotWidget):
             plot.setLabel(side, html.escape(title), color=self._theme.muted)
         for index, (name, points) in enumerate(chart.series.items()):
             colour = self._theme.series[index % len(self._theme.series)]
-            style = {"pen": pyqtgraph.mkPen(colour, width=2)}
+            style = {"pen": pyqtgraph.mkPen(colour, width=2 * self._pen_scale)}
             if name in chart.guides:
-                style = {"pen": pyqtgraph.mkPen(self._theme.faint, width=1.5, style=Qt.PenStyle.DashLine)}
+                style = {
+                    "pen": pyqtgraph.mkPen(
+                        self._theme.faint, width=1.5 * self._pen_scale, style=Qt.PenStyle.DashLine
+                    )
+                }
             elif len(points) <= _MOST_MARKED:
                 symbol = _SYMBOLS[index % len(_SYMBOLS)]
                 style |= {"symbol": symbol, "symbolSize": 8, "symbolBrush": colour, "symbolPen": None}

@@ -6,6 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from core.formats.pku import read_examples
+from core.models.scoring import evaluate
 from db.learning.stored_models import active_model
 from db.learning.training import retrain
 from tests.support import FIVE_CSV, answers, as_tsv, regular_labels, texts
@@ -155,7 +157,8 @@ def test_the_papers_figures_stand_beside_the_papers_test_set(user, corpora):
     user.wait(lambda: not user.page.worker.busy)
     rows = {row[0].value: row[1].value for row in user.page.paper.chart.rows}
     assert rows["Paper: BLSTM"] == 56.98
-    assert rows["#1 General starter"] > 55
+    test_file = read_examples(corpora / "pku" / "test_set.txt")
+    assert rows["#1 General starter"] == evaluate(user.session.model, test_file).summary()["all"]
 
 
 @pytest.mark.parametrize("key", ["Return", "Tab"])

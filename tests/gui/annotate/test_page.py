@@ -268,3 +268,21 @@ def test_the_tags_that_i_set_are_the_tags_that_are_kept(user):
     assert (user.page.view.tiles.tags, term(user.project, "立法委员会委员").tags) == ("PSSSSPS", ("PSSSSPS",))
     user.press("6 3 Return")  # The same answer, tagged anew.
     assert term(user.project, "立法委员会委员").tags == ("PSPSSSS",)
+
+
+def test_i_adds_terms_on_an_empty_queue(user):
+    user.start_with("", "none")
+
+    def add_one(dialog):
+        dialog.text.setPlainText("甲乙丙丁")
+        dialog.accept()
+
+    with user.dialogs(add_one):
+        user.press("I")
+    assert user.on_card == "甲乙丙丁"
+
+
+def test_a_label_with_null_and_an_answer_shows_the_answers_tiles(annotator):
+    label(annotator.project, "北方大学", None, "北方")
+    annotator.session.visit(term(annotator.project, "北方大学").id)
+    assert annotator.session.card.tags == "PPSS"
