@@ -3,7 +3,8 @@
 import re
 import unicodedata
 
-from core.chinese import ordinary
+from core.chinese import folded, ordinary, simplified
+from core.i18n import _
 from core.terms import trim
 
 # Spaces, invisible characters, and opening and closing brackets and quotes.
@@ -29,3 +30,18 @@ def has_oddities(text: str) -> bool:
         (ordinary(each) != each and ordinary(each).isalnum()) or (each != " " and not trim(each))
         for each in text
     )
+
+
+def differences(first: str, second: str) -> list[str]:
+    """What sets two look-alikes apart, which the eye often cannot see."""
+    odd = set(first) ^ set(second)
+    letters = {each for each in odd if ordinary(each).isalnum()}
+    is_radical = {each: unicodedata.category(each) == "So" or "\uf900" <= each <= "\ufaff" for each in odd}
+    found = {
+        _("radicals"): any(is_radical[each] for each in letters),
+        _("width"): any(unicodedata.east_asian_width(each) in "FH" and ordinary(each) in odd for each in odd),
+        _("script"): any(simplified(each) != each for each in letters),
+        _("letter case"): any(each.isupper() and each.lower() in odd for each in letters),
+        _("brackets, spaces or signs"): folded(first) != folded(second),
+    }
+    return [name for name, differs in found.items() if differs]

@@ -7,23 +7,27 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QMenu, QSplitter, QStackedWidget
 
-from core.errors import UserError
+from core.errors import Cancelled, UserError
 from core.formats.answers import parse_answers
 from core.formats.writing.spreadsheet import clipboard_text
 from core.i18n import _
 from core.progress import Reporter
-from db.history.terms import Term, annotators, status_counts
-from db.labelling import decisions
-from db.queries.browse import Filter, browse_rows, find_terms
+from db.history.terms import Term, status_counts
+from db.labelling import decisions, tidying
+from db.queries.browse import Filter, OwnColumn, browse_rows, find_terms
+from db.queries.own_columns import column_names
 from db.store.project import Project
 from db.store.settings import read_settings
+from gui.browse.cell_dialog import CellDialog
 from gui.browse.detail import Detail
-from gui.browse.filter_bar import FilterBar
-from gui.browse.table_model import TermTable
+from gui.browse.look_alikes import show_look_alikes
+from gui.browse.table_model import Column, TermTable
 from gui.browse.table_view import TermView
+from gui.common.dialogs import ask
 from gui.common.layouts import PAGE_MARGIN, column, row
-from gui.common.widgets import EmptyState, button, label
+from gui.common.widgets import Command, EmptyState, button, label
 from gui.common.workers import wait_for
+from gui.filtering.filter_bar import FilterBar
 from gui.project.context import ProjectContext
 from gui.project.page import Page
 from gui.project.session import Selection
@@ -31,12 +35,13 @@ from gui.transfer import importing
 from gui.transfer.export_dialog import ExportDialog
 
 MOST_COPIED = 50_000
+_EXPRESSION_SIGNS = set("^$.*?[|\\")
 
 
 class BrowsePage(Page):
     def __init__(self, context: ProjectContext) -> None:
         super().__init__(context)
-        self.filters = FilterBar()
+        self.filters = FilterBar(self.project)
         self.terms = TermTable(self.project, self)
         self.view = TermView(self.terms)
         self.detail = Detail(self.project)
@@ -48,6 +53,7 @@ class BrowsePage(Page):
         self.filters.search.returnPressed.connect(self.view.setFocus)
         self.view.horizontalHeader().sortIndicatorChanged.connect(self.filters.changed)
         self.view.copy_requested.connect(lambda: self.copy(self.view.selected_ids()))
+        self.view.removal_requested.connect(self._remove)
         self._moved = QTimer(self, singleShot=True, interval=30)
         self._moved.timeout.connect(self._show_detail)
         self.view.moved.connect(self._moved.start)
@@ -62,7 +68,8 @@ class BrowsePage(Page):
         self._faces = QStackedWidget()
         self._faces.addWidget(splitter)
         self._faces.addWidget(self.empty)
-        self.menu = self._selection_menu()
+        self.menu = QMenu(self)
+        self._fill_menu(False)
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.view.customContextMenuRequested.connect(
             lambda at: self.menu.popup(self.view.viewport().mapToGlobal(at))
@@ -72,6 +79,7 @@ class BrowsePage(Page):
         self.export = button(
             _("Export all shown…"), lambda: ExportDialog(self, context, self.wanted, True).run()
         )
+        self.look_alikes = button(_("Look-alike terms…"), partial(show_look_alikes, self, context), "link")
         self._tools = [
             selected,
             button(_("Copy all shown"), lambda: self.copy(list(self.terms.term_ids))),
@@ -81,28 +89,58 @@ class BrowsePage(Page):
             column(
                 self.filters,
                 (self._faces, 1),
-                row(self.count, None, *self._tools),
+                row(self.count, None, self.look_alikes, *self._tools),
                 spacing=10,
                 margin=PAGE_MARGIN,
             )
         )
         self.setFocusProxy(self.filters.search)
 
-    def _selection_menu(self) -> QMenu:
-        menu = QMenu(self)
-        for title, command in {
+    def _fill_menu(self, of_removed: bool) -> None:
+        commands: dict[str, Command] = {
             _("Send to Annotate"): self._annotate,
             _("Edit the cell") + "\tF2": lambda: self.view.edit(self.view.currentIndex()),
             _("Accept predictions for the unlabelled"): self._accept_predictions,
             _("Mark as NULL"): partial(self._change, decisions.mark_null),
             _("Defer"): partial(self._change, decisions.defer),
             _("Clear labels"): partial(self._change, decisions.clear_labels),
-            _("Copy") + "\tCtrl+C": self.view.copy_requested.emit,
-        }.items():
-            menu.addAction(title, command)
-        menu.addSeparator()
-        menu.addAction(_("Sort by this column"), self._sort_by_current)
-        return menu
+            _("Set a category or another column…"): self._set_cells,
+            _("Remove…") + "\tDel": self._remove,
+        }
+        self.menu.clear()
+        for title, command in ({_("Restore"): self._restore} if of_removed else commands).items():
+            self.menu.addAction(title, lambda command=command: command())
+        self.menu.addSeparator()
+        self.menu.addAction(_("Copy") + "\tCtrl+C", self.view.copy_requested.emit)
+        self.menu.addAction(_("Sort by this column"), lambda: self.view.sort_by(self._position))
+
+    @property
+    def _position(self) -> int:
+        return max(self.view.currentIndex().column(), 0)
+
+    def _set_cells(self) -> None:
+        key = self.terms.columns[self._position].key
+        name = key.name if isinstance(key, OwnColumn) else ""
+        if (term_ids := self.view.selected_ids()) and CellDialog(self, self.project, term_ids, name).run():
+            self.context.announce_change()
+
+    def _remove(self) -> None:
+        count = len(self.view.selected_ids())
+        text = _(
+            "Terms to remove: {count:,}. You can undo this, or restore them later from the status Removed."
+        )
+        if (
+            count
+            and not self.terms.is_read_only
+            and ask(self, _("Remove terms"), text.format(count=count), _("Remove"))
+        ):
+            removed = self._change(tidying.remove_terms)
+            self.context.noticed.emit(_("Terms removed: {count:,}").format(count=removed), False)
+
+    def _restore(self) -> None:
+        if restored := self._change(tidying.restore_terms):
+            self.context.trainer.predict()
+            self.context.noticed.emit(_("Terms restored: {count:,}").format(count=restored), False)
 
     def _accept_predictions(self) -> None:
         if left := self._change(decisions.accept_predictions):
@@ -111,65 +149,84 @@ class BrowsePage(Page):
 
     @property
     def wanted(self) -> Filter:
-        header = self.view.horizontalHeader()
-        if not 0 <= header.sortIndicatorSection() < len(self.terms.columns):
-            return self.filters.wanted
-        descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
-        return replace(
-            self.filters.wanted,
-            sort=self.terms.columns[header.sortIndicatorSection()].key,
-            descending=descending,
-        )
+        sort, descending = self.view.sorted_by
+        return replace(self.filters.wanted, sort=sort, descending=descending)
 
     @property
     def busy(self) -> bool:
         return self.worker.busy or self._typing.isActive() or self._moved.isActive()
 
-    def _sort_by_current(self) -> None:
-        position = max(self.view.currentIndex().column(), 0)
-        again = self.view.horizontalHeader().sortIndicatorSection() == position and not self.wanted.descending
-        order = Qt.SortOrder.DescendingOrder if again else Qt.SortOrder.AscendingOrder
-        self.view.horizontalHeader().setSortIndicator(position, order)
-
     def refresh(self) -> None:
-        self.filters.offer_annotators(annotators(self.project))
-        compared = next(at for at, each in enumerate(self.terms.columns) if each.key == "compared")
-        self.view.setColumnHidden(compared, read_settings(self.project).compared_model is None)
+        self.filters.refresh()
         self._find(True)
 
     def _find(self, keep_place: bool) -> None:
         wanted = self.wanted
         self.worker.start(
-            lambda _report: find_terms(self.project, wanted),
-            partial(self._present, keep_place),
-            self.context.report_problem,
+            partial(find_terms, self.project, wanted),
+            partial(self._present, wanted, keep_place),
+            self._refuse,
         )
 
-    def _present(self, keep_place: bool, term_ids: list[int]) -> None:
+    def _refuse(self, error: BaseException) -> None:
+        """An expression is faulty for as long as it is half typed, so this is no time for an alarm."""
+        if not isinstance(error, UserError):
+            self.context.report_problem(error)
+        elif not isinstance(error, Cancelled):
+            self._show_rows([], False)
+            self.empty.say(
+                _("This search cannot be run"), str(error), {_("Clear filters"): self.filters.reset}
+            )
+
+    def _show_rows(self, term_ids: list[int], keep_place: bool) -> None:
+        self._faces.setCurrentIndex(int(not term_ids))
+        self.view.show_terms(term_ids, keep_place)
+        total = sum(status_counts(self.project).values())
+        count = (
+            _("Removed terms: {shown:,}") if self.terms.is_read_only else _("{shown:,} of {total:,} terms")
+        )
+        self.count.setText(count.format(shown=len(term_ids), total=total))
+        self.look_alikes.setEnabled(total > 1)
+        for tool in self._tools:
+            tool.setEnabled(bool(term_ids))
+
+    def _present(self, wanted: Filter, keep_place: bool, term_ids: list[int]) -> None:
         if self.view.editing:
             # Resetting the table would throw away what is being typed.
             QTimer.singleShot(500, self, partial(self._find, keep_place))
             return
-        self.view.show_terms(term_ids, keep_place)
-        total = sum(status_counts(self.project).values())
-        self.count.setText(_("{shown:,} of {total:,} terms").format(shown=len(term_ids), total=total))
-        self._faces.setCurrentIndex(int(not term_ids))
-        for tool in self._tools:
-            tool.setEnabled(bool(term_ids))
-        if not total:
+        own_columns, can_compare = (
+            column_names(self.project),
+            read_settings(self.project).compared_model is not None,
+        )
+        self.view.show_own_columns(own_columns)
+        self.view.setColumnHidden(self.terms.position_of("compared"), not can_compare)
+        if self.terms.is_read_only != wanted.removed:
+            self.terms.is_read_only = wanted.removed
+            self._fill_menu(wanted.removed)
+        self._show_rows(term_ids, keep_place)
+        if not (wanted.removed or any(status_counts(self.project).values())):
             self.empty.say(_("No terms yet"), "", importing.first_steps(self, self.context))
         elif not term_ids:
-            lacking = self.wanted.models_disagree and read_settings(self.project).compared_model is None
+            lacking = wanted.models_disagree and not can_compare
             text = _("On the Dashboard, choose a model to compare with the active one.") if lacking else ""
-            self.empty.say(_("No term matches"), text, {_("Clear filters"): self.filters.reset})
+            steps: dict[str, Command] = {}
+            if not wanted.regex and _EXPRESSION_SIGNS & set(wanted.text):
+                steps[_("Search as a regular expression")] = self.filters.regex.toggle
+            elif not wanted.regex and wanted.text.strip() and own_columns:
+                steps[_("Search my own columns")] = self.filters.search_own_columns
+            self.empty.say(_("No term matches"), text, steps | {_("Clear filters"): self.filters.reset})
 
     def _show_detail(self) -> None:
         index = self.view.currentIndex()
         found = self.terms.row_at(index.row()) if index.isValid() else None
         self.detail.present(found.term if found else None, self.context.session.model)
 
-    def _edit(self, term: Term, key: str, text: str) -> None:
-        if key == "term":
+    def _edit(self, term: Term, edited: Column, text: str) -> None:
+        key = edited.key
+        if isinstance(key, OwnColumn):
+            tidying.set_cells(self.project, [term.id], key.name, text)
+        elif key == "term":
             decisions.correct_term(self.project, term.id, text)
         elif key == "note":
             decisions.set_note(self.project, term.id, text)

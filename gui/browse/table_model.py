@@ -8,13 +8,15 @@ from PySide6.QtGui import QColor
 
 from core.errors import UserError
 from core.formats.answers import format_answers, show_answers
+from core.formats.grids.grid import cell_text
 from core.i18n import _
 from core.standing import status_title
 from db.learning.predictions import Suggestion
-from db.queries.browse import BrowseRow, browse_rows
+from db.queries.browse import BrowseRow, OwnColumn, browse_rows
 from db.store.project import Project
 from gui.common.theme import colours
 from gui.common.widgets import tooltip
+from gui.filtering.filter_bar import split_titles
 
 _BLOCK, _MOST_BLOCKS = 64, 50
 _Index = QModelIndex | QPersistentModelIndex
@@ -25,22 +27,25 @@ _PREDICTED = ("prediction", "confidence", "compared")
 
 class Column(NamedTuple):
     # One of Filter's sort keys.
-    key: str
+    key: str | OwnColumn
     title: str
     width: int
     text: Callable[[BrowseRow], str]
     editable: Callable[[BrowseRow], str] | None = None
 
 
-def split_titles() -> dict[str, str]:
-    return {"train": _("train"), "dev": _("dev"), "test": _("test")}
-
-
 def _guess(suggestion: Suggestion | None) -> str:
     return f"≈ {show_answers((suggestion.abbreviation,))}" if suggestion else ""
 
 
-def _columns() -> list[Column]:
+def _own_column(name: str) -> Column:
+    def text(row: BrowseRow) -> str:
+        return cell_text(row.cells.get(name, ""))
+
+    return Column(OwnColumn(name), name, 70, text, text)
+
+
+def _columns(own: Sequence[str]) -> list[Column]:
     def status(row: BrowseRow) -> str:
         return _("New dissent") if row.term.dissent else status_title(row.term.status)
 
@@ -51,29 +56,39 @@ def _columns() -> list[Column]:
         return format_answers(row.term.answers, row.term.text)
 
     return [
-        Column("term", _("Full form"), 230, lambda row: row.term.text, lambda row: row.term.text),
-        Column("label", _("Label"), 126, lambda row: show_answers(row.term.answers), typed_label),
-        Column("prediction", _("Prediction"), 140, lambda row: _guess(row.prediction)),
+        Column("term", _("Full form"), 180, lambda row: row.term.text, lambda row: row.term.text),
+        Column("label", _("Label"), 110, lambda row: show_answers(row.term.answers), typed_label),
+        Column("prediction", _("Prediction"), 120, lambda row: _guess(row.prediction)),
         Column("confidence", _("Confidence"), 90, confidence),
         Column("compared", _("Compared model"), 140, lambda row: _guess(row.compared)),
-        Column("status", _("Status"), 126, status),
+        Column("status", _("Status"), 90, status),
+        *map(_own_column, own),
+        Column("note", _("Note"), 70, lambda row: row.term.note, lambda row: row.term.note),
         Column("decided_by", _("Decided by"), 110, lambda row: row.term.decided_by),
         Column("split", _("Split"), 60, lambda row: split_titles()[row.term.split]),
-        Column("note", _("Note"), 160, lambda row: row.term.note, lambda row: row.term.note),
     ]
 
 
 class TermTable(QAbstractTableModel):
-    # The term, the column's key, and what was typed.
-    edited = Signal(object, str, str)
+    # The term, the column, and what was typed.
+    edited = Signal(object, object, str)
     failed = Signal(object)
 
     def __init__(self, project: Project, parent: QObject) -> None:
         super().__init__(parent)
         self.project = project
-        self.columns = _columns()
+        self.columns = _columns(())
+        self.is_read_only = False
         self.term_ids: Sequence[int] = []
         self._blocks: dict[int, dict[int, BrowseRow]] = {}
+
+    def show_own_columns(self, names: Sequence[str]) -> None:
+        self.beginResetModel()
+        self.columns = _columns(names)
+        self.endResetModel()
+
+    def position_of(self, key: str | OwnColumn) -> int:
+        return next((at for at, each in enumerate(self.columns) if each.key == key), -1)
 
     def show_terms(self, term_ids: Sequence[int]) -> None:
         self._blocks = {}
@@ -112,16 +127,18 @@ class TermTable(QAbstractTableModel):
         ):
             if role == _Role.EditRole:
                 return column.editable and column.editable(row)
-            return column.text(row) if role == _Role.DisplayRole else tooltip(column.text(row))
+            text = column.text(row)
+            return " / ".join(text.splitlines()) if role == _Role.DisplayRole else tooltip(text)
         if column.key in _PREDICTED and role in (_Role.BackgroundRole, _Role.ForegroundRole):
             return QColor(colours().sunken if role == _Role.BackgroundRole else colours().muted)
         return None
 
     def flags(self, index: _Index) -> Qt.ItemFlag:
         flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
-        return flags | Qt.ItemFlag.ItemIsEditable if self.columns[index.column()].editable else flags
+        editable = self.columns[index.column()].editable and not self.is_read_only
+        return flags | Qt.ItemFlag.ItemIsEditable if editable else flags
 
     def setData(self, index: _Index, value: Any, role: int = _Role.EditRole) -> bool:
         if (row := self.row_at(index.row())) and value != self.data(index, role):
-            self.edited.emit(row.term, self.columns[index.column()].key, value)
+            self.edited.emit(row.term, self.columns[index.column()], value)
         return False

@@ -2,10 +2,11 @@
 
 import unicodedata
 from collections.abc import Callable, Mapping
+from typing import cast
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QPlainTextEdit, QTextEdit, QWidget
 
 from core.i18n import _
 from gui.common.layouts import column, row
@@ -26,6 +27,25 @@ def key_name(event: QKeyEvent) -> str:
         name = QKeySequence(event.key()).toString()
     shifted = event.modifiers() & modifier.ShiftModifier and name.isalpha()
     return f"Shift+{name}" if shifted else name
+
+
+class MenuKeys(QObject):
+    """On Linux, text boxes take Ctrl+E for "end of line". This leaves it to the menu."""
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        cast(QApplication, QApplication.instance()).focusChanged.connect(self._watch)
+
+    def _watch(self, _old: QWidget | None, focused: QWidget | None) -> None:
+        if isinstance(focused, QLineEdit | QAbstractSpinBox | QPlainTextEdit | QTextEdit):
+            focused.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        return (
+            event.type() == QEvent.Type.ShortcutOverride
+            and isinstance(event, QKeyEvent)
+            and QKeySequence(event.keyCombination()) == QKeySequence("Ctrl+E")
+        )
 
 
 class KeyCatcher(QWidget):

@@ -10,6 +10,7 @@ from core.i18n import _
 from db.queries.browse import Filter
 from gui.annotate.page import AnnotatePage
 from gui.browse.page import BrowsePage
+from gui.common.keyboard import MenuKeys
 from gui.common.layouts import column, holder, row
 from gui.common.widgets import button, label
 from gui.dashboard.page import DashboardPage
@@ -43,6 +44,7 @@ class ProjectView(QWidget):
         self._kinds = list(page_titles())
         self._pages: dict[type[Page], Page] = {}
         self._stack = QStackedWidget()
+        MenuKeys(self)
         self.page_list = QListWidget()
         self.page_list.setProperty("role", "pages")
         self.page_list.setAccessibleName(_("Pages"))

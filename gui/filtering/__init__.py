@@ -1,0 +1,1 @@
+"""Choosing some of the terms, for Browse, Patterns and the Dashboard."""
