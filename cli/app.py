@@ -24,7 +24,18 @@ class _Parser(argparse.ArgumentParser):
 
 
 def _parser_and_commands() -> tuple[_Parser, set[str]]:
-    from cli import files, glossaries, predict, projects, queries, reproduce, segmenter, synonyms, teams
+    from cli import (
+        documents,
+        files,
+        glossaries,
+        predict,
+        projects,
+        queries,
+        reproduce,
+        segmenter,
+        synonyms,
+        teams,
+    )
 
     parser = _Parser(
         prog="jiancheng",
@@ -33,7 +44,18 @@ def _parser_and_commands() -> tuple[_Parser, set[str]]:
     )
     parser.add_argument("--version", action="version", version=f"Jiancheng {VERSION}")
     commands = parser.add_subparsers(title=_("commands"), metavar="COMMAND", prog="jiancheng", required=True)
-    for module in (predict, files, glossaries, projects, queries, synonyms, teams, reproduce, segmenter):
+    for module in (
+        predict,
+        files,
+        documents,
+        glossaries,
+        projects,
+        queries,
+        synonyms,
+        teams,
+        reproduce,
+        segmenter,
+    ):
         module.register(commands)
     return parser, set(commands.choices)
 

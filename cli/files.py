@@ -32,6 +32,7 @@ def register(commands: options.Commands) -> None:
     parser.add_argument("out", type=Path, metavar="OUT", help=_("its extension picks the format"))
     parser.add_argument("--format", choices=FORMATS, help=_("the format, whatever the extension"))
     parser.add_argument("--predictions", action="store_true", help=_("add the model's predictions"))
+    parser.add_argument("--examples", action="store_true", help=_("add an example sentence for each answer"))
     parser.add_argument(
         "--with-status",
         action="store_true",
@@ -100,8 +101,16 @@ def export_file(arguments: argparse.Namespace) -> None:
             wanted = ONLY_FINISHED if arguments.finished else EVERYTHING
             synonyms = chosen_synonyms(arguments, project)
             report = export_terms(
-                project, arguments.out, wanted, arguments.format, synonyms=synonyms, **common
+                project,
+                arguments.out,
+                wanted,
+                arguments.format,
+                synonyms=synonyms,
+                examples=arguments.examples,
+                **common,
             )
+        elif arguments.examples:
+            raise UserError(_("Give --examples or --own-sheet, not both."))
         else:
             sheets = [
                 sheet for sheet in list_sheets(project) if Path(arguments.own_sheet).name in ("", sheet.name)

@@ -22,9 +22,8 @@ def register(commands: options.Commands) -> None:
         commands, "copy", _("save a snapshot of a project, in a file or on a server"), copy
     )
     parser.add_argument("target", metavar="TARGET", help=_("a new file, or the URL of an empty database"))
-    parser.add_argument(
-        "--whole", action="store_true", help=_("keep undone imports and imported workbooks too")
-    )
+    parser.add_argument("--whole", action="store_true", help=_("keep everything, as a backup does"))
+    parser.add_argument("--with-documents", action="store_true", help=_("include the documents' whole text"))
 
 
 def train(arguments: argparse.Namespace) -> None:
@@ -79,10 +78,13 @@ def restore(arguments: argparse.Namespace) -> None:
 
 
 def copy(arguments: argparse.Namespace) -> None:
+    from db.documents.confidentiality import sharing_notice
     from db.lifecycle.sharing import save_copy
     from db.store.location import shown
 
     with options.opened(arguments) as project:
-        save_copy(project, arguments.target, arguments.whole, progress_printer())
+        if not (arguments.whole or arguments.with_documents) and (notice := sharing_notice(project)):
+            tell(notice)
+        save_copy(project, arguments.target, arguments.whole, progress_printer(), arguments.with_documents)
     target = shown(arguments.target)
     options.print_result(arguments, {"copy": target}, _("Copied to {name}").format(name=target))

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from cli import options
-from cli.output import progress_printer
+from cli.output import progress_printer, tell
 from core.i18n import _
 
 
@@ -22,9 +22,12 @@ def register(commands: options.Commands) -> None:
 
 
 def split(arguments: argparse.Namespace) -> None:
+    from db.documents.confidentiality import sharing_notice
     from db.team.packages import make_packages
 
     with options.opened(arguments) as project:
+        if notice := sharing_notice(project):
+            tell(notice)
         packages = make_packages(
             project, arguments.folder, arguments.annotators, arguments.overlap, progress_printer()
         )

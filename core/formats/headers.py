@@ -91,6 +91,7 @@ def own_column_titles() -> dict[str, str]:
         "prediction": _("Model prediction (not a label)"),
         "confidence": _("Model confidence"),
         "tags": _("Tags"),
+        "examples": _("Example sentence"),
     }
 
 

@@ -20,12 +20,15 @@ from db.store.schema import (
     DONE,
     DROPPED,
     UNDONE,
+    document_changes,
+    documents,
     judgements,
     merge_changes,
     steps,
     suggestions,
     terms,
     totals,
+    verdicts,
 )
 from db.store.sql import encode, insert_many, next_id
 
@@ -43,10 +46,15 @@ class Kind(StrEnum):
     REMOVE = "remove"
     RESTORE = "restore"
     JOIN = "join"
+    ADD_DOCUMENTS = "add documents"
+    REMOVE_DOCUMENTS = "remove documents"
+    ACCEPT = "accept"
+    REJECT = "reject"
 
 
 # Undoing or redoing these can bring terms into the list.
-LISTING_KINDS = (Kind.IMPORT, Kind.MERGE, Kind.CORRECT, Kind.REMOVE, Kind.RESTORE, Kind.JOIN)
+LISTING_KINDS = (Kind.IMPORT, Kind.MERGE, Kind.CORRECT, Kind.REMOVE, Kind.RESTORE, Kind.JOIN, Kind.ACCEPT)
+DOCUMENT_KINDS = (Kind.ADD_DOCUMENTS, Kind.REMOVE_DOCUMENTS)
 
 
 class StepInfo(NamedTuple):
@@ -69,6 +77,10 @@ class StepInfo(NamedTuple):
             Kind.REMOVE: _("remove {detail}"),
             Kind.RESTORE: _("restore {detail}"),
             Kind.JOIN: _("join look-alikes into {detail}"),
+            Kind.ADD_DOCUMENTS: _("add documents: {detail}"),
+            Kind.REMOVE_DOCUMENTS: _("remove documents: {detail}"),
+            Kind.ACCEPT: _("accept {detail}"),
+            Kind.REJECT: _("reject {detail}"),
         }
         return titles[self.kind].format(detail=self.detail)
 
@@ -232,9 +244,12 @@ def _toggle(project: Project, before: str, after: str) -> ToggledStep | None:
         if step is None:
             return None
         connection.execute(steps.update().where(steps.c.id == step.id).values(state=after))
+        _toggle_evidence(connection, step, after == DONE)
+        if step.kind in (*DOCUMENT_KINDS, Kind.REJECT):
+            return ToggledStep(step, None)
         toggle = _toggle_merge if step.kind == Kind.MERGE else _toggle_own_judgements
         touched = toggle(connection, step.id, after == DONE)
-        if step.kind in (Kind.IMPORT, Kind.MERGE):
+        if step.kind in (Kind.IMPORT, Kind.MERGE, Kind.ACCEPT):
             brought = terms.c.step_id == step.id
             connection.execute(terms.update().where(brought).values(listed=after == DONE))
             touched |= set(connection.scalars(select(terms.c.id).where(brought)))
@@ -244,9 +259,19 @@ def _toggle(project: Project, before: str, after: str) -> ToggledStep | None:
         update_derived_state(connection, stale)
         if step.kind in (*LISTING_KINDS, Kind.EDIT):
             update_cells(connection, stale | terms_of_sheets(connection, step.id))
-        if step.kind in (Kind.IMPORT, Kind.MERGE) or (len(touched) > 1 and step.kind != Kind.CORRECT):
+        if step.kind in (Kind.IMPORT, Kind.MERGE, Kind.ACCEPT) or (
+            len(touched) > 1 and step.kind != Kind.CORRECT
+        ):
             return ToggledStep(step, None)
         return ToggledStep(step, canonical_ids(connection, touched)[min(touched)])
+
+
+def _toggle_evidence(connection: Connection, step: StepInfo, stand: bool) -> None:
+    connection.execute(verdicts.update().where(verdicts.c.step_id == step.id).values(stands=stand))
+    if step.kind in DOCUMENT_KINDS:
+        changed = select(document_changes.c.document_id).where(document_changes.c.step_id == step.id)
+        is_listed = stand == (step.kind == Kind.ADD_DOCUMENTS)
+        connection.execute(documents.update().where(documents.c.id.in_(changed)).values(listed=is_listed))
 
 
 def _toggle_own_judgements(connection: Connection, step_id: int, stand: bool) -> set[int]:

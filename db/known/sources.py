@@ -6,6 +6,7 @@ from core.chinese import folded
 from core.known.answers import KnownAnswer, Statement, known_answers
 from core.known.bundled import bundled_statements
 from db.history.terms import Term
+from db.known.documents import document_statements
 from db.known.glossaries import glossary_statements
 from db.known.labels import label_statements
 from db.known.lookup import Lookup
@@ -15,6 +16,7 @@ from db.store.sql import chunks
 SOURCES: tuple[Callable[[Lookup], Iterable[Statement]], ...] = (
     label_statements,
     glossary_statements,
+    document_statements,
     lambda lookup: bundled_statements(lookup.keys),
 )
 

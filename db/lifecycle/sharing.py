@@ -9,6 +9,7 @@ from sqlalchemy import Connection, case, false, select
 
 from core.progress import Reporter, silent
 from core.standing import Status, Subject
+from db.documents.confidentiality import withhold_documents
 from db.history.derived_state import insert_terms, text_columns
 from db.history.undo import Kind
 from db.lifecycle.copying import copy_project, snapshot
@@ -41,13 +42,20 @@ def scratch_copy(project: Project, report: Reporter = silent) -> Iterator[Projec
             yield copy
 
 
-def save_copy(project: Project, target: str | Path, whole: bool = False, report: Reporter = silent) -> None:
-    """A snapshot. Unless it is `whole`, it leaves out what the user cannot see in the project."""
+def save_copy(
+    project: Project,
+    target: str | Path,
+    whole: bool = False,
+    report: Reporter = silent,
+    with_documents: bool = False,
+) -> None:
+    """A snapshot. Unless it is `whole`, it leaves out the documents and what the user cannot see."""
     refuse_existing(target)
     with scratch_copy(project, report) as copy:
         if not whole:
             with copy.write() as connection:
                 _withhold_unseen(connection)
+            withhold_documents(copy, keep_listed=with_documents)
         copy_project(copy, target, report)
 
 

@@ -208,6 +208,63 @@ glossary_entries = Table(
     Column("abbreviation", _Text),
 )
 
+# A removed document stays, unlisted, for Undo. Its digest then keeps its sentences out of every copy.
+documents = Table(
+    "documents",
+    metadata,
+    _id(),
+    _required("digest", unique=True),
+    _required("name"),
+    _required("characters", Integer),
+    _required("listed", Boolean),
+)
+document_texts = Table(
+    "document_texts",
+    metadata,
+    _link("document_id", "documents", primary_key=True),
+    _required("text"),
+    # JSON: a query log's count for each line.
+    _required("counts"),
+)
+document_changes = Table(
+    "document_changes",
+    metadata,
+    _link("step_id", "steps", primary_key=True),
+    _link("document_id", "documents", primary_key=True),
+)
+# What the documents define. Never a label. See core.documents.definitions.finder.Definition.
+definitions = Table(
+    "definitions",
+    metadata,
+    _link("document_id", "documents", index=True),
+    _required("folded", index=True),
+    _required("full_form", index=True),
+    _required("abbreviation"),
+    _required("sentence"),
+    _required("offset", Integer),
+    _required("position", Integer),
+    _required("confidence", Double),
+    _required("is_cover", Boolean),
+)
+# Proposals that someone accepted or rejected, by a hash of their text.
+verdicts = Table(
+    "verdicts",
+    metadata,
+    _link("step_id", "steps", index=True),
+    _required("pair", index=True),
+    _required("accepted", Boolean),
+    _required("stands", Boolean),
+)
+# See db.documents.examples.Example.
+examples = Table(
+    "examples",
+    metadata,
+    _required("term", primary_key=True),
+    _required("abbreviation", primary_key=True),
+    _required("sentence"),
+    _required("digest"),
+)
+
 blobs = Table("blobs", metadata, _required("checksum", primary_key=True), _required("data", LargeBinary))
 models = Table(
     "models",

@@ -15,6 +15,7 @@ from core.formats import pku
 from core.people import checked_annotator
 from core.standing import LATER, Judgement, Subject
 from core.terms import Split, checked_text
+from db.documents.confidentiality import Evidence, evidence_in
 from db.history.derived_state import judgement_of
 from db.lifecycle.checking import require_sound
 from db.lifecycle.format_version import stored_version
@@ -35,6 +36,7 @@ class Incoming:
     title: str
     terms: Sequence[Any]
     judgements: list[tuple[str, Judgement, dict[str, Any]]]
+    evidence: Evidence
 
 
 def read_incoming(location: str | Path) -> Incoming:
@@ -69,7 +71,8 @@ def read_incoming(location: str | Path) -> Incoming:
             rows = [row for row in rows if row.listed or row.text in needed]
             sound = all(map(_is_sound_term, rows)) and all(_is_sound(each) for _text, each, _context in found)
             if sound and needed <= set(texts.values()):
-                return Incoming(other.title, rows, found)
+                with other.read() as connection:
+                    return Incoming(other.title, rows, found, evidence_in(connection))
         except (ValueError, TypeError, KeyError, AttributeError, UserError):
             pass
         raise DamagedProject(str(location))

@@ -15,6 +15,7 @@ from core.errors import UserError
 from core.i18n import _
 from core.progress import Progress, Reporter, silent
 from core.standing import Judgement, Status
+from db.documents.confidentiality import merge_evidence
 from db.history.derived_state import insert_terms, text_columns
 from db.history.undo import Kind, Step, new_step
 from db.store.project import Project
@@ -51,6 +52,7 @@ def merge(
         for done, source in enumerate(sources):
             report(Progress(_("Merging {name}").format(name=source.title), done / len(sources)))
             _merge_judgements(step, source, _merge_terms(step, source), changes)
+            merge_evidence(step, source.evidence)
         insert_many(connection, merge_changes, list(changes.values()))
         step.flush(corrections=True)
         outcome.terms = max(_count(connection, terms.c.status != Status.HIDDEN.value) - shown_before, 0)

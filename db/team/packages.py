@@ -12,6 +12,7 @@ from core.i18n import _
 from core.progress import Progress, Reporter, silent
 from core.standing import Judgement, Subject
 from core.terms import checked_name, fingerprint
+from db.documents.examples import find_examples, keep_examples
 from db.history.derived_state import insert_terms, judgement_of, text_columns
 from db.history.undo import Kind, Step
 from db.known.glossaries import copy_glossaries
@@ -54,12 +55,14 @@ def make_packages(
     rebuild_active(project, report)
     folder.mkdir(parents=True, exist_ok=True)
     shares = share_out([row.text for row in rows], len(names), overlap)
+    examples = {each.term: each for each in find_examples(project, [(row.text, ()) for row in rows])}
     for done, (name, path, share) in enumerate(zip(names, paths, shares, strict=True)):
         report(Progress(_("Writing {name}").format(name=path.name), done / len(names)))
         with new_store(path) as connection:
             stamp_new_project(connection)
             _copy_setup(project, connection, name)
             _copy_terms(project, connection, [rows[index] for index in share])
+            keep_examples(connection, filter(None, (examples.get(rows[index].text) for index in share)))
             copy_glossaries(project, connection, (rows[index].text for index in share))
     return {path: len(share) for path, share in zip(paths, shares, strict=True)}
 

@@ -10,6 +10,7 @@ from core.i18n import _
 from core.outputs import Output
 from core.progress import Progress, Reporter, silent
 from core.standing import FINISHED, Status, deciders
+from db.documents.examples import find_examples
 from db.history.cells import cells_in
 from db.history.terms import standings_in, terms_in
 from db.learning.predictions import refresh_suggestions, suggestions_in
@@ -65,6 +66,14 @@ def _with_words(record: Record) -> Record:
     return record
 
 
+def _with_examples(project: Project, found: Iterator[Record]) -> Iterator[Record]:
+    for chunk in chunks(found):
+        answered = {record.text: record for record in chunk if any(record.answers)}
+        for each in find_examples(project, [(text, record.answers) for text, record in answered.items()]):
+            answered[each.term].examples[each.abbreviation] = each.sentence
+        yield from chunk
+
+
 def output_of(project: Project, path: Path, force: bool) -> Output:
     if not project.is_server and path.exists() and path.samefile(project.location):
         raise UserError(_("That is the project file itself. Choose another name."))
@@ -80,6 +89,7 @@ def export_terms(
     force: bool = False,
     report: Reporter = silent,
     synonyms: SynonymChoices | None = None,
+    examples: bool = False,
 ) -> ExportReport:
     file_format = file_format or format_of(path)
     output = output_of(project, path, force)
@@ -89,4 +99,7 @@ def export_terms(
     found = records(project, find_terms(project, wanted), predictions, report)
     if FORMATS[file_format].needs_words:
         found = map(_with_words, found)
-    return write_terms(output, Export(found, names, predictions, synonyms or SynonymChoices()), file_format)
+    if examples:
+        found = _with_examples(project, found)
+    export = Export(found, names, predictions, synonyms or SynonymChoices(), examples=examples)
+    return write_terms(output, export, file_format)

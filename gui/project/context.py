@@ -52,6 +52,9 @@ class ProjectContext(QObject):
     annotate_requested = Signal(object)
     export_requested = Signal()
     adjudication_requested = Signal()
+    # Paths to add as documents, and a text to find in them.
+    documents_offered = Signal(object)
+    concordance_requested = Signal(str)
     # A step on one term, before `changed`.
     undone = Signal(object)
 

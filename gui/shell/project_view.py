@@ -14,6 +14,7 @@ from gui.common.keyboard import MenuKeys
 from gui.common.layouts import column, holder, row
 from gui.common.widgets import button, label
 from gui.dashboard.page import DashboardPage
+from gui.documents.page import DocumentsPage
 from gui.patterns.page import PatternsPage
 from gui.project.context import ProjectContext
 from gui.project.page import Page
@@ -34,6 +35,7 @@ def page_titles() -> dict[type[Page], str]:
         DashboardPage: _("Dashboard"),
         SegmenterPage: _("Segmenter"),
         TeamPage: _("Team"),
+        DocumentsPage: _("Documents"),
     }
 
 
@@ -72,6 +74,8 @@ class ProjectView(QWidget):
         context.browse_requested.connect(self._browse)
         context.annotate_requested.connect(self._annotate)
         context.adjudication_requested.connect(self._adjudicate)
+        context.documents_offered.connect(lambda paths: self._documents().add(paths))
+        context.concordance_requested.connect(lambda text: self._documents().look_up(text))
         context.export_requested.connect(self.export)
         self.page_list.setCurrentRow(first_page if 0 <= first_page < len(self._kinds) else 0)
 
@@ -120,6 +124,11 @@ class ProjectView(QWidget):
         page = self.show_page(TeamPage)
         assert isinstance(page, TeamPage)
         page.tabs.setCurrentIndex(2)
+
+    def _documents(self) -> DocumentsPage:
+        page = self.show_page(DocumentsPage)
+        assert isinstance(page, DocumentsPage)
+        return page
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:

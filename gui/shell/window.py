@@ -186,8 +186,9 @@ class MainWindow(QMainWindow):
         QTimer.singleShot(0, self, partial(self.take_files, paths))
 
     def take_files(self, paths: list[Path]) -> None:
+        from gui.documents.page import DocumentsPage
         from gui.team.sharing import merge_files
-        from gui.transfer.importing import import_file
+        from gui.transfer.importing import import_files
 
         projects = [path for path in paths if path.suffix.lower() == EXTENSION]
         if self.context and projects:
@@ -196,9 +197,12 @@ class MainWindow(QMainWindow):
             self.open_project(projects[0])
         elif not self.context:
             self.new_project(paths[0].stem)
-        for path in paths:
-            if self.context and path not in projects:
-                import_file(self, self.context, path)
+        others = [path for path in paths if path not in projects]
+        if self.context and self.project_view and others:
+            if isinstance(page := self.project_view.current, DocumentsPage):
+                page.take_files(others)
+            else:
+                import_files(self, self.context, others)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and self.context:

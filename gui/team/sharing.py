@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 
 from core.i18n import _
 from core.terms import trim
+from db.documents.confidentiality import sharing_notice
 from db.lifecycle.sharing import save_copy
 from db.store.location import EXTENSION, shown
 from db.team.incoming import read_incoming
@@ -19,7 +20,7 @@ from gui.common.layouts import Item, column, form, panel, row, scrolled
 from gui.common.widgets import TextBox, button, label, number_box
 from gui.common.workers import wait_for
 from gui.project.context import ProjectContext
-from gui.team.save_copy_dialog import SaveCopyDialog
+from gui.team.save_copy_dialog import SaveCopyDialog, ask_about_documents
 from gui.welcome.server_dialog import ServerDialog
 
 
@@ -78,6 +79,9 @@ class Sharing(QWidget):
             self.names.setFocus()
             tell(self, _("Annotators"), _("Give each annotator a different name."))
             return
+        notice = sharing_notice(self.context.project)
+        if notice and not ask(self, _("Sentences from your documents"), notice, _("Make work packages…")):
+            return
         folder = choose_folder(self, _("Where to put the work packages"))
         work = partial(make_packages, self.context.project, folder, names, self.overlap.value())
         made = wait_for(self, _("Making work packages"), work)
@@ -91,5 +95,12 @@ class Sharing(QWidget):
         ServerDialog(self, _("Copy to a server"), text, _("Copy"), self._copy).run()
 
     def _copy(self, target: str) -> None:
-        wait_for(self, _("Copying the project"), partial(save_copy, self.context.project, target, False))
+        work = partial(
+            save_copy,
+            self.context.project,
+            target,
+            False,
+            with_documents=ask_about_documents(self, self.context),
+        )
+        wait_for(self, _("Copying the project"), work)
         self.context.noticed.emit(_("Copied to {name}").format(name=shown(target)), False)

@@ -49,9 +49,10 @@ class ExportDialog(Dialog):
         self.format = Choice(_("Format"), {}, command=self._offer_formats)
         self.predictions = QCheckBox(_("Add the model's predictions, in their own columns"))
         self.with_status = QCheckBox(_("Add status, notes and corrected spellings to my own sheet"))
+        self.examples = QCheckBox(_("Add an example sentence from the documents for each answer"))
         self._offer_formats()
         fields = form((_("What"), self.scope), (_("Format"), self.format))
-        self.build(fields, self.predictions, self.with_status, ok=_("Export…"), width=560)
+        self.build(fields, self.predictions, self.examples, self.with_status, ok=_("Export…"), width=560)
 
     def _offer_formats(self) -> None:
         own_sheet = self.scope.value in self._sheets
@@ -59,6 +60,7 @@ class ExportDialog(Dialog):
         self.format.offer(titles, self.format.value)
         self.predictions.setEnabled(FORMATS[self.format.value].holds_predictions)
         self.with_status.setEnabled(own_sheet)
+        self.examples.setEnabled(self.predictions.isEnabled() and not own_sheet)
 
     def _choose_synonyms(self) -> SynonymChoices:
         project, wanted = self.context.project, self.scope.value
@@ -88,6 +90,7 @@ class ExportDialog(Dialog):
                 self.format.value,
                 predictions,
                 synonyms=synonyms,
+                examples=self.examples.isEnabled() and self.examples.isChecked(),
             )
         try:
             report = wait_for(self, _("Exporting"), partial(work, False))

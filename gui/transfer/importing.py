@@ -1,6 +1,6 @@
 """The ways in which terms get into a project."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,6 +9,7 @@ from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
 
 from core.errors import UserError
+from core.formats.grids.catalogue import ProseError
 from core.formats.term_lists.reading import TermList, pasted_term_list, read_term_list
 from core.formats.writing.spreadsheet import clipboard_text
 from core.i18n import _
@@ -17,7 +18,7 @@ from core.progress import Reporter
 from db.store.location import EXTENSION
 from db.transfer.import_report import ImportReport
 from db.transfer.importing import import_pku_corpus, import_table, pku_tables
-from gui.common.dialogs import TABLE_PATTERNS, Dialog, choose_files, choose_folder
+from gui.common.dialogs import TABLE_PATTERNS, Dialog, ask, choose_files, choose_folder
 from gui.common.layouts import row
 from gui.common.widgets import Command, TextTable, button, label
 from gui.common.workers import wait_for
@@ -39,12 +40,28 @@ def first_steps(parent: QWidget, context: "ProjectContext") -> dict[str, Command
     }
 
 
-def import_file(parent: QWidget, context: "ProjectContext", path: Path | None = None) -> None:
-    path = path or choose_files(parent, _("Import terms"), {_("Spreadsheets and lists"): TABLE_PATTERNS})[0]
-    if path.suffix.lower() == EXTENSION:
-        merge_files(parent, context, [path])
-    else:
-        _preview_and_import(parent, context, partial(read_term_list, path))
+def import_file(parent: QWidget, context: "ProjectContext") -> None:
+    paths = choose_files(parent, _("Import terms"), {_("Spreadsheets and lists"): TABLE_PATTERNS})
+    import_files(parent, context, paths)
+
+
+def import_files(parent: QWidget, context: "ProjectContext", paths: Sequence[Path]) -> None:
+    """Folders and running text are offered to the Documents page, all in one question."""
+    documents = []
+    for path in paths:
+        if path.suffix.lower() == EXTENSION:
+            merge_files(parent, context, [path])
+        elif path.is_dir() or path.suffix.lower() in (".doc", ".docx"):
+            documents.append(path)
+        else:
+            try:
+                _preview_and_import(parent, context, partial(read_term_list, path))
+            except ProseError:
+                documents.append(path)
+    text = _("This is not a list of terms. The Documents page can find the terms and abbreviations in it.")
+    names = "\n".join(path.name for path in documents[:8])
+    if documents and ask(parent, _("Add as documents?"), f"{names}\n\n{text}", _("Add documents")):
+        context.documents_offered.emit(documents)
 
 
 def paste_terms(parent: QWidget, context: "ProjectContext", text: str) -> None:

@@ -17,6 +17,7 @@ def record_json(record: Record) -> dict[str, Any]:
         "decided_by": record.decided_by,
         "note": record.note,
         "conflict": record.disputed,
+        "examples": record.examples,
         "columns": record.other_columns,
         "prediction": record.prediction
         and dict(zip(("abbreviation", "probability"), record.prediction, strict=True)),

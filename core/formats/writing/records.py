@@ -26,6 +26,8 @@ class Record:
     disputed: dict[str, Answers] = field(default_factory=dict)
     other_columns: dict[str, Cell] = field(default_factory=dict)
     prediction: tuple[Answer, float] | None = None
+    # A sentence from the documents, by abbreviation.
+    examples: dict[str, str] = field(default_factory=dict)
 
     @property
     def taggings(self) -> list[str]:
@@ -81,6 +83,7 @@ class Export:
     predictions: bool = False
     synonyms: SynonymChoices = field(default_factory=SynonymChoices)
     report: ExportReport = field(default_factory=ExportReport)
+    examples: bool = False
 
     def write_lines(self, path: Path, lines_of: Callable[[Record, ExportReport], str]) -> None:
         with path.open("w", encoding="utf-8", newline="\n") as file:

@@ -25,6 +25,7 @@ def own_cells(record: Record) -> dict[str, Cell]:
         "prediction": NULL_TEXT if answer is None else answer,
         "confidence": "" if confidence is None else round(confidence, 4),
         "tags": " ".join(record.taggings),
+        "examples": "\n".join(dict.fromkeys(record.examples.values())),
     }
 
 
@@ -32,7 +33,7 @@ def _rows(export: Export) -> Iterator[Sequence[Cell]]:
     titles = {
         key: title
         for key, title in own_column_titles().items()
-        if export.predictions or key not in PREDICTION_COLUMNS
+        if (export.predictions or key not in PREDICTION_COLUMNS) and (export.examples or key != "examples")
     }
     yield [_("Full form"), _("Abbreviation"), *export.other_columns, *titles.values()]
     for record in export.records:

@@ -1,0 +1,1 @@
+"""Documents as evidence: reading them, finding what they define, and counting what they use."""

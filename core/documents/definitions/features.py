@@ -1,0 +1,164 @@
+"""What speaks for a stretch of text as the full form, and for the short form as a cover term."""
+
+import re
+from bisect import bisect
+from collections import defaultdict
+
+from core.chinese import has_chinese
+from core.documents.definitions.cues import QUOTES, Style, is_subsequence
+from core.documents.definitions.spans import Candidate, Context, Token
+
+Features = list[str]
+# Recurrence is counted this far on each side, so that a long document costs no more for each cue.
+_NEARBY = 12_000
+_FUNCTION_WORDS = {"p", "c", "uj", "u", "d", "r", "f", "ul", "x", "m"}
+# Words that introduce a name, and so stand just before one.
+_INTRODUCERS = re.compile(
+    "(?:所称|是?指|填写|办理|组成|组建|设置|建设|作为|出具|核发|发布|公布|提供|销售|生产|经营|称为?|名为?|[是为由对向在与和及或的了于将把从经]|根据|依据|按照|依照|设立|成立|建立|制定|制订|开展|实施|实行"
+    "|加强|规范|进行|使用|采用|通过|申请|取得|领取|颁发|编制|从事|负责|接受|推进|推动|促进|包括|委托|提交|签订|签署|收购"
+    "|子公司|股东|区域内|境内|范围内|所属|参加|发放|保护|保障|保证|应当|可以|以上|各级|本[省市])$"
+)
+_NO_TOKEN = Token("", "none")
+
+
+def option_features(context: Context) -> list[Features]:
+    """For each of the context's candidates, and last for the option that the short form is a cover term."""
+    nearby = context.key[max(context.cue.start - _NEARBY, 0) : context.cue.start + _NEARBY]
+    by_end: dict[int, list[Candidate]] = defaultdict(list)
+    for candidate in context.candidates:
+        by_end[candidate.end].append(candidate)
+    found: dict[Candidate, Features] = {}
+    for group in by_end.values():
+        group.sort(reverse=True)
+        texts = [context.key[each.start : each.end] for each in group]
+        shared = _shared_lengths(context.short, texts[-1])
+        held = [shared[len(text)] for text in texts]
+        # The shortest that holds as much of the short form as any does.
+        tightest = held.index(held[-1])
+        counts: list[int] = []
+        for text in texts:
+            counts.append(1 if counts and counts[-1] <= 1 else nearby.count(text))
+        for at, candidate in enumerate(group):
+            extra = context.words(candidate.start, group[tightest].start) if held[-1] > 1 else None
+            found[candidate] = [
+                *_alignment(context, texts[at], held[at], held[-1], extra),
+                *_edges(context, candidate, extra is not None),
+                *_recurrence(context, texts[at], counts[at], counts[at + 1] if at + 1 < len(group) else 0),
+            ]
+    return [*(found[each] for each in context.candidates), _cover(context)]
+
+
+def _shared_lengths(short: str, text: str) -> list[int]:
+    """The longest common subsequence of the short form and each of the text's endings, by length."""
+    lengths, row = [0], [0] * (len(short) + 1)
+    for character in reversed(text):
+        if character in short:
+            above = row[:]
+            for at, wanted in enumerate(reversed(short), 1):
+                row[at] = above[at - 1] + 1 if character == wanted else max(row[at - 1], above[at])
+        lengths.append(row[-1])
+    return lengths
+
+
+def _alignment(context: Context, text: str, held: int, most: int, extra: list[Token] | None) -> Features:
+    """`extra` is the words before the part that the short form draws on, if it draws on any."""
+    short = context.short
+    features = [f"script={bool(has_chinese(short))},{bool(has_chinese(text))}"]
+    if not has_chinese(short) and not has_chinese(text):
+        initials = "".join(word[0] for word in text.split() if word[0].isupper())
+        return [*features, f"initials={initials == short}"]
+    if extra is None:
+        return [*features, f"unaligned length={bisect((3, 4, 6, 9, 13, 18, 26), len(text))}"]
+    features += [
+        f"lacks={min(len(short) - held, 3)}",
+        f"loses={min(most - held, 2)}",
+        f"extra words={bisect((1, 2, 3, 4, 6, 9), len(extra))}",
+        f"same start={text[0] == short[0]},{not extra}",
+        f"same end={text[-1] == short[-1]}",
+        f"longer by={bisect((1, 2, 3, 5, 9, 15), len(text) - len(short))}",
+        *{f"extra pos={token.pos}" for token in extra},
+        f"extra is one phrase={all(token.pos[0] in 'nvajbl' for token in extra)}",
+        *{f"extra word={token.text}" for token in extra if token.pos in _FUNCTION_WORDS},
+    ]
+    if short in text[1:-1]:
+        features.append("holds it inside")
+    if extra and text.endswith(short):
+        features.append(f"ends with it, extra={min(len(extra), 3)}")
+    return features
+
+
+def _edges(context: Context, candidate: Candidate, is_aligned: bool) -> Features:
+    key, (start, end, place) = context.key, candidate
+    text, style = key[start:end], context.cue.style
+    is_quoted = start > 0 and QUOTES.get(key[start - 1]) == key[end : end + 1]
+    features = [f"place={place},{style == Style.LOOSE}", f"place={place},aligned={is_aligned}"]
+    if is_quoted:
+        return [*features, "quoted", f"quoted by={key[start - 1]}"]
+    previous = key[start - 1] if start else "\n"
+    opens = "sentence" if previous in "\n。!?" else "clause" if previous in " ,;:()" else "no"
+    words = context.words(start, end) or [_NO_TOKEN]
+    left, first = context.ending_at.get(start, _NO_TOKEN), context.starting_at.get(start, _NO_TOKEN)
+    features += [
+        f"opens={opens}",
+        f"opens={opens},{style == Style.LOOSE}",
+        f"opens={opens},{place}",
+        f"first pos={first.pos}",
+        f"first class={first.pos[0]},{opens == 'no'}",
+        f"first character={text[0]}",
+        f"last class={words[-1].pos[0]}",
+        *{f"holds={token.pos}" for token in words if token.pos in _FUNCTION_WORDS},
+        *{f"holds={mark}" for mark in re.findall("[的、是为称等《(]", text)},
+        f"verbs={min(sum(token.pos == 'v' for token in words), 3)}",
+    ]
+    if opens == "no":
+        features += [
+            f"left pos={left.pos}",
+            f"left character={previous}",
+            f"seam={left.pos[0]},{first.pos[0]}",
+        ]
+    if _INTRODUCERS.search(key[max(start - 3, 0) : start]):
+        features.append("introduced")
+    elif opens == "no" and left.pos[0] in "nvajb":
+        features.append("cuts a phrase")
+    if re.fullmatch("[A-Za-z] [A-Za-z]", key[max(start - 2, 0) : start + 1]):
+        features.append("cuts a Latin name")
+    if any(token.text in ("是", "是指", "指", "所称") for token in words):
+        features.append("holds a predicate")
+    if any(_INTRODUCERS.search(text[:length]) for length in range(1, min(len(first.text) + 3, len(text)))):
+        features.append("starts with an introducer")
+    introducers = sum(len(token.text) > 1 and bool(_INTRODUCERS.fullmatch(token.text)) for token in words)
+    return [*features, f"introducers={min(introducers, 2)}"]
+
+
+def _recurrence(context: Context, text: str, count: int, count_if_longer: int) -> Features:
+    import rjieba
+
+    features = [f"recurs={bisect((2, 3, 6), count)}"]
+    if count > max(count_if_longer, 1):
+        features.append(f"recurs more than longer ones={count_if_longer > 1}")
+    if context.cue.start > 200 and text in context.key[:60]:
+        features.append("in the title")
+    if rjieba.has_word(text):
+        features.append("is a word")
+    return features
+
+
+def _cover(context: Context) -> Features:
+    cue, short = context.cue, context.short
+    clause = re.split("[,;。:]", context.key[context.left : cue.start].rstrip("(,; "))[-1][-40:]
+    near = clause[-len(short) - 10 :]
+    missing = sum(character not in clause for character in short)
+    tight = next((clause[at:] for at in range(len(clause), -1, -1) if is_subsequence(short, clause[at:])), "")
+    features = ["", f"style={cue.style}", f"wording={cue.wording}", f"last={clause[-1:] == '》'}"]
+    features.append(f"collective={bool(re.search('[统合并通总]', cue.wording))}")
+    if has_chinese(short):
+        features += [
+            f"missing={min(missing, 3)},{cue.style}",
+            f"regular={bool(tight)},{cue.style}",
+            f"same end={clause[-1:] == short[-1]}",
+            f"after 的={clause.endswith('的' + short)}",
+            f"commas={min(clause.count('、'), 3)}",
+            *{f"near={mark}" for mark in re.findall("[的、等或和及]|其他", near) if mark not in short},
+            *{f"within={mark}" for mark in re.findall("[的、等或和及]", tight) if mark not in short},
+        ]
+    return [f"cover {feature}" for feature in features]

@@ -1,0 +1,116 @@
+"""The stretches of text before a cue that could be its full form."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from core.documents.definitions.cues import QUOTES, REACH, Cue, Style, unquoted
+from core.terms import MAX_TERM_LENGTH
+
+_BRACKETS = {"(": ")", "[": "]", **{left: right for left, right in QUOTES.items() if left != right}}
+_LEAD_IN = re.compile(
+    r"(?:[,;:、。 ]|通常|一般|常常?|经常|有时|习惯上?|或者?|也|又|亦|可以?|被"
+    r"|人们|中文|英文|英语|官方|正式|其|的|故)*$"
+)
+_CLAUSE_END = re.compile(r"[,;。(]|是|(?<![称名])为")
+_SUBJECT = re.compile(r"\s*([^,;。(\n]{2,64}?) ?(?:[,(]|是|为)")
+_BREAK = re.compile(r"[,;:。!?\n\t|]")
+_ENCLOSED = re.compile(r"《[^《》\n]*》|“[^“”\n]*”|「[^「」\n]*」|\([^()\n]*\)")
+
+
+class Token(NamedTuple):
+    text: str
+    pos: str
+
+
+class Candidate(NamedTuple):
+    start: int
+    end: int
+    # Where its end lies in relation to the cue.
+    place: str
+
+
+class Context:
+    """The text before a cue, cut into words."""
+
+    def __init__(self, key: str, cue: Cue) -> None:
+        self.key, self.cue = key, cue
+        self.short = key[slice(*cue.short)]
+        reach = max(cue.start - REACH, 0)
+        self.left = max(key.rfind("\n", reach, cue.start) + 1, reach)
+        self.starting_at: dict[int, Token] = {}
+        self.ending_at: dict[int, Token] = {}
+        self._add_words(self.left, cue.start)
+        self.candidates = list({each[:2]: each for each in reversed([*self._candidates()])}.values())
+
+    def _add_words(self, start: int, end: int) -> None:
+        import rjieba
+
+        for word, pos in rjieba.tag(self.key[start:end]):
+            self.starting_at[start] = self.ending_at[start + len(word)] = Token(word, pos)
+            start += len(word)
+
+    def words(self, start: int, end: int) -> list[Token]:
+        return [self.starting_at[at] for at in range(start, end) if at in self.starting_at]
+
+    def _candidates(self) -> Iterator[Candidate]:
+        for end, place in self._ends():
+            for start in self._starts(end):
+                left, right = unquoted(self.key, start, end)
+                text = self.key[left:right]
+                is_longer = len(text) > len(self.short) or not set(self.short) <= set(text)
+                if 1 < len(text) <= MAX_TERM_LENGTH and is_longer and _is_balanced(text):
+                    yield Candidate(left, right, place)
+        yield from self._topics()
+
+    def _topics(self) -> Iterator[Candidate]:
+        """An article may give a short form some sentences after it names its subject."""
+        if self.cue.style == Style.LOOSE:
+            paragraph = self.key.rfind("\n", max(self.cue.start - 4 * REACH, 0), self.cue.start) + 1
+            subject = _SUBJECT.match(self.key, paragraph, self.cue.start)
+            if subject and self.cue.start - paragraph < 4 * REACH and subject[1] != self.short:
+                start, end = unquoted(self.key, *subject.span(1))
+                if end - start > 1 and _is_balanced(self.key[start:end]):
+                    yield Candidate(start, end, "topic")
+
+    def _ends(self) -> Iterator[tuple[int, str]]:
+        key, before = self.key, self.key[self.left : self.cue.start]
+        hidden = _hide_enclosed(before)
+        lead_in = _LEAD_IN.search(before, max(len(before) - 16, 0))
+        nearest = lead_in.start() if lead_in else len(before)
+        bracket = hidden.rfind("(")
+        if bracket < 0 or nearest > bracket + 1:
+            yield self.left + nearest, "beside" if bracket < 0 else "inside"
+        if bracket >= 0:
+            nearest = len(before[:bracket].rstrip())
+            yield self.left + nearest, "bracket"
+        if before[:nearest].endswith(")") and (aside := before.rfind("(", 0, nearest)) > 0:
+            yield self.left + aside, "aside"
+        if "分别" in self.cue.wording:
+            yield from ((self.left + at.start(), "earlier") for at in re.finditer("[、和及与]", hidden))
+        elif self.cue.style == Style.LOOSE:
+            for found in _CLAUSE_END.finditer(key, self.left, self.left + nearest):
+                yield found.start(), "earlier"
+
+    def _starts(self, end: int) -> Iterator[int]:
+        first = max(end - MAX_TERM_LENGTH - 2, self.left)
+        hidden = _hide_enclosed(self.key[first:end])
+        for start in range(end - 2, first - 1, -1):
+            character = self.key[start]
+            if _BREAK.match(hidden[start - first]) or self.key.startswith(("简称", "下称", "统称"), start):
+                return
+            is_word_start = start in self.starting_at or character == self.short[0]
+            if is_word_start and (character.isalnum() or character in QUOTES):
+                yield start
+
+
+def _hide_enclosed(text: str) -> str:
+    """Punctuation inside closed brackets and quotations ends no clause."""
+    return _ENCLOSED.sub(lambda found: "_" * len(found[0]), text)
+
+
+def _is_balanced(text: str) -> bool:
+    return all(
+        text.count(left) == text.count(right) and text.find(left) <= text.find(right)
+        for left, right in _BRACKETS.items()
+    )

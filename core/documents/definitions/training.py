@@ -1,0 +1,80 @@
+"""Fitting the definition finder's weights to labelled documents."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from core.documents.definitions.cues import Cue, Style, find_cues
+from core.documents.definitions.features import Features, option_features
+from core.documents.definitions.spans import Context
+from core.documents.document import search_key
+
+_PENALTY = 0.3
+_LEAST_CUES = 3
+_STAND_IN = "QZX"
+_STAND_IN_WEIGHT = 0.3
+
+
+class Labelled(NamedTuple):
+    text: str
+    # Full form and short form. The full form of a cover term is empty.
+    pairs: Sequence[tuple[str, str]]
+
+
+class Choice(NamedTuple):
+    options: list[Features]
+    right: list[bool]
+    weight: float
+
+
+def choices_in(document: Labelled) -> Iterator[Choice]:
+    key = search_key(document.text)
+    for cue in find_cues(key):
+        short = document.text[slice(*cue.short)]
+        full_forms = {search_key(full) for full, each in document.pairs if each == short}
+        yield from _choice(Context(key, cue), full_forms, 1)
+        # Acronyms in running text are few in the labels, so each formal pair also stands in for one.
+        if cue.style == Style.FORMAL and "" not in full_forms:
+            disguised = key[: cue.start] + _STAND_IN + key[cue.short[1] :]
+            acronym = Cue(Style.ACRONYM, cue.start, "", (cue.start, cue.start + len(_STAND_IN)))
+            yield from _choice(Context(disguised, acronym), full_forms, _STAND_IN_WEIGHT)
+
+
+def _choice(context: Context, full_forms: set[str], weight: float) -> Iterator[Choice]:
+    right = [
+        *(context.key[each.start : each.end] in full_forms for each in context.candidates),
+        "" in full_forms,
+    ]
+    if any(right):
+        yield Choice(option_features(context), right, weight)
+
+
+def fit(choices: Sequence[Choice]) -> dict[str, float]:
+    """A softmax over each cue's options, with an L2 penalty."""
+    from scipy.optimize import minimize
+    from sklearn.feature_extraction import DictVectorizer
+
+    seen = Counter(name for choice in choices for name in set().union(*choice.options))
+    vectorizer = DictVectorizer()
+    matrix = vectorizer.fit_transform(
+        {name: 1 for name in option if seen[name] >= _LEAST_CUES}
+        for choice in choices
+        for option in choice.options
+    )
+    owner = np.repeat(np.arange(len(choices)), [len(choice.options) for choice in choices])
+    right = np.concatenate([choice.right for choice in choices])
+    importance = np.array([choice.weight for choice in choices])
+
+    def loss_and_gradient(weights: np.ndarray) -> tuple[float, np.ndarray]:
+        odds = np.exp(matrix @ weights)
+        total, wanted = np.bincount(owner, odds), np.bincount(owner, odds * right)
+        errors = importance[owner] * odds * (1 / total[owner] - right / wanted[owner])
+        loss = importance @ np.log(total / wanted) + _PENALTY * weights @ weights
+        return loss, matrix.T @ errors + 2 * _PENALTY * weights
+
+    fitted = minimize(loss_and_gradient, np.zeros(matrix.shape[1]), jac=True, method="L-BFGS-B").x
+    return {
+        name: round(float(weight), 3) for name, weight in zip(vectorizer.feature_names_, fitted, strict=True)
+    }

@@ -1,0 +1,1 @@
+"""Files as plain text, one module for each format."""

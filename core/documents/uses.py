@@ -1,0 +1,169 @@
+"""Which of a term's subsequences the documents use, and how."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from core.documents.corpus import BREAK, Corpus
+from core.documents.suffixes import DEPTH, SuffixIndex
+
+SHORTEST, LONGEST = 2, DEPTH
+# These bound the work for one term, whatever the corpus.
+MOST_STRINGS = 2000
+NEARBY_CHARACTERS = 60_000
+_NEARBY_DOCUMENTS = 8
+_NEIGHBOURS_SAMPLED = 32
+
+
+class Nearby(NamedTuple):
+    """Uses in the documents that hold the term, outside its own mentions. Each is an array by string."""
+
+    total: np.ndarray
+    after_first_mention: np.ndarray
+    # Not inside a longer subsequence of the term.
+    standalone: np.ndarray
+    # How many different characters stand to the left, and to the right.
+    left_variety: np.ndarray
+    right_variety: np.ndarray
+
+
+@dataclass(frozen=True)
+class Uses:
+    """`strings` are spelled in the term's own characters. The arrays have an entry for each."""
+
+    term: str
+    # Where the term itself stands in the corpus.
+    mentions: np.ndarray
+    strings: list[str]
+    # In all documents, outside the term's own mentions. A query log's counts are weighed in.
+    count: np.ndarray
+    # The share of different characters among a sample of its left neighbours, in all documents.
+    left_spread: np.ndarray
+    nearby: Nearby
+
+
+def find_uses(corpus: Corpus, term: str) -> Uses:
+    letters, index = corpus.spell(term), corpus.build_index()
+    spelled, ranges = _subsequences_in_use(index, letters)
+    mentions = corpus.find(term)
+    own = dict(zip(reversed(letters), reversed(term), strict=True))
+    strings = ["".join(map(own.__getitem__, each)) for each in spelled]
+    as_found = "".join(map(own.__getitem__, letters))
+    count = index.uses(ranges) - _uses_in_mentions(corpus, mentions, as_found, strings)
+    nearby = _nearby(corpus, letters, spelled, mentions)
+    lengths = np.array([len(each) for each in strings], np.int64)
+    kept = np.flatnonzero((lengths >= SHORTEST) & (lengths < len(term)) & (count > 0))
+    return Uses(
+        term,
+        mentions,
+        [strings[at] for at in kept],
+        count[kept],
+        _left_spread(corpus, ranges[kept]),
+        Nearby(*(column[kept] for column in nearby)),
+    )
+
+
+def _uses_in_mentions(corpus: Corpus, mentions: np.ndarray, term: str, strings: list[str]) -> np.ndarray:
+    # Where mentions overlap, each adds only the strings that end in its new characters.
+    new_characters = np.minimum(np.diff(mentions, prepend=-len(term)), len(term))
+    weight_by_new = np.bincount(new_characters, corpus.weights_at(mentions), len(term) + 1)
+    weight_by_end = np.cumsum(weight_by_new[::-1]).tolist()
+    inside: dict[str, float] = defaultdict(float)
+    for start in range(len(term)):
+        for end in range(start + 1, min(start + LONGEST, len(term)) + 1):
+            inside[term[start:end]] += weight_by_end[end - 1]
+    return np.array([inside.get(each, 0) for each in strings], np.int64)
+
+
+def _subsequences_in_use(index: SuffixIndex, letters: list[int]) -> tuple[list[tuple[int, ...]], np.ndarray]:
+    """From the term's end: each letter goes before every string found so far. The empty string is first."""
+    spelled: list[tuple[int, ...]] = [()]
+    ranges = index.everything()
+    # Strings that a letter has been tried before are not tried again, so repeats cost nothing.
+    tried: dict[int, int] = {}
+    for letter in reversed(letters):
+        first, tried[letter] = tried.get(letter, 0), len(spelled)
+        if letter != BREAK:
+            longer = index.prepend(letter, ranges[first:])
+            found = [
+                at for at in np.flatnonzero(longer[:, 1] > longer[:, 0]) if len(spelled[first + at]) < LONGEST
+            ]
+            found = found[: MOST_STRINGS - len(spelled)]
+            spelled += [(letter, *spelled[first + at]) for at in found]
+            ranges = np.concatenate([ranges, longer[found]])
+    return spelled, ranges
+
+
+def _left_spread(corpus: Corpus, ranges: np.ndarray) -> np.ndarray:
+    sizes = (ranges[:, 1] - ranges[:, 0]).astype(np.int64)
+    ranks = ranges[:, :1] + sizes[:, None] * np.arange(_NEIGHBOURS_SAMPLED) // _NEIGHBOURS_SAMPLED
+    neighbours = np.sort(corpus.letters[corpus.build_index().order[ranks] - 1], axis=1)
+    return (1 + (neighbours[:, 1:] != neighbours[:, :-1]).sum(axis=1)) / np.minimum(
+        sizes, _NEIGHBOURS_SAMPLED
+    )
+
+
+def _passages(corpus: Corpus, mentions: np.ndarray) -> list[tuple[int, int, int]]:
+    """Start, first mention and end, for a spread of the documents that hold the term."""
+    numbers, firsts = np.unique(corpus.document_at(mentions), return_index=True)
+    step = -(-len(numbers) // _NEARBY_DOCUMENTS) or 1
+    chosen = list(zip(numbers[::step].tolist(), mentions[firsts[::step]].tolist(), strict=True))
+    passages = []
+    for number, first in chosen:
+        room = NEARBY_CHARACTERS // len(chosen)
+        start = max(int(corpus.starts[number]), first - room // 4)
+        passages.append((start, first, min(int(corpus.starts[number + 1]) - 1, start + room)))
+    return passages
+
+
+def _nearby(
+    corpus: Corpus, letters: list[int], spelled: list[tuple[int, ...]], mentions: np.ndarray
+) -> Nearby:
+    if not (passages := _passages(corpus, mentions)):
+        return Nearby(*np.zeros((len(Nearby._fields), len(spelled)), np.int64))
+    columns = {letter: column for column, letter in enumerate(set(letters), 1)}
+    column_of = np.zeros(len(corpus.alphabet), np.uint8)
+    column_of[list(columns)] = list(columns.values())
+    # A trie: the string that each string becomes with one more letter, or 0.
+    numbers = {each: number for number, each in enumerate(spelled)}
+    grown = np.zeros((len(spelled), len(columns) + 1), np.int64)
+    for each, number in numbers.items():
+        if each and each[:-1] in numbers:
+            grown[numbers[each[:-1]], columns[each[-1]]] = number
+
+    places, is_after = [], []
+    for start, first, end in passages:
+        places.append(start + np.flatnonzero(column_of[corpus.letters[start:end]]))
+        is_after.append(places[-1] > first)
+    place, after = np.concatenate(places), np.concatenate(is_after)
+    previous = mentions[np.maximum(np.searchsorted(mentions, place, "right") - 1, 0)]
+    outside = (place < previous) | (place >= previous + len(letters))
+    place, after = place[outside], after[outside]
+    # Letters of the term that stand side by side, outside its mentions, can spell a subsequence.
+    column = np.append(column_of[corpus.letters[place]], 0)
+    next_column = np.where(np.append(np.diff(place) == 1, False)[: len(place)], column[1:], 0)
+
+    begins, string = np.arange(len(place)), grown[0, column[:-1]]
+    longest, levels = np.zeros(len(place), np.int64), []
+    for length in range(2, LONGEST + 1):
+        string = grown[string, next_column[begins + length - 2]] * (string > 0)
+        begins, string = begins[string > 0], string[string > 0]
+        longest[begins] = length
+        levels.append((begins, string, np.full(len(begins), length)))
+        if not len(begins):
+            break
+    begins, string, lengths = map(np.concatenate, zip(*levels, strict=True))
+    reach_from_before = np.append(0, np.maximum.accumulate(place + longest))[begins]
+    alone = (longest[begins] == lengths) & (reach_from_before < place[begins] + lengths)
+    weights = corpus.weights_at(place[begins])
+
+    def total(which: np.ndarray | bool) -> np.ndarray:
+        return np.bincount(string, weights * which, len(spelled)).astype(np.int64)
+
+    def variety(offset: np.ndarray | int) -> np.ndarray:
+        pairs = np.unique(string * len(corpus.alphabet) + corpus.letters[place[begins] + offset])
+        return np.bincount(pairs // len(corpus.alphabet), minlength=len(spelled))
+
+    return Nearby(total(True), total(after[begins]), total(alone), variety(-1), variety(lengths))

@@ -1,0 +1,1 @@
+"""A project's documents, the pairs that they define, and example sentences."""

@@ -1,0 +1,87 @@
+"""Example sentences: those that the project keeps, and those that its documents can give."""
+
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from sqlalchemy import Connection, select
+
+from core.documents.examples import best_sentences
+from core.terms import Answers
+from db.documents.library import load_corpus
+from db.store.project import Project
+from db.store.schema import definitions, documents, examples
+from db.store.sql import chunks, insert_many
+
+REMOVED_DIGESTS = select(documents.c.digest).where(~documents.c.listed)
+# Up to this many terms, scanning the text for each is quicker than building its index.
+_FEW_TERMS = 50
+
+
+class Example(NamedTuple):
+    term: str
+    # Empty if the sentence shows the term itself.
+    abbreviation: str
+    sentence: str
+    # Of the document that it came from, so that it goes when that is removed.
+    digest: str
+
+
+def examples_in(connection: Connection, texts: Collection[str]) -> list[Example]:
+    query = examples.select().where(examples.c.digest.not_in(REMOVED_DIGESTS))
+    return [
+        Example(*row)
+        for chunk in chunks(texts)
+        for row in connection.execute(query.where(examples.c.term.in_(chunk)))
+    ]
+
+
+def keep_examples(connection: Connection, given: Iterable[Example]) -> int:
+    """An answer that has a sentence keeps it. Returns how many were new."""
+    removed = set(connection.scalars(REMOVED_DIGESTS))
+    usable = {each[:2]: each for each in given if each.digest not in removed}
+    texts = {term for term, _abbreviation in usable}
+    for each in examples_in(connection, texts):
+        usable.pop(each[:2], None)
+    for chunk in chunks({term for term, _abbreviation in usable}):
+        connection.execute(
+            examples.delete().where(examples.c.term.in_(chunk), examples.c.digest.in_(REMOVED_DIGESTS))
+        )
+    insert_many(connection, examples, [each._asdict() for each in usable.values()])
+    return len(usable)
+
+
+def find_examples(project: Project, wanted: Sequence[tuple[str, Answers]]) -> list[Example]:
+    """One for each abbreviation, or for the term itself if it has none.
+
+    A sentence that is kept comes first, then one that defines the pair, then the best use.
+    """
+    texts = {text for text, _answers in wanted}
+    defining = select(
+        definitions.c.full_form, definitions.c.abbreviation, definitions.c.sentence, documents.c.digest
+    )
+    defining = defining.join(documents).where(documents.c.listed).order_by(definitions.c.confidence)
+    with project.read() as connection:
+        stated = [
+            Example(*row)
+            for chunk in chunks(texts)
+            for row in connection.execute(defining.where(definitions.c.full_form.in_(chunk)))
+        ]
+        known = {each[:2]: each for each in stated + examples_in(connection, texts)}
+    known = {(each.term, ""): each._replace(abbreviation="") for each in stated} | known
+    corpus = load_corpus(project)
+    if len(wanted) > _FEW_TERMS:
+        corpus.build_index()
+    digest_of = cache(lambda number: corpus.documents[number].digest)
+    found = []
+    for text, answers in wanted:
+        for abbreviation in list(filter(None, answers)) or [""]:
+            if (text, abbreviation) in known:
+                found.append(known[text, abbreviation])
+            elif corpus.documents:
+                quotations = best_sentences(corpus, text, abbreviation)
+                found += [
+                    Example(text, abbreviation, each.sentence, digest_of(each.document))
+                    for each in quotations
+                ]
+    return found

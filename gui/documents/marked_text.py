@@ -1,0 +1,56 @@
+"""Plain text with some stretches marked."""
+
+from collections.abc import Iterable
+from itertools import accumulate
+
+from PySide6.QtGui import QColor, QTextCursor
+from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
+
+from gui.common.theme import colours, font
+
+Span = tuple[int, int]
+
+
+class MarkedText(QPlainTextEdit):
+    """Spans count code points, where Qt counts UTF-16 units."""
+
+    def __init__(self, name: str, is_editable: bool = False) -> None:
+        super().__init__(readOnly=not is_editable, tabChangesFocus=True)
+        self.setAccessibleName(name)
+        self.document().setDefaultFont(font(16))
+        self.document().setDocumentMargin(8)
+
+    @property
+    def text(self) -> str:
+        # `toPlainText` would turn no-break spaces into ordinary ones.
+        return self.document().toRawText().replace("\u2029", "\n")
+
+    def mark(self, spans: Iterable[Span], second_kind: Iterable[Span] = ()) -> None:
+        theme, text = colours(), self.text
+        is_narrow = max(text, default=" ") <= "\uffff"
+        units = (
+            range(len(text) + 1) if is_narrow else [0, *accumulate(1 + (each > "\uffff") for each in text)]
+        )
+        selections = []
+        for found, ink, paper in (
+            (spans, theme.accent, theme.accent_soft),
+            (second_kind, theme.null, theme.null_soft),
+        ):
+            for start, end in found:
+                cursor = QTextCursor(self.document())
+                cursor.setPosition(units[start])
+                cursor.setPosition(units[end], QTextCursor.MoveMode.KeepAnchor)
+                style = cursor.charFormat()
+                style.setForeground(QColor(ink))
+                style.setBackground(QColor(paper))
+                style.setFontUnderline(True)
+                selection = QTextEdit.ExtraSelection()
+                selection.cursor, selection.format = cursor, style  # type: ignore[attr-defined]
+                selections.append(selection)
+        self.setExtraSelections(selections)
+
+    def reveal(self, position: int) -> None:
+        cursor = self.textCursor()
+        cursor.setPosition(len(self.text[:position].encode("utf-16-le", "surrogatepass")) // 2)
+        self.setTextCursor(cursor)
+        self.centerCursor()

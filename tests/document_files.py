@@ -1,0 +1,41 @@
+"""Small documents, and the bytes of real file formats."""
+
+LAW = (
+    "第一条 根据《青禾市政务服务条例》（以下简称《条例》），制定本办法。\n"
+    "第二条 新建项目应当开展环境影响评价（以下简称环评）。环评没有通过的，不得开工。\n"
+    "第三条 企业、个体经济组织和民办非企业单位（以下统称用人单位）应当按时缴费。\n"
+)
+
+
+def pdf_bytes(pages, trailer=""):
+    """A PDF whose pages hold these lines, in a font that maps each code to the same Unicode character."""
+    used = sorted({f"{ord(each):04X}" for page in pages for line in page for each in line})
+    mapping = "".join(f"1 beginbfchar <{code}> <{code}> endbfchar\n" for code in used)
+
+    def stream(text):
+        return f"<< /Length {len(text)} >>\nstream\n{text}\nendstream"
+
+    kids = " ".join(f"{5 + 2 * at} 0 R" for at in range(len(pages)))
+    objects = [
+        "<< /Type /Catalog /Pages 2 0 R >>",
+        f"<< /Type /Pages /Count {len(pages)} /Kids [{kids}] >>",
+        "<< /Type /Font /Subtype /Type0 /BaseFont /Song /Encoding /Identity-H /ToUnicode 4 0 R "
+        "/DescendantFonts [<< /Type /Font /Subtype /CIDFontType2 /BaseFont /Song /DW 1000 >>] >>",
+        stream(f"begincmap 1 begincodespacerange <0000> <FFFF> endcodespacerange\n{mapping}endcmap"),
+    ]
+    for page in pages:
+        shown = " ".join(f"<{line.encode('utf-16-be').hex()}> Tj T*" for line in page)
+        objects.append(
+            f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 595 842] /Contents {len(objects) + 2} 0 R "
+            "/Resources << /Font << /F 3 0 R >> >> >>"
+        )
+        objects.append(stream(f"BT /F 12 Tf 20 TL 50 780 Td {shown} ET"))
+    text, table = "%PDF-1.4\n", ""
+    for number, body in enumerate(objects, 1):
+        table += f"{len(text):010} 00000 n \n"
+        text += f"{number} 0 obj\n{body}\nendobj\n"
+    size = len(objects) + 1
+    return (
+        f"{text}xref\n0 {size}\n0000000000 65535 f \n{table}"
+        f"trailer\n<< /Size {size} /Root 1 0 R {trailer} >>\nstartxref\n{len(text)}\n%%EOF"
+    ).encode()
