@@ -9,7 +9,7 @@ from sqlalchemy import Connection, select
 from core.chinese import folded
 from core.documents.key_terms import find_key_terms
 from core.progress import Reporter, silent
-from core.standing import Status, Subject, standing_of
+from core.standing import Status, Subject, current, standing_of
 from core.terms import checked_text, fingerprint
 from db.documents.examples import Example, keep_examples
 from db.documents.library import load_corpus
@@ -125,7 +125,7 @@ def still_new(project: Project, proposals: Sequence[Proposal]) -> list[Proposal]
     """Without those that were judged, or that are terms or answers of the project."""
     with project.read() as connection:
         judged = _verdicts_in(connection)
-        shown = select(terms.c.folded).where(terms.c.status != Status.HIDDEN.value)
+        shown = select(terms.c.folded).where((terms.c.status != Status.HIDDEN.value) | terms.c.removed)
         present = {*connection.scalars(shown), *connection.scalars(select(answers.c.folded))}
     return [each for each in proposals if each.key not in judged and folded(each.full_form) not in present]
 
@@ -141,8 +141,10 @@ def accept(project: Project, proposal: Proposal, full_form: str | None = None) -
     with new_step(project, Kind.ACCEPT, text) as step:
         _record(step, proposal.key, accepted=text == proposal.full_form)
         term_id = _listed_term(step, text)
+        [(row, _listed, found)] = terms_with_judgements(step.connection, [term_id])
+        if row.removed:
+            step.judge(term_id, Subject.REMOVAL, "", current(found, Subject.REMOVAL))
         if proposal.abbreviation:
-            [(_row, _listed, found)] = terms_with_judgements(step.connection, [term_id])
             own = step.own_labels(found)
             before = own[0].answers if own and own[0].answers else standing_of(found).answers
             abbreviation = checked_text(proposal.abbreviation)

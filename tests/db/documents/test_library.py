@@ -6,9 +6,10 @@ from db.documents.library import add_documents, documents_named, list_documents,
 from db.documents.review import accept, find_new_terms, reject, still_new, waiting_pairs
 from db.history.undo import redo, undo
 from db.known.sources import known_for_texts
+from db.labelling.tidying import remove_terms
 from db.lifecycle.checking import check_project
 from tests.document_files import LAW
-from tests.support import add, answers
+from tests.support import add, answers, term
 
 
 def texts(project):
@@ -101,3 +102,13 @@ def test_new_terms_leave_out_what_the_project_has(project, write):
     accept(project, proposal)
     assert answers(project) == {"血液透析中心": (), "腹膜透析门诊": ()}
     assert still_new(project, [proposal]) == []
+
+
+def test_accepting_brings_a_removed_term_back(project, write):
+    add(project, "环境影响评价\n")
+    remove_terms(project, [term(project, "环境影响评价").id])
+    add_documents(project, [write(LAW)])
+    accept(project, waiting(project)["环评"])
+    assert answers(project) == {"环境影响评价": ("环评",)}
+    undo(project)
+    assert answers(project) == {} and check_project(project) == []
