@@ -31,7 +31,9 @@ class _Splitter:
 
     def __init__(self, separator: str) -> None:
         self._separator = None if separator == " " else separator
-        self.quoting = len(separator) == 1 and separator != " "
+        self.quoting = len(separator) == 1 and separator not in ' "'
+        # From Python 3.13, csv refuses a line break as its delimiter. No decoded text holds a surrogate.
+        self._delimiter = "\ud800" if separator in "\r\n" else separator
         mark = re.escape(separator[0])
         opened = r' *"(?:[^"]|"")*+'
         cell = rf'(?:{opened}"|[^"{mark}\n]*+)'
@@ -69,7 +71,7 @@ class _Splitter:
             used += 1
         if len(text) >= _MAX_QUOTED_LENGTH or not (self._is_whole if used else self._is_loosely_whole)(text):
             return None
-        cells = next(csv.reader([text], delimiter=self._separator or " ", skipinitialspace=True))
+        cells = next(csv.reader([text], delimiter=self._delimiter, skipinitialspace=True))
         if self._separator == "\t" and len(cells) == 1 and "\t" in text:
             return None  # Two stray marks, around a whole row.
         for _line in range(used):
