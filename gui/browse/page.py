@@ -109,7 +109,7 @@ class BrowsePage(Page):
         }
         self.menu.clear()
         for title, command in ({_("Restore"): self._restore} if of_removed else commands).items():
-            self.menu.addAction(title, lambda command=command: command())
+            self.menu.addAction(title, command)
         self.menu.addSeparator()
         self.menu.addAction(_("Copy") + "\tCtrl+C", self.view.copy_requested.emit)
         self.menu.addAction(_("Sort by this column"), lambda: self.view.sort_by(self._position))

@@ -45,7 +45,7 @@ class MarkedText(QPlainTextEdit):
                 style.setBackground(QColor(paper))
                 style.setFontUnderline(True)
                 selection = QTextEdit.ExtraSelection()
-                selection.cursor, selection.format = cursor, style  # type: ignore[attr-defined]
+                selection.cursor, selection.format = cursor, style  # type: ignore[attr-defined, unused-ignore]
                 selections.append(selection)
         self.setExtraSelections(selections)
 
