@@ -48,7 +48,6 @@ def replay(path: Path, starter: str) -> None:
     pressed = 0
     with open_window(path) as window:
         while card := window.context.session.card:
-            card.offer([])  # The figure is the model's alone.
             for key in keys_for(card, answers[card.term.text]):
                 press(key)
                 pressed += 1
