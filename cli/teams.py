@@ -1,4 +1,4 @@
-"""`split`, `merge` and `agreement`."""
+"""`split`, `progress`, `take-back`, `merge`, `agreement` and `votes`."""
 
 import argparse
 from pathlib import Path
@@ -15,24 +15,103 @@ def register(commands: options.Commands) -> None:
     parser.add_argument(
         "--overlap", type=float, default=10, metavar="PERCENT", help=_("terms that everyone gets")
     )
+    parser.add_argument(
+        "--limit", type=options.positive, metavar="N", help=_("share out this many terms at most")
+    )
+    parser.add_argument(
+        "--checks",
+        type=options.positive,
+        default=0,
+        metavar="N",
+        help=_("mix in this many labelled terms for each person"),
+    )
+    parser.add_argument(
+        "--columns", nargs="*", metavar="COLUMN", help=_("your own columns that packages carry from now on")
+    )
+    parser = options.add_command(commands, "progress", _("show how far each annotator is"), progress)
+    parser.add_argument("--terms", action="store_true", help=_("list who got each term"))
+    parser = options.add_command(commands, "take-back", _("free an annotator's unfinished terms"), take_back)
+    parser.add_argument("annotator", metavar="NAME")
     parser = options.add_command(commands, "merge", _("merge other projects in"), merge)
     parser.add_argument("others", nargs="+", metavar="OTHER")
     parser.add_argument("--preview", action="store_true", help=_("report, and change nothing"))
     options.add_command(commands, "agreement", _("measure agreement between annotators"), agreement)
+    parser = options.add_command(commands, "votes", _("write every vote to a file"), votes)
+    parser.add_argument("out", type=Path, metavar="OUT", help=_("its extension picks the format"))
+    options.add_force_option(parser)
 
 
 def split(arguments: argparse.Namespace) -> None:
     from db.documents.confidentiality import sharing_notice
+    from db.team.columns import choose_team_columns
     from db.team.packages import make_packages
 
     with options.opened(arguments) as project:
+        if arguments.columns is not None:
+            choose_team_columns(project, arguments.columns)
         if notice := sharing_notice(project):
             tell(notice)
         packages = make_packages(
-            project, arguments.folder, arguments.annotators, arguments.overlap, progress_printer()
+            project,
+            arguments.folder,
+            arguments.annotators,
+            arguments.overlap,
+            progress_printer(),
+            arguments.checks,
+            arguments.limit,
         )
     for path, count in packages.items():
         options.print_result(arguments, {"package": str(path), "terms": count}, f"{path}\t{count}")
+
+
+def progress(arguments: argparse.Namespace) -> None:
+    from db.team.assignments import list_assignments, workloads
+
+    with options.opened(arguments) as project:
+        if arguments.terms:
+            for each in list_assignments(project):
+                row = {
+                    "annotator": each.annotator,
+                    "package": each.package,
+                    "full_form": each.term,
+                    "state": each.state,
+                }
+                as_json = row | {"check": each.is_check, "right": each.is_right}
+                options.print_result(arguments, as_json, "\t".join(row.values()))
+            return
+        found = workloads(project)
+    if not found:
+        tell(_("No work packages were made from this project."))
+    for workload in found:
+        counts = {"given": len(workload.given)} | {
+            state.value: len(ids) for state, ids in workload.terms.items()
+        }
+        counts |= {"checks": len(workload.checks_answered), "checks_right": len(workload.checks_right)}
+        line = _(
+            "{name}: answered {answered:,} of {given:,}, deferred {deferred:,}, waiting {waiting:,}, "
+            "taken back {taken_back:,}, checks right {checks_right:,} of {checks:,}"
+        ).format(name=workload.annotator, **counts)
+        options.print_result(
+            arguments, {"annotator": workload.annotator, "packages": workload.packages, **counts}, line
+        )
+
+
+def take_back(arguments: argparse.Namespace) -> None:
+    from db.team import assignments
+
+    with options.opened(arguments) as project:
+        count = assignments.take_back(project, arguments.annotator)
+    options.print_result(
+        arguments, {"taken_back": count}, _("Terms taken back: {count:,}").format(count=count)
+    )
+
+
+def votes(arguments: argparse.Namespace) -> None:
+    from db.team.votes import export_votes
+
+    with options.opened(arguments) as project:
+        count = export_votes(project, arguments.out, arguments.force, progress_printer())
+    options.print_result(arguments, {"written": count}, _("Votes written: {count:,}").format(count=count))
 
 
 def merge(arguments: argparse.Namespace) -> None:

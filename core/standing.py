@@ -22,6 +22,7 @@ class Subject(StrEnum):
     NOTE = "note"  # text
     WORDS = "words"  # a list of words, or [] to leave it to the segmenter
     SPELLING = "spelling"  # the term's corrected text
+    CHECK = "check"  # the annotator who was given the term as a check
     CELL = "cell"  # the name of one of the user's own columns, and the term's text in it
     REMOVAL = "removal"  # the text that leaves the list, or "" to bring the term back
 
@@ -98,13 +99,24 @@ class Standing:
     rulings: list[Judgement] = field(default_factory=list)
     # A label that no ruling weighed disagrees with the ruling.
     dissent: bool = False
-    note: str = ""
+    # Annotators whose answers only check them against the label that others gave, and so are no votes.
+    checked: frozenset[str] = frozenset()
+    notes: list[Judgement] = field(default_factory=list)
     words: tuple[str, ...] = ()
     removed: bool = False
 
     @property
     def votes(self) -> list[Judgement]:
-        return [label for label in self.labels if label.answers]
+        return [label for label in self.labels if label.answers and label.annotator not in self.checked]
+
+    @property
+    def note(self) -> str:
+        return "\n".join(dict.fromkeys(each.value for each in self.notes))
+
+    @property
+    def signed_note(self) -> str:
+        signed = zip(self.notes, deciders(self.notes), strict=True) if self.notes else ()
+        return "\n".join(dict.fromkeys(f"{note.value} — {author}" for note, author in signed))
 
     @property
     def decided_by(self) -> str:
@@ -148,7 +160,11 @@ def standing_of(judgements: Collection[Judgement]) -> Standing:
         return [each for each in current(judgements, subject) if each.value] if subject in subjects else []
 
     standing.labels, standing.rulings = valued(Subject.LABEL), valued(Subject.RULING)
-    standing.note = "\n".join(dict.fromkeys(each.value for each in valued(Subject.NOTE)))
+    standing.notes = valued(Subject.NOTE)
+    if checked := frozenset(each.value for each in valued(Subject.CHECK)):
+        # If the label was cleared meanwhile, there is nothing to check against, and their answers are votes.
+        is_settled = standing.rulings or any(vote.annotator not in checked for vote in standing.votes)
+        standing.checked = checked if is_settled else frozenset()
     standing.words = next((tuple(each.value) for each in valued(Subject.WORDS)), ())
     deciding = standing.rulings or standing.votes
     if len({frozenset(each.answers) for each in deciding}) > 1:

@@ -8,6 +8,20 @@ from core.chinese import folded
 from core.i18n import _, in_any_language
 
 TERM_FIELD, ANSWERS_FIELD, TAGS_FIELD, WORDS_FIELD = "full_form", "answers", "tags", "words/POS"
+# The columns of an export of votes.
+VOTE_FIELDS = (
+    "full_form",
+    "annotator",
+    "kind",
+    "answers",
+    "settled",
+    "suggestion",
+    "blind",
+    "seconds",
+    "time",
+    "reason",
+    "note",
+)
 
 _NEUTRAL = r"(?:中文|汉语|标准|规范|正式|常用|通用|其他|建议|推荐|术语|专业|官方|chinese|zh)*"
 _SURE_TERM = re.compile(

@@ -81,6 +81,7 @@ def standing_columns(text: str, standing: Standing, votes_needed: int) -> dict[s
         "dissent": standing.dissent,
         "wanted": standing.status != Status.HIDDEN and not standing.rulings and votes < votes_needed,
         "note": standing.note,
+        "signed_note": standing.signed_note,
         "removed": standing.removed,
         "tags": " ".join(each for each in standing.tags if each in patterns),
         "words": encode(standing.words) if standing.words and "".join(standing.words) == text else "[]",

@@ -35,6 +35,7 @@ _COLUMNS = (
     "tags",
     "source_words",
     "wanted",
+    "signed_note",
 )
 TERM_QUERY = select(*(terms.c[name] for name in _COLUMNS))
 _BY_ID = TERM_QUERY.where(terms.c.id.in_(bindparam("ids", expanding=True)))
@@ -57,6 +58,8 @@ class Term:
     source_words: str | None
     # Whether it still needs an answer from someone.
     wanted: bool
+    # The note, with the author after each part.
+    signed_note: str
 
     @property
     def form(self) -> Form:
@@ -84,6 +87,7 @@ class HistoryEntry(NamedTuple):
     undone: bool
     # The suggestion that was on screen, as a list of one.
     suggested: list[Answer]
+    reason: str
 
 
 def term_of(row: Sequence[Any]) -> Term:
@@ -174,6 +178,7 @@ def history(project: Project, term_id: int) -> list[HistoryEntry]:
                 json.loads(row.value),
                 bool(row.undo_count % 2),
                 [] if row.suggestion is None or row.blind else [json.loads(row.suggestion)],
+                row.reason,
             )
             for row in rows
         ]

@@ -138,7 +138,9 @@ class Step:
         row["tags"] = " ".join(judgement.tags)
         row |= {"id": self._next_id, "term_id": term_id, "step_id": self.id, "made_at": time.time()}
         self._rows.append(
-            row | {"suggestion": None, "model": None, "seconds": None, "withheld": False} | context
+            row
+            | {"suggestion": None, "model": None, "seconds": None, "withheld": False, "reason": ""}
+            | context
         )
         self._next_id += 1
         self.changed_anything = True

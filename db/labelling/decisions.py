@@ -1,5 +1,6 @@
 """What an annotator does to terms. Each function is one transaction and one undo step."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -48,6 +49,8 @@ class Decision:
     seconds: float | None = None
     # The tiles as the annotator set them.
     tags: tuple[str, ...] = ()
+    # For a ruling: why.
+    reason: str = ""
 
 
 def decide(project: Project, decisions: Sequence[Decision], overrule: bool = False) -> None:
@@ -132,13 +135,27 @@ def clear_labels(project: Project, term_ids: Sequence[int]) -> None:
                 step.stale.discard(term_id)
 
 
-def set_note(project: Project, term_id: int, note: str) -> None:
+def _checked_note(note: str) -> str:
     note = trim(note).replace("\x00", "")
     if len(note) > MAX_NOTE_LENGTH:
         raise UserError(_("A note holds {limit:,} characters at most.").format(limit=MAX_NOTE_LENGTH))
+    return note
+
+
+def set_note(project: Project, term_id: int, note: str) -> None:
+    """`note` is the term's whole note. What others wrote stays theirs, as long as it is still in there."""
+    note = _checked_note(note)
     with new_step(project, Kind.NOTE) as step:
         [(_decision, term_id, found)] = _targets(step, [Decision(term_id)])
-        step.judge(term_id, Subject.NOTE, note, current(found, Subject.NOTE))
+        replaced = []
+        for each in current(found, Subject.NOTE):
+            is_own = each.annotator in own_keys(step.annotator) and not each.source
+            whole = re.search(rf"(?:^|\s){re.escape(each.value)}(?!\S)", note)
+            if each.value and whole and not is_own:
+                note = trim(note[: whole.start()] + note[whole.end() :])
+            else:
+                replaced.append(each)
+        step.judge(term_id, Subject.NOTE, note, replaced)
 
 
 def correct_term(project: Project, term_id: int, text: str, words: Sequence[str] = ()) -> int:
@@ -202,7 +219,7 @@ def _targets(step: Step, decisions: Sequence[Decision]) -> list[tuple[Decision, 
 
 
 def _context(decision: Decision) -> dict[str, object]:
-    context: dict[str, object] = {"seconds": decision.seconds}
+    context: dict[str, object] = {"seconds": decision.seconds, "reason": _checked_note(decision.reason)}
     if shown := decision.shown:
         context |= {"suggestion": encode(shown.suggestion), "model": shown.model, "blind": shown.blind}
     return context

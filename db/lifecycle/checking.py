@@ -25,6 +25,7 @@ _VERIFIED = (
     "dissent",
     "wanted",
     "note",
+    "signed_note",
     "words",
     "tags",
     "removed",

@@ -25,6 +25,7 @@ def to_format_2(connection: Connection) -> None:
     connection.execute(models.update().values(weights=models.c.checksum))
     _credit_imports_to_their_files(connection)
     _refresh_search_keys(connection)
+    update_derived_state(connection, connection.scalars(select(terms.c.id).where(terms.c.note != "")).all())
     _derive_cells(connection)
 
 

@@ -18,6 +18,7 @@ from db.store.project import Project
 from db.store.schema import (
     DONE,
     DROPPED,
+    assignments,
     cells,
     imported_rows,
     judgements,
@@ -76,19 +77,26 @@ def _withhold_unseen(connection: Connection) -> None:
     is_imported = judgements.c.step_id.in_(imports) | (judgements.c.source != "")
     may_quote_import = judgements.c.subject.in_([Subject.SPELLING.value, Subject.CELL.value])
     # Their ids and counts stay, so that a merge undoes them in the copies that still have them.
-    holds_text = judgements.c.subject.in_([Subject.NOTE.value, Subject.SPELLING.value, Subject.REMOVAL.value])
+    holds_text = judgements.c.subject.in_(
+        [Subject.NOTE.value, Subject.SPELLING.value, Subject.REMOVAL.value, Subject.CHECK.value]
+    )
     connection.execute(
         judgements.update()
         .where(is_undone, is_imported | may_quote_import | judgements.c.term_id.in_(gone))
         .values(
-            withheld=True, value=case((holds_text, '""'), else_="[]"), source="", tags="", suggestion=None
+            withheld=True,
+            value=case((holds_text, '""'), else_="[]"),
+            source="",
+            tags="",
+            reason="",
+            suggestion=None,
         )
     )
     if connection.scalar(select(judgements.c.id).where(judgements.c.term_id.in_(gone)).limit(1)):
         connection.execute(
             judgements.update().where(judgements.c.term_id.in_(gone)).values(term_id=_no_term(connection))
         )
-    for table in (cells, suggestions, leases):
+    for table in (cells, suggestions, leases, assignments):
         connection.execute(table.delete().where(table.c.term_id.in_(gone)))
     connection.execute(imported_rows.update().where(imported_rows.c.term_id.in_(gone)).values(term_id=None))
     removed = connection.execute(terms.delete().where(terms.c.id.in_(gone))).rowcount

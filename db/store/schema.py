@@ -86,6 +86,7 @@ terms = Table(
     _required("dissent", Boolean),
     _required("wanted", Boolean),
     _required("note"),
+    _required("signed_note", server_default=""),
     _required("words"),
     _required("tags", server_default=""),
     # Hidden because someone removed it, and so able to be restored.
@@ -120,6 +121,8 @@ judgements = Table(
     _required("tags", server_default=""),
     # The name of the file that it was imported from.
     _required("source", server_default=""),
+    # Why a ruling went as it did.
+    _required("reason", server_default=""),
     # In a copy for someone else: it is undone, and what it said is left out.
     _required("withheld", Boolean, server_default=false()),
     # The model's first candidate, as JSON, and that model's checksum.
@@ -301,6 +304,19 @@ suggestions = Table(
     _required("wanted", Boolean),
     Index("suggestions_by_confidence", "model_id", "wanted", "confidence", "term_id"),
     sqlite_with_rowid=False,
+)
+
+# The work packages that were made here, and their terms. They do not merge.
+packages = Table(
+    "packages", metadata, _id(), _required("annotator"), _required("name"), _required("made_at", Double)
+)
+assignments = Table(
+    "assignments",
+    metadata,
+    _link("term_id", "terms", primary_key=True),
+    _link("package_id", "packages", primary_key=True),
+    _required("is_check", Boolean),
+    _required("taken_back", Boolean),
 )
 
 # On a server: who has which term on screen.

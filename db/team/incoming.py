@@ -26,7 +26,7 @@ from db.store.engine import DamagedProject
 from db.store.project import Project
 from db.store.schema import ABSENT, judgements, terms
 
-_CONTEXT = ("suggestion", "model", "seconds", "made_at", "withheld")
+_CONTEXT = ("suggestion", "model", "seconds", "made_at", "withheld", "reason")
 
 
 @dataclass
@@ -94,6 +94,8 @@ def _unchanged(location: str | Path) -> Iterator[Project]:
 def _checked_context(row: Any) -> dict[str, Any]:
     if row["suggestion"] is not None and not isinstance(json.loads(row["suggestion"]), str | None):
         raise ValueError
+    if not isinstance(row["reason"], str) or "\0" in row["reason"]:
+        raise ValueError
     return {name: row[name] for name in _CONTEXT} | {"made_at": float(row["made_at"])}
 
 
@@ -107,7 +109,7 @@ def _is_sound_term(row: Any) -> bool:
 def _is_sound(judgement: Judgement) -> bool:
     value = judgement.value
     match Subject(judgement.subject):
-        case Subject.NOTE | Subject.SPELLING | Subject.REMOVAL:
+        case Subject.NOTE | Subject.SPELLING | Subject.REMOVAL | Subject.CHECK:
             fits = isinstance(value, str)
         case Subject.CELL:
             is_pair = isinstance(value, list) and [type(each) for each in value] == [str, str]

@@ -105,7 +105,7 @@ class CardView(KeyCatcher):
         if not card.proposed and any(tags_of(card.term.text, answer) is None for answer in answers):
             warnings.append(_("Irregular: kept as a label, but not used for training."))
         self.warning.setText("\n".join(warnings))
-        show_text(self.note, card.term.note)
+        show_text(self.note, card.term.signed_note)
         for index, button in enumerate(self.known):
             button.setVisible(index < len(card.known))
             if index < len(card.known):

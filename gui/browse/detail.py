@@ -37,6 +37,8 @@ def describe(entry: HistoryEntry) -> str:
         action = _("set {column} to “{text}”").format(column=value[0], text=value[1])
     elif entry.subject == Subject.REMOVAL:
         action = _("removed {term}").format(term=value) if value else _("restored it")
+    elif entry.subject == Subject.CHECK:
+        action = _("gave it to {name} as a check").format(name=value)
     elif value == LATER:
         action = _("deferred it")
     elif not value:
@@ -48,6 +50,8 @@ def describe(entry: HistoryEntry) -> str:
         action = run_on(
             action, _("(suggested: {answer})").format(answer=show_answers(tuple(entry.suggested)))
         )
+    if entry.reason:
+        action = run_on(action, _("(reason: {reason})").format(reason=entry.reason))
     if entry.undone:
         action = run_on(action, _("(undone)"))
     return f"{datetime.datetime.fromtimestamp(entry.made_at):%Y-%m-%d %H:%M}  {entry.decided_by} {action}"

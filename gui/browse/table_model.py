@@ -63,7 +63,7 @@ def _columns(own: Sequence[str]) -> list[Column]:
         Column("compared", _("Compared model"), 140, lambda row: _guess(row.compared)),
         Column("status", _("Status"), 90, status),
         *map(_own_column, own),
-        Column("note", _("Note"), 70, lambda row: row.term.note, lambda row: row.term.note),
+        Column("note", _("Note"), 70, lambda row: row.term.signed_note, lambda row: row.term.note),
         Column("decided_by", _("Decided by"), 110, lambda row: row.term.decided_by),
         Column("split", _("Split"), 60, lambda row: split_titles()[row.term.split]),
     ]

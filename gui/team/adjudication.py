@@ -10,10 +10,12 @@ from core.formats.answers import parse_answers, show_answers
 from core.i18n import _
 from core.standing import Standing, deciders
 from core.tags import SKIP, tags_of
-from core.terms import Answers, Word
-from db.history.terms import Term, locate
+from core.terms import Answers, Word, trim
+from db.history.terms import Term, history, locate
 from db.labelling.decisions import Decision, decide
 from db.labelling.queues import disputed_terms
+from db.queries.own_columns import describe_cells
+from db.team.columns import team_columns
 from gui.common.keyboard import KeyCatcher, LineEditor
 from gui.common.keycaps import KeyButton
 from gui.common.layouts import Flow, clear, column, holder, panel, row, scrolled
@@ -29,6 +31,7 @@ def adjudication_keys() -> dict[str, str]:
         "Enter": _("Accept"),
         "T": _("Type an answer"),
         "N": _("No abbreviation"),
+        "R": _("Give a reason"),
         "L": _("Later"),
     }
 
@@ -56,6 +59,8 @@ class Adjudication(QStackedWidget):
         self._voters_tags: tuple[str, ...] = ()
         self._ticked: set[int] = set()
         self._cursor = 0
+        # For the coming ruling.
+        self._reason = ""
         commands: dict[str, Command] = {
             "Left": partial(self._move, -1),
             "Right": partial(self._move, 1),
@@ -63,13 +68,21 @@ class Adjudication(QStackedWidget):
             "Enter": lambda: self._rule_for(*sorted(self._ticked or {self._cursor})),
             "N": lambda: self._rule((None,)),
             "T": self._type_answer,
+            "R": self._type_reason,
             "L": self._skip,
             **{str(index + 1): partial(self._rule_for, index) for index in range(9)},
         }
         self.keys = KeyCatcher(
             _("Conflict"), {key: partial(self._attempt, each) for key, each in commands.items()}
         )
-        self.remark, self._note = label(role="muted", centred=True), label(role="notice", wrap=True)
+        self.remark, self._note = (
+            label(role="muted", centred=True),
+            label(role="notice", wrap=True, centred=True),
+        )
+        self.cells, self.reasons = (
+            label(wrap=True, centred=True),
+            label(role="muted", wrap=True, centred=True),
+        )
         self.error = ErrorLine()
         self._tiles = Tiles(largest=64, numbered=False)
         self._votes = row(spacing=12)
@@ -78,8 +91,10 @@ class Adjudication(QStackedWidget):
             self.remark,
             None,
             self._tiles,
+            self.cells,
             self._note,
             row(None, (holder(self._votes), 4), None),
+            self.reasons,
             self.editor,
             None,
         )
@@ -110,6 +125,8 @@ class Adjudication(QStackedWidget):
         self.term, self._positions = (found[0], positions(found[1])) if found else (None, [])
         judged = [*found[1].rulings, *found[1].votes] if found else []
         self._voters_tags = tuple(tags for each in judged for tags in each.tags)
+        if (self.term and self.term.id) != (before[0] and before[0].id):
+            self._reason = ""
         if (self.term, self._positions) != before:
             self._ticked, self._cursor = set(), 0
             self.editor.dismiss()
@@ -132,6 +149,14 @@ class Adjudication(QStackedWidget):
 
         self.editor.open(_("Type the abbreviation. Put 、 or a comma between several."), "", submit)
 
+    def _type_reason(self) -> None:
+        def submit(typed: str) -> None:
+            self._reason = trim(typed)
+            self.editor.dismiss()
+            self._present()
+
+        self.editor.open(_("Why? It is saved with your ruling on this term."), self._reason, submit)
+
     def _rule_for(self, *indexes: int) -> None:
         if max(indexes) < len(self._positions):
             self._rule(tuple(answer for index in indexes for answer in self._positions[index][0]))
@@ -140,7 +165,11 @@ class Adjudication(QStackedWidget):
         assert self.term is not None
         tags = tuple(filter(None, (tags_of(self.term.text, each, self._voters_tags) for each in answers)))
         try:
-            decide(self.context.project, [Decision(self.term.id, answers, tags=tags)], overrule=True)
+            decide(
+                self.context.project,
+                [Decision(self.term.id, answers, tags=tags, reason=self._reason)],
+                overrule=True,
+            )
         except UserError as error:
             raise UserError(_("Not saved. {reason}").format(reason=error)) from error
         self._ruled.append(self.queue.pop(0))
@@ -156,7 +185,18 @@ class Adjudication(QStackedWidget):
         self.remark.setText(f"{state} · " + _("{count:,} left").format(count=len(self.queue)))
         tags = tags_of(text, self._positions[self._cursor][0][0], self._voters_tags) or SKIP * len(text)
         self._tiles.present(self.term.known_words or [Word(text)], tags)
-        show_text(self._note, self.term.note)
+        project = self.context.project
+        show_text(self._note, self.term.signed_note)
+        show_text(self.cells, describe_cells(project, self.term.id, team_columns(project)))
+        reasons = [
+            _("{name} ruled {answers}: {reason}").format(
+                name=each.decided_by, answers=show_answers(each.value), reason=each.reason
+            )
+            for each in history(project, self.term.id)
+            if each.reason and not each.undone
+        ]
+        own = [_("Your reason: {reason}").format(reason=self._reason)] if self._reason else []
+        show_text(self.reasons, "\n".join(own + reasons))
         clear(self._votes)
         for index, (answers, names) in enumerate(self._positions):
             pick = button(

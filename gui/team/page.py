@@ -1,16 +1,26 @@
-"""Working as a team: sharing out, merging, agreement and adjudication."""
+"""Working as a team: sharing out, merging, agreement, adjudication and progress."""
+
+from functools import partial
 
 from core.analysis.agreement import agreement, show_coefficient, views
 from core.analysis.charts import Figure, TableChart
+from core.formats.writing.export import FORMATS
+from core.formats.writing.votes import VOTE_FORMATS
 from core.i18n import _, run_on
 from core.progress import Reporter
 from db.queries.activity import shared_votes
+from db.team.assignments import workloads
+from db.team.votes import export_votes
 from gui.charts.panel import ChartPanel
-from gui.common.layouts import PAGE_MARGIN, column, scrolled, tabbed
+from gui.common.dialogs import choose_target
+from gui.common.layouts import PAGE_MARGIN, column, row, scrolled, tabbed
+from gui.common.widgets import button
 from gui.project.context import ProjectContext
 from gui.project.page import Page
 from gui.team.adjudication import Adjudication
+from gui.team.progress import TeamProgress
 from gui.team.sharing import Sharing
+from gui.transfer.replacing import write_or_ask
 
 
 class TeamPage(Page):
@@ -19,12 +29,17 @@ class TeamPage(Page):
         self.sharing = Sharing(context)
         self.overall, self.pairs = ChartPanel(), ChartPanel()
         self.adjudication = Adjudication(context)
+        self.progress = TeamProgress(context)
+        self.export_votes = button(_("Export every vote…"), self._export_votes)
         self.tabs = tabbed(
             _("Team"),
             {
                 _("Share and merge"): self.sharing,
-                _("Agreement"): scrolled(column(self.overall, self.pairs, None, spacing=12)),
+                _("Agreement"): scrolled(
+                    column(self.overall, self.pairs, row(self.export_votes, None), None, spacing=12)
+                ),
                 _("Adjudicate"): self.adjudication,
+                _("Progress"): self.progress,
             },
         )
         self.tabs.currentChanged.connect(self._follow_tab)
@@ -39,6 +54,7 @@ class TeamPage(Page):
         self._measure_if_shown()
 
     def refresh(self) -> None:
+        self.sharing.refresh()
         self.adjudication.refresh()
         count = len(self.adjudication.queue)
         self.tabs.setTabText(2, _("Adjudicate") + (f" ({count:,})" if count else ""))
@@ -47,6 +63,16 @@ class TeamPage(Page):
     def _measure_if_shown(self) -> None:
         if self.tabs.currentIndex() == 1:
             self.worker.start(self._measure, self._present, self.context.report_problem)
+        elif self.tabs.currentIndex() == 3:
+            self.worker.start(
+                lambda _report: workloads(self.project), self.progress.present, self.context.report_problem
+            )
+
+    def _export_votes(self) -> None:
+        kinds = {FORMATS[each].title(): f".{each}" for each in VOTE_FORMATS}
+        path = choose_target(self, _("Export"), _("{name} votes").format(name=self.project.title), kinds)
+        write_or_ask(self, partial(export_votes, self.project, path))
+        self.context.report_saved(path.name)
 
     def _measure(self, report: Reporter) -> tuple[TableChart, TableChart]:
         votes = shared_votes(self.project)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from core.i18n import _
 from core.terms import trim
@@ -20,6 +20,7 @@ from gui.common.layouts import Item, column, form, panel, row, scrolled
 from gui.common.widgets import TextBox, button, label, number_box
 from gui.common.workers import wait_for
 from gui.project.context import ProjectContext
+from gui.team.column_choice import ColumnChoice
 from gui.team.save_copy_dialog import SaveCopyDialog, ask_about_documents
 from gui.welcome.server_dialog import ServerDialog
 
@@ -42,12 +43,20 @@ def _step(title: str, text: str, *controls: Item) -> QWidget:
     return panel(label(title, "heading"), label(text, "muted", wrap=True), *controls)
 
 
+def _explained(field: QWidget, text: str) -> QLayout:
+    return row(field, (label(text, "muted", wrap=True), 1))
+
+
 class Sharing(QWidget):
     def __init__(self, context: ProjectContext) -> None:
         super().__init__()
         self.context = context
         self.names = TextBox(_("Annotators"), hint=_("Their names, with commas between"))
         self.overlap = number_box(_("Terms that everyone gets"), 0, 100, 10, "%")
+        self.limit = number_box(_("Terms to share out"), 0, 1_000_000, 0)
+        self.limit.setSpecialValueText(_("All"))
+        self.checks = number_box(_("Checks for each person"), 0, 1000, 0)
+        self.columns = ColumnChoice(context)
         self.make = button(_("Make work packages…"), self._make_packages, "primary")
         self.merge = button(_("Choose files to merge…"), partial(merge_files, self, context))
         on_server = context.project.is_server
@@ -65,13 +74,31 @@ class Sharing(QWidget):
             "On a PostgreSQL server everyone labels at once. "
             "Settings says how many people each term goes to. The project copies there and back."
         )
-        fields = form((_("Annotators"), self.names), (_("Terms that everyone gets"), row(self.overlap, None)))
+        self._fields = form(
+            (_("Annotators"), self.names),
+            (
+                _("Terms to share out"),
+                _explained(self.limit, _("Terms that someone has already are left out.")),
+            ),
+            (_("Terms that everyone gets"), row(self.overlap, None)),
+            (
+                _("Checks for each person"),
+                _explained(self.checks, _("Labelled terms, mixed in without their answers.")),
+            ),
+            (_("Columns that the team sees"), self.columns),
+        )
+        for box in (self.limit, self.overlap, self.checks):
+            box.setFixedWidth(110)
         steps = (
-            _step(_("1. Share out the unlabelled terms"), sharing, fields, row(self.make, None)),
+            _step(_("1. Share out the unlabelled terms"), sharing, self._fields, row(self.make, None)),
             _step(_("2. Merge the files that come back"), merging, row(self.merge, None)),
             _step(_("Or work together on a server"), serving, row(copy, None)),
         )
         self.setLayout(column(scrolled(column(*steps, None, spacing=12))))
+
+    def refresh(self) -> None:
+        self.columns.refresh()
+        self._fields.setRowVisible(self.columns, bool(self.columns.boxes))
 
     def _make_packages(self) -> None:
         names = list(filter(None, map(trim, re.split("[,，、;；]", self.names.text()))))
@@ -83,8 +110,17 @@ class Sharing(QWidget):
         if notice and not ask(self, _("Sentences from your documents"), notice, _("Make work packages…")):
             return
         folder = choose_folder(self, _("Where to put the work packages"))
-        work = partial(make_packages, self.context.project, folder, names, self.overlap.value())
+        work = partial(
+            make_packages,
+            self.context.project,
+            folder,
+            names,
+            self.overlap.value(),
+            checks=self.checks.value(),
+            limit=self.limit.value() or None,
+        )
         made = wait_for(self, _("Making work packages"), work)
+        self.context.announce_change()
         lines = (
             _("{name}: {count:,} terms").format(name=path.name, count=count) for path, count in made.items()
         )

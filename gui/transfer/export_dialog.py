@@ -11,16 +11,16 @@ from core.formats.writing.export import FORMATS
 from core.formats.writing.records import SynonymChoices
 from core.formats.writing.spreadsheet import SHEET_FORMATS
 from core.i18n import _
-from core.outputs import WouldDestroy
 from db.queries.browse import Filter
 from db.transfer.exporting import EVERYTHING, ONLY_FINISHED, export_terms
 from db.transfer.own_sheet import export_own_sheet
 from db.transfer.sheets import list_sheets
 from db.transfer.synonyms import abbreviations_of, last_choices, remember_choices
-from gui.common.dialogs import Dialog, ask, choose_target, tell
+from gui.common.dialogs import Dialog, choose_target, tell
 from gui.common.layouts import form
 from gui.common.widgets import Choice
 from gui.common.workers import wait_for
+from gui.transfer.replacing import write_or_ask
 from gui.transfer.synonyms_dialog import SynonymsDialog
 
 if TYPE_CHECKING:
@@ -92,12 +92,7 @@ class ExportDialog(Dialog):
                 synonyms=synonyms,
                 examples=self.examples.isEnabled() and self.examples.isChecked(),
             )
-        try:
-            report = wait_for(self, _("Exporting"), partial(work, False))
-        except WouldDestroy as objection:
-            if not ask(self, _("Replace this file?"), str(objection), _("Replace it anyway"), is_risky=True):
-                raise Cancelled from objection
-            report = wait_for(self, _("Exporting"), partial(work, True))
+        report = write_or_ask(self, work)
         saved = _("Saved {name}").format(name=path.name)
         self.context.noticed.emit(f"{saved} · {report.summary().splitlines()[0]}", False)
         if report.left_out or report.conflicts or report.remarks:

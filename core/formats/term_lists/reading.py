@@ -11,7 +11,7 @@ from core.errors import UserError
 from core.formats.decoding import ENCODINGS, Text
 from core.formats.grids.catalogue import ZIP, ProseError, open_source, sheets_to_read, structured_grid
 from core.formats.grids.grid import Grid, Workbook, cell_text, check_file_size, check_size
-from core.formats.headers import is_own_chart
+from core.formats.headers import VOTE_FIELDS, is_own_chart
 from core.formats.term_lists.choices import Choices, Question
 from core.formats.term_lists.cues import is_prose
 from core.formats.term_lists.header_row import is_plain_header
@@ -23,6 +23,10 @@ from core.i18n import _
 _NO_CHOICES = Choices()
 # A sheet with this many times the terms of a likelier one is too much to pass over unasked.
 _FAR_MORE, _FEW_TERMS = 3, 10
+
+
+class VotesError(UserError):
+    """The file is an export of votes."""
 
 
 class TermFile:
@@ -46,6 +50,9 @@ class TermFile:
             if isinstance(source, Text)
             else self._read_workbook(source, choices)
         )
+        if choices.term_column is None and tuple(found.first_row) == VOTE_FIELDS:
+            # Read as terms, every disputed vote would become an answer.
+            raise VotesError(_("These are the votes of a Jiancheng project, not a list of terms."))
         if (
             choices.term_column is None
             and not is_plain_header(found.header)

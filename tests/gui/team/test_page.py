@@ -2,7 +2,7 @@ from benchmarks.postgres import PASSWORD
 from core.preferences import home
 from db.lifecycle.opening import open_project
 from db.store.location import without_password
-from tests.support import add, answers, label
+from tests.support import add, answers, label, merge_in
 
 VOTES = {
     "北京大学": ["北大", "京大"],
@@ -72,3 +72,40 @@ def test_labelling_on_a_server_stores_no_password(user, server_project):
     stored = (home() / "preferences.json").read_text("utf-8")
     assert "127.0.0.1" in stored
     assert PASSWORD not in stored + title
+
+
+def test_columns_checks_progress_and_a_ruling_with_a_reason(user, tmp_path):
+    user.start_with("全称,简称,类别\n高速铁路,高铁,交通\n北京大学,,学校\n南京大学,,学校\n", "none")
+    user.press("Ctrl+7")
+    page = user.page
+    page.sharing.names.setText("a，b")
+    page.sharing.overlap.setValue(100)
+    page.sharing.checks.setValue(1)
+    page.sharing.columns.boxes["类别"].click()
+    with user.dialogs(tmp_path, "Return"):
+        user.click(page.sharing.make)
+    for name, given in (("a", ["北大", "高铁"]), ("b", ["京大", "高速"])):
+        with open_project(tmp_path / f"work-{name}.jiancheng") as package:
+            for text, answer in zip(("北京大学", "高速铁路"), given, strict=True):
+                label(package, text, answer)
+            merge_in(user.project, package)
+    user.context.announce_change()
+    page.tabs.setCurrentIndex(3)
+    user.settle()
+    assert [row[2:] for row in page.progress.people.chart.data()[1:]] == [[2, 3, 0, 1, 0]] * 2
+    assert page.progress.checks.chart.data()[1:] == [["a", 100, 0, 1], ["b", 0, 1, 1]]
+    with user.dialogs("Return"):
+        user.click(page.progress.take_back)
+    user.settle()
+    assert [row[-2:] for row in page.progress.people.chart.data()[1:]] == [[0, 1], [1, 0]]
+
+    page.tabs.setCurrentIndex(2)
+    assert page.adjudication.cells.text() == "类别: 学校"
+    user.press("R")
+    user.type("通用")
+    user.press("Return 1")
+    page.tabs.setCurrentIndex(1)
+    with user.dialogs(tmp_path / "votes.csv"):
+        user.click(page.export_votes)
+    [ruling] = [line for line in (tmp_path / "votes.csv").read_text("utf-8").splitlines() if "ruling" in line]
+    assert ruling.startswith("北京大学,me,ruling,北大,") and ruling.endswith(",通用,")

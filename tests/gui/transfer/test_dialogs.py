@@ -20,7 +20,7 @@ def test_pasted_terms_wait_for_the_answer_to_a_question(user):
 
 def test_an_unclear_answer_shows_on_its_card(user):
     user.start_with("全称,简称\n机器学习,待定\n", "none")
-    assert (user.on_card, user.page.view.note.text()) == ("机器学习", "简称: 待定")
+    assert (user.on_card, user.page.view.note.text()) == ("机器学习", "简称: 待定 — me")
 
 
 def test_differences_are_settled_one_key_each(user, tmp_path):
