@@ -108,6 +108,9 @@ class _ColumnFinder:
     def pairs(self) -> list[tuple[int, int]]:
         """The (term, answer) columns that the cells show, the best first."""
         terms = self.chinese if self.choices.term_column is None else [self.choices.term_column]
+        if any(self.strength(term) == 2 for term in terms):
+            # An example sentence contains the term, which could pass for its abbreviation.
+            terms = [term for term in terms if not is_other_name(self.names[term])]
         answers = self.choices.answer_columns or {*self.chinese, *self.named_answers}
         found = [
             (term, answer) for term in terms for answer in sorted(answers) if self.shows_answers(term, answer)

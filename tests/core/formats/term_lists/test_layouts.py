@@ -7,7 +7,7 @@ import random
 import pytest
 
 from core.errors import UserError
-from core.formats.term_lists.reading import TermFile
+from core.formats.term_lists.reading import TermFile, read_term_list
 
 PAIRS = {
     **{"北京大学": "北大", "哈尔滨工业大学": "哈工大", "环境影响评价": "环评", "高速铁路": "高铁"},
@@ -210,3 +210,10 @@ def test_a_close_call_is_a_question_whose_answers_settle_it(text, reading):
 def test_prose_and_markup_are_refused(text, cause):
     with pytest.raises(UserError, match=cause):
         read(text)
+
+
+@pytest.mark.parametrize("sheet", ["全称,简称,例句\n高速铁路,高铁,坐高速铁路。\n", "全称,例句\n"])
+def test_example_sentences_are_not_the_terms(write, sheet):
+    gap = "," * sheet.split()[0].count(",")
+    path = write(sheet + "".join(f"第{n}中学{gap}第{n}中学开学。\n" for n in range(8)), "a.csv")
+    assert [(row.term, row.answers) for row in read_term_list(path).rows()][-1] == ("第7中学", ())
