@@ -77,7 +77,7 @@ class TeamProgress(QWidget):
     def present(self, workloads: Sequence[Workload]) -> None:
         self.people.present(progress_chart(workloads))
         self.checks.present(checks_chart(workloads))
-        self.checks.setVisible(self.checks.has_data)
+        self.checks.setVisible(any(each.checks_answered for each in workloads))
         self._unfinished = {each.annotator: len(each.unfinished) for each in workloads if each.unfinished}
         self.person.offer({name: name for name in self._unfinished}, self.person.value)
         self._tools.setVisible(bool(self._unfinished))
