@@ -107,7 +107,7 @@ def take_back(arguments: argparse.Namespace) -> None:
 
 
 def votes(arguments: argparse.Namespace) -> None:
-    from db.team.votes import export_votes
+    from db.transfer.votes import export_votes
 
     with options.opened(arguments) as project:
         count = export_votes(project, arguments.out, arguments.force, progress_printer())

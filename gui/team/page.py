@@ -10,17 +10,17 @@ from core.i18n import _, run_on
 from core.progress import Reporter
 from db.queries.activity import shared_votes
 from db.team.assignments import workloads
-from db.team.votes import export_votes
+from db.transfer.votes import export_votes
 from gui.charts.panel import ChartPanel
 from gui.common.dialogs import choose_target
 from gui.common.layouts import PAGE_MARGIN, column, row, scrolled, tabbed
+from gui.common.replacing import write_or_ask
 from gui.common.widgets import button
 from gui.project.context import ProjectContext
 from gui.project.page import Page
 from gui.team.adjudication import Adjudication
 from gui.team.progress import TeamProgress
 from gui.team.sharing import Sharing
-from gui.transfer.replacing import write_or_ask
 
 
 class TeamPage(Page):

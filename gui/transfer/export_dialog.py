@@ -18,9 +18,9 @@ from db.transfer.sheets import list_sheets
 from db.transfer.synonyms import abbreviations_of, last_choices, remember_choices
 from gui.common.dialogs import Dialog, choose_target, tell
 from gui.common.layouts import form
+from gui.common.replacing import write_or_ask
 from gui.common.widgets import Choice
 from gui.common.workers import wait_for
-from gui.transfer.replacing import write_or_ask
 from gui.transfer.synonyms_dialog import SynonymsDialog
 
 if TYPE_CHECKING:

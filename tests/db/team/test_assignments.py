@@ -21,9 +21,9 @@ from db.queries.own_columns import describe_cells
 from db.team.assignments import State, take_back, workloads
 from db.team.columns import choose_team_columns
 from db.team.packages import make_packages
-from db.team.votes import export_votes
 from db.transfer.own_sheet import export_own_sheet
 from db.transfer.sheets import list_sheets
+from db.transfer.votes import export_votes
 from tests.support import add, answers, as_tsv, label, merge_in, regular_labels, term, terms, texts
 
 FRESH = [f"第{n}中学" for n in range(8)]
