@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cli.output import print_json, progress_printer, tell
@@ -68,11 +69,20 @@ def opened_for_change(location: str, starter: str | None = None) -> "Project":
 def add_model_options(parser: argparse.ArgumentParser, project: bool = True) -> None:
     if project:
         parser.add_argument("--project", help=_("use this project's active model"))
+        parser.add_argument(
+            "--model-file", type=Path, metavar="FILE", help=_("use a model that was exported")
+        )
     parser.add_argument("--model", choices=KINDS, help=_("the kind of model"))
     parser.add_argument("--starter", choices=STARTERS, help=_("the bundled model to start from"))
 
 
 def chosen_model(arguments: argparse.Namespace) -> "Model":
+    if arguments.model_file:
+        from core.models.model_file import open_model_file
+
+        if arguments.model or arguments.starter:
+            raise UserError(_("--model-file names the model, so leave out --model and --starter."))
+        return open_model_file(arguments.model_file, progress_printer())[1]
     if arguments.project is None:
         from core.models.starters import load_starter
 

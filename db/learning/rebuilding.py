@@ -21,6 +21,7 @@ from db.store.sql import encode
 
 if TYPE_CHECKING:
     from core.models.base import Model
+    from core.models.model_file import Labels
 
 MAX_DEV = 5000
 
@@ -77,17 +78,27 @@ def _segmenter_checksum(project: Project, info: ModelInfo) -> str:
     return info.recipe.segmenter or part(store.read_weights(project, info), "segmenter").checksum
 
 
+def labels_behind(project: Project, info: ModelInfo) -> "Labels":
+    """Those that it was trained and tuned on. An imported model brought its own."""
+    from core.models.model_file import unpack_labels
+
+    if info.recipe.labels:
+        return unpack_labels(store.read_stored(project, info.recipe.labels))
+    examples = examples_until(project, info.last_judgement)
+    return {Split.TRAIN: examples[Split.TRAIN], Split.DEV: examples[Split.DEV][:MAX_DEV]}
+
+
 def _train_again(project: Project, info: ModelInfo, report: Reporter) -> "Model":
     from core.models.base import TrainingJob
     from core.models.catalogue import train
     from core.segmentation.catalogue import load_segmenter
 
-    examples = examples_until(project, info.last_judgement)
+    examples = labels_behind(project, info)
     segmenter = load_segmenter(store.read_stored(project, _segmenter_checksum(project, info)))
     starter = store.starter_of(project, info.starter)
     return train(
         info.kind,
-        TrainingJob(examples[Split.TRAIN], examples[Split.DEV][:MAX_DEV], starter, segmenter, report),
+        TrainingJob(examples[Split.TRAIN], examples[Split.DEV], starter, segmenter, report),
     )
 
 

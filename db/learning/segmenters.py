@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from sqlalchemy import select
+
 from core.artefact import Artefact
 from core.i18n import _
 from core.progress import Reporter, silent
@@ -11,12 +13,21 @@ from core.segmentation.catalogue import load_segmenter
 from core.segmentation.word_scores import WordScores
 from db.learning.stored_models import add_segmenter, list_segmenters, read_project_segmenter
 from db.store.project import Project
+from db.store.schema import segmenters
 
 
 def _keep(project: Project, artefact: Artefact, name: str) -> int:
     taken = list_segmenters(project)
     name = f"{name} ({len(taken) + 1})" if name in taken.values() else name
     return add_segmenter(project, load_segmenter(artefact), name)
+
+
+def keep_once(project: Project, artefact: Artefact, name: str) -> str:
+    """Returns the name under which the project has it."""
+    with project.read() as connection:
+        known = connection.scalar(select(segmenters.c.id).where(segmenters.c.checksum == artefact.checksum))
+    segmenter_id = known or _keep(project, artefact, name)
+    return list_segmenters(project)[segmenter_id]
 
 
 def train_and_keep(

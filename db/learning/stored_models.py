@@ -32,6 +32,9 @@ class TrainingRecipe:
     # Its segmenter's checksum. Format 1 kept that in the weights alone.
     segmenter: str | None = None
     automatic: bool = False
+    # For an imported model: the checksum of the labels that came with it, and its file's name.
+    labels: str | None = None
+    imported_from: str = ""
 
 
 @dataclass(frozen=True)
@@ -59,10 +62,11 @@ class ModelInfo:
 
     @property
     def full_title(self) -> str:
-        """With the starter that it builds on, and its segmenter."""
+        """With the starter that it builds on, its segmenter, and the file that it came from."""
         builds_on_starter = not self.is_starter and self.starter != NO_STARTER and self.kind != "heuristic"
         name = f"{self.title} + {starter_title(self.starter)}" if builds_on_starter else self.title
-        return f"{name} · {self.segmenter}" if self.segmenter else name
+        origin = self.recipe.imported_from and _("from {name}").format(name=self.recipe.imported_from)
+        return " · ".join(filter(None, (name, self.segmenter, origin)))
 
 
 def starter_title(name: str) -> str:

@@ -64,6 +64,7 @@ def _add_project_menus(
     from gui.team.sharing import merge_files
     from gui.transfer import importing
     from gui.transfer.glossaries import GlossariesDialog
+    from gui.transfer.model_files import export_model_file, import_model_file
 
     context, bar = project_view.context, window.menuBar()
     _add(files, _("Import a file…"), partial(importing.import_file, window, context), "Ctrl+I")
@@ -104,6 +105,9 @@ def _add_project_menus(
     _add(model, _("Retrain"), context.trainer.retrain, "Ctrl+R")
     _add(model, _("Refresh predictions"), context.trainer.predict)
     _add(model, _("Cancel background work"), context.trainer.cancel)
+    model.addSeparator()
+    _add(model, _("Export the model…"), partial(export_model_file, window, context))
+    _add(model, _("Import a model…"), partial(import_model_file, window, context))
 
 
 def _name_steps(project_view: "ProjectView", undo: QAction, redo: QAction) -> None:
