@@ -4,10 +4,14 @@ import pytest
 
 from cli.app import run
 from core.artefact import Artefact, write_artefact
+from core.progress import silent
 
 
 @pytest.fixture
-def segmenter(capsys):
+def segmenter(capsys, monkeypatch):
+    # On a slow machine, progress would be printed among the messages.
+    monkeypatch.setattr("cli.segmenter.progress_printer", lambda: silent)
+
     def command(*words):
         status = run(["segmenter", *map(str, words)], open_window=None)
         return status, *capsys.readouterr()
