@@ -23,6 +23,7 @@ class ColumnChoice(QWidget):
             clear(self._flow)
             self.boxes = {name: QCheckBox(no_mnemonic(name[:40])) for name in names}
             for box in self.boxes.values():
+                box.setMinimumHeight(32)  # Level with its caption.
                 box.clicked.connect(self._save)
                 self._flow.addWidget(box)
         for name, box in self.boxes.items():

@@ -20,7 +20,7 @@ LAYOUT_COMMENT = "# Jiancheng: an arrow leads from an abbreviation. Other rules 
 
 
 def read_synonym_rules(text: Text, name: str) -> Grid | None:
-    is_own = text.start.startswith(LAYOUT_COMMENT)
+    is_own = any(line.split() == LAYOUT_COMMENT.split() for line in text.head[:20])
     is_named = name.endswith((".synonyms", "synonyms.txt", "synonym.txt"))
     if not (is_own or is_named or text.mostly(_ARROW.search)):
         return None
@@ -43,11 +43,12 @@ def entries_of(line: str, is_own: bool = False) -> dict[str, list[str]]:
     """A rule's full forms with their abbreviations; empty if the line is no rule."""
     # What stands right of an arrow comes first, as it is the form that the others lead to.
     sides = _ARROW.split(line)[::-1]
-    escaped = (trim(each) for side in sides for each in _MEMBER.findall(side))
+    escaped = [trim(each) for side in sides for each in _MEMBER.findall(side)]
     members = list(dict.fromkeys(re.sub(r"\\(.)", r"\1", each) for each in escaped if each))
     if not 0 < len(members) <= MOST_MEMBERS:
         return {}
-    if is_own:
+    # An export repeats the abbreviation after the arrow. Other arrows were added by someone else.
+    if is_own and (len(sides) == 1 or escaped[0] == trim(sides[1])):
         full_forms = members[1:] if len(sides) > 1 else members[:1]
     else:
         full_forms = _likely_full_forms(members, is_one_way=len(sides) > 1)

@@ -68,3 +68,12 @@ def test_any_answers_come_back_and_the_file_is_known_again(tmp_path, labels, one
 
 def test_rules_that_someone_wrote_are_not_taken_for_an_export(write):
     assert not SYNONYMS.recognises(write("北大 => 北京大学\n"))
+
+
+def test_an_export_with_lines_added_still_reads_right(tmp_path, write):
+    lines, _report = export(tmp_path / "a.synonyms", {"上海市": ["申城", "申"]})
+    edited = write("\n".join(["# 2026", *lines, "北大 => 北京大学"]), "b.synonyms")
+    assert [(row.term, row.answers) for row in read_term_list(edited).rows()] == [
+        ("上海市", ("申城", "申")),
+        ("北京大学", ("北大",)),
+    ]
