@@ -1,20 +1,22 @@
 """A suffix array, searched backwards as in an FM-index: one step extends many strings at once."""
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 # Suffixes are sorted by this many letters, which keeps the build linear however much the text repeats.
 DEPTH = 16
-_BLOCK = 1 << 20
+_BLOCK = 1 << 15
 
 
 class SuffixIndex:
     """The suffixes that begin with a string lie together in `order`; a range bounds them, as a slice."""
 
     def __init__(self, letters: np.ndarray, weights_at: Callable[[np.ndarray], np.ndarray] | None) -> None:
-        self.order = _sorted_suffixes(letters)
         self._buckets = np.concatenate([[0], np.cumsum(np.bincount(letters))])
+        self.order = _sorted_suffixes(letters, self._buckets)
         ranks = np.empty_like(self.order)
         ranks[self.order] = np.arange(len(letters), dtype=np.int32)
         # For each suffix, the rank of the one that begins a letter later.
@@ -49,31 +51,28 @@ class SuffixIndex:
         return np.sort(self.order[slice(*found[0])]), min(len(letters), DEPTH)
 
 
-def _sorted_suffixes(letters: np.ndarray) -> np.ndarray:
-    """Prefix doubling (Manber and Myers), on the text as a ring."""
+def _sorted_suffixes(letters: np.ndarray, buckets: np.ndarray) -> np.ndarray:
+    """By first letter, and then a few letters' suffixes at a time, which fit in the processor's cache."""
     order = np.argsort(letters, kind="stable").astype(np.int32)
-    ranks = letters.astype(np.int32)
-    depth = 1
-    while True:
-        # Stepping back from a sorted order sorts by the second half; a stable sort by the first completes it.
-        order -= depth
-        order %= len(order)
-        order = order[_stable_order(ranks[order])]
-        if 2 * depth >= DEPTH:
-            return order
-        is_new = np.zeros(len(order), bool)
-        for shift in (0, depth):
-            half = np.roll(ranks, -shift)[order]
-            is_new[1:] |= half[1:] != half[:-1]
-        ranks[order] = np.cumsum(is_new, dtype=np.int32)
-        depth *= 2
+    beginnings = sliding_window_view(np.pad(letters, (0, DEPTH)), DEPTH)
+    edges = np.unique([*buckets[np.searchsorted(buckets, np.arange(0, len(order), _BLOCK))], len(order)])
+    for start, end in pairwise(edges):
+        block = order[start:end]
+        block[:] = block[_row_order(beginnings[block], len(buckets).bit_length())]
+    return order
 
 
-def _stable_order(keys: np.ndarray) -> np.ndarray:
-    """Sorting keys packed with their places is several times faster than argsort."""
-    packed = keys.astype(np.int64)
-    packed <<= 32
-    packed |= np.arange(len(keys), dtype=np.int32)
-    packed.sort()
-    packed &= 0xFFFFFFFF
-    return packed
+def _row_order(rows: np.ndarray, letter_bits: int) -> np.ndarray:
+    """A radix sort. Sorting a few letters packed with their row's place is far faster than lexsort."""
+    place_bits = len(rows).bit_length()
+    step = (63 - place_bits) // letter_bits
+    places = order = np.arange(len(rows))
+    for first in reversed(range(0, DEPTH, step)):
+        packed = np.zeros(len(rows), np.int64)
+        for column in rows.T[first : first + step]:
+            packed <<= letter_bits
+            packed |= column
+        packed = packed[order] << place_bits | places
+        packed.sort()
+        order = order[packed & ((1 << place_bits) - 1)]
+    return order

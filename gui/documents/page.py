@@ -75,7 +75,7 @@ class DocumentsPage(Page):
         if not documents and not self.expansion.isVisibleTo(self):
             self.tabs.setCurrentIndex(0)
         for tab in (self.review, self.concordance):
-            self.tabs.setTabEnabled(self._tabs.index(tab), bool(documents))
+            self.tabs.setTabVisible(self._tabs.index(tab), bool(documents))
         # Labels make no difference to a concordance, and the reader should not lose their place in it.
         if has_changed or not self.concordance.isVisibleTo(self):
             self._refresh_tab()

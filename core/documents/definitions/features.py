@@ -7,6 +7,7 @@ from collections import defaultdict
 from core.chinese import has_chinese
 from core.documents.definitions.cues import QUOTES, Style, is_subsequence
 from core.documents.definitions.spans import Candidate, Context, Token
+from core.documents.words import log_probability
 
 Features = list[str]
 # Recurrence is counted this far on each side, so that a long document costs no more for each cue.
@@ -68,6 +69,8 @@ def _alignment(context: Context, text: str, held: int, most: int, extra: list[To
         initials = "".join(word[0] for word in text.split() if word[0].isupper())
         return [*features, f"initials={initials == short}"]
     if extra is None:
+        if capitals := sum(map(str.isupper, short)):
+            features.append(f"characters a capital={bisect((1.2, 1.7, 2.6, 3.4, 4.5), len(text) / capitals)}")
         return [*features, f"unaligned length={bisect((3, 4, 6, 9, 13, 18, 26), len(text))}"]
     features += [
         f"lacks={min(len(short) - held, 3)}",
@@ -120,6 +123,9 @@ def _edges(context: Context, candidate: Candidate, is_aligned: bool) -> Features
         features.append("introduced")
     elif opens == "no" and left.pos[0] in "nvajb":
         features.append("cuts a phrase")
+    if opens == "no" and left.pos == "v":
+        features.append(f"left verb={_commonness(left)}")
+    features += {f"holds verb={_commonness(token)}" for token in words[:-1] if token.pos == "v"}
     if re.fullmatch("[A-Za-z] [A-Za-z]", key[max(start - 2, 0) : start + 1]):
         features.append("cuts a Latin name")
     if any(token.text in ("是", "是指", "指", "所称") for token in words):
@@ -128,6 +134,11 @@ def _edges(context: Context, candidate: Candidate, is_aligned: bool) -> Features
         features.append("starts with an introducer")
     introducers = sum(len(token.text) > 1 and bool(_INTRODUCERS.fullmatch(token.text)) for token in words)
     return [*features, f"introducers={min(introducers, 2)}"]
+
+
+def _commonness(token: Token) -> int:
+    """A rare verb is often part of a name; a common one seldom is."""
+    return bisect((-13, -11, -9.5), log_probability(token.text))
 
 
 def _recurrence(context: Context, text: str, count: int, count_if_longer: int) -> Features:

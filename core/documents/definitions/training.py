@@ -13,7 +13,7 @@ from core.documents.document import search_key
 
 _PENALTY = 0.3
 _LEAST_CUES = 3
-_STAND_IN = "QZX"
+_STAND_IN = "qzx"
 _STAND_IN_WEIGHT = 0.3
 
 

@@ -1,3 +1,5 @@
+import random
+import re
 from itertools import combinations
 
 from hypothesis import given
@@ -91,3 +93,13 @@ def test_the_best_sentence_has_the_whole_word_near_the_term():
 def test_key_terms_are_the_phrases_that_are_rare_elsewhere():
     text = "医生说血液透析中心很忙，问题不少。我们去了血液透析中心，问题解决了。\n" * 3
     assert [each[:2] for each in find_key_terms([Document("a", text)])] == [("血液透析中心", 6)]
+
+
+def test_an_index_of_several_blocks_finds_long_strings():
+    chance = random.Random(3)
+    text = "".join(chance.choices("甲乙丙丁戊己庚辛", [30, 9, 3, 1, 1, 1, 1, 1], k=150_000))
+    corpus = corpus_of(text)
+    corpus.build_index()
+    for length in range(1, 22):
+        part = text[(start := chance.randrange(149_000)) : start + length]
+        assert corpus.find(part).tolist() == [each.start() + 1 for each in re.finditer(f"(?={part})", text)]
