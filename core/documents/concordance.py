@@ -9,13 +9,14 @@ import numpy as np
 
 from core.documents.corpus import Corpus
 from core.documents.saving import save_table
+from core.documents.suffixes import row_order
 from core.formats.grids.grid import Cell
 from core.i18n import _
 from core.pinyin import syllables
 from core.terms import check_length, trim
 
 CONTEXT = 30
-_SORTED_BY = 4
+_SORTED_BY = 3
 
 
 class Order(StrEnum):
@@ -41,7 +42,7 @@ class Concordance:
         self.corpus, self.text = corpus, trim(text)
         check_length(self.text)
         self.positions = corpus.find(self.text)
-        self.document_count = len(np.unique(corpus.document_at(self.positions)))
+        self.document_count = int(np.count_nonzero(np.diff(np.searchsorted(self.positions, corpus.starts))))
         if order != Order.DOCUMENT and len(self):
             self._sort(-1 if order == Order.LEFT else len(self.text), -1 if order == Order.LEFT else 1)
 
@@ -56,7 +57,7 @@ class Concordance:
         )
         ranks = np.zeros(len(alphabet), self.corpus.letters.dtype)
         ranks[used] = np.arange(len(used))
-        self.positions = self.positions[np.lexsort([ranks[side] for side in reversed(sides)])]
+        self.positions = self.positions[row_order(ranks[np.array(sides)].T, len(used).bit_length())]
 
     def __len__(self) -> int:
         return len(self.positions)

@@ -17,10 +17,8 @@ class SuffixIndex:
     def __init__(self, letters: np.ndarray, weights_at: Callable[[np.ndarray], np.ndarray] | None) -> None:
         self._buckets = np.concatenate([[0], np.cumsum(np.bincount(letters))])
         self.order = _sorted_suffixes(letters, self._buckets)
-        ranks = np.empty_like(self.order)
-        ranks[self.order] = np.arange(len(letters), dtype=np.int32)
-        # For each suffix, the rank of the one that begins a letter later.
-        self._following = np.roll(ranks, -1)[self.order]
+        # For each letter in turn, the ranks of the suffixes that follow it.
+        self._following = _places_by_letter(np.roll(letters, 1)[self.order], self._buckets)
         self._uses_before = None
         if weights_at:
             self._uses_before = np.zeros(len(letters) + 1, np.int64)
@@ -51,23 +49,35 @@ class SuffixIndex:
         return np.sort(self.order[slice(*found[0])]), min(len(letters), DEPTH)
 
 
+def _places_by_letter(letters: np.ndarray, buckets: np.ndarray) -> np.ndarray:
+    """A stable argsort, as a counting sort by blocks, which needs no 64-bit copy of the whole."""
+    places, filled = np.empty(len(letters), np.int32), buckets[:-1].copy()
+    for start in range(0, len(letters), 8 * _BLOCK):
+        block = letters[start : start + 8 * _BLOCK]
+        sizes = np.bincount(block, minlength=len(filled))
+        targets = np.repeat(filled - np.cumsum(sizes) + sizes, sizes) + np.arange(len(block))
+        places[targets] = start + np.argsort(block, kind="stable")
+        filled += sizes
+    return places
+
+
 def _sorted_suffixes(letters: np.ndarray, buckets: np.ndarray) -> np.ndarray:
     """By first letter, and then a few letters' suffixes at a time, which fit in the processor's cache."""
-    order = np.argsort(letters, kind="stable").astype(np.int32)
+    order = _places_by_letter(letters, buckets)
     beginnings = sliding_window_view(np.pad(letters, (0, DEPTH)), DEPTH)
     edges = np.unique([*buckets[np.searchsorted(buckets, np.arange(0, len(order), _BLOCK))], len(order)])
     for start, end in pairwise(edges):
         block = order[start:end]
-        block[:] = block[_row_order(beginnings[block], len(buckets).bit_length())]
+        block[:] = block[row_order(beginnings[block], len(buckets).bit_length())]
     return order
 
 
-def _row_order(rows: np.ndarray, letter_bits: int) -> np.ndarray:
+def row_order(rows: np.ndarray, letter_bits: int) -> np.ndarray:
     """A radix sort. Sorting a few letters packed with their row's place is far faster than lexsort."""
     place_bits = len(rows).bit_length()
     step = (63 - place_bits) // letter_bits
     places = order = np.arange(len(rows))
-    for first in reversed(range(0, DEPTH, step)):
+    for first in reversed(range(0, rows.shape[1], step)):
         packed = np.zeros(len(rows), np.int64)
         for column in rows.T[first : first + step]:
             packed <<= letter_bits

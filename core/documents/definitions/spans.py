@@ -100,7 +100,9 @@ class Context:
             if _BREAK.match(hidden[start - first]) or self.key.startswith(("简称", "下称", "统称"), start):
                 return
             is_word_start = start in self.starting_at or character == self.short[0]
-            if is_word_start and (character.isalnum() or character in QUOTES):
+            # The C of C反应蛋白（CRP） belongs to the name.
+            drops_initial = self.short[0].isascii() and self.key[start - 1 : start] == self.short[0]
+            if is_word_start and not drops_initial and (character.isalnum() or character in QUOTES):
                 yield start
 
 

@@ -61,18 +61,22 @@ def _lines(text: str) -> list[str]:
 def _without_running_heads(pages: list[list[str]]) -> list[list[str]]:
     """Page numbers, headers and footers would stand in the middle of a word that crosses pages."""
 
-    def shape(line: str) -> str:
-        return re.sub(r"\d+", "0", line)
+    def edge_lines(page: list[str]) -> dict[int, tuple[bool, str]]:
+        """By their place: whether each is at the top, and its shape."""
+        places = [at for at in range(len(page)) if not 2 <= at < len(page) - 2]
+        return {at: (2 * at < len(page) - 1, re.sub(r"\d+", "0", page[at])) for at in places}
 
-    at_edges = Counter(each for page in pages for each in {*map(shape, page[:2] + page[-2:])})
+    edges = [edge_lines(page) for page in pages]
+    # Alternate pages of a book have different heads. Body text that happens to repeat must stay.
+    repeats = Counter(each for page in edges for each in set(page.values()))
+    least = max(2, len(pages) * 2 // 5, min(len(pages), 3))
 
-    def is_running(line: str) -> bool:
-        repeats = at_edges[shape(line)] > max(len(pages) / 3, 1) and not line.endswith("。")
-        return repeats or bool(_PAGE_NUMBER(search_key(line)))
+    def is_running(line: str, edge: tuple[bool, str]) -> bool:
+        return (repeats[edge] >= least and not line.endswith("。")) or bool(_PAGE_NUMBER(search_key(line)))
 
     kept = [
-        [line for at, line in enumerate(page) if 2 <= at < len(page) - 2 or not is_running(line)]
-        for page in pages
+        [line for at, line in enumerate(page) if at not in edge or not is_running(line, edge[at])]
+        for page, edge in zip(pages, edges, strict=True)
     ]
     return kept if any(kept) else pages
 

@@ -18,6 +18,7 @@ from core.i18n import _
 
 ENDINGS = (".xlsx", ".xls", ".ods", ".csv", ".tsv")
 _ROWS_SURVEYED = 200
+_MOST_ROWS_ABOVE = 5
 _COUNT = re.compile(r"(\d{1,9}|\d{1,3}(?:,\d{3}){1,2})(?:\.0*)?").fullmatch
 _COUNT_TITLE = re.compile(r"(?i)次数|频|数量|[索询问击]量|热度|计数|count|freq|hits|times|^(pv|n)$").search
 _OTHER_NUMBER_TITLE = re.compile(r"(?i)号|码|年|日期|时间|龄|价|额|排名|id$|^no|year|date|rank").search
@@ -34,12 +35,13 @@ def read_sheet(source: Source) -> Document | None:
     for grid in grids:
         if not (head := list(islice(_rows(grid), _ROWS_SURVEYED))):
             continue
-        found = _likely_columns(head)
+        above = _rows_above_header(head)
+        found = _likely_columns(head := head[above:])
         columns = found if source.columns.text is None else source.columns
         if max(columns.text or 0, columns.counts or 0) >= max(map(len, head)):
             raise UserError(_("The sheet has no such column."))
         has_header = found.counts is not None and not _COUNT(_cell(head[0], found.counts))
-        for cells in islice(_rows(grid), int(has_header), None):
+        for cells in islice(_rows(grid), above + has_header, None):
             if line := " ".join(_cell(cells, columns.text).split()):
                 count = _COUNT(_cell(cells, columns.counts))
                 lines.append(line)
@@ -53,6 +55,7 @@ def first_row_and_columns(source: Source) -> tuple[list[str], Columns]:
     """For asking which columns to read. The row is empty if the file is no sheet."""
     for grid in _grids(source) or ():
         if head := list(islice(_rows(grid), _ROWS_SURVEYED)):
+            head = head[_rows_above_header(head) :]
             return [_cell(head[0], at) for at in range(max(map(len, head)))], _likely_columns(head)
     return [], Columns()
 
@@ -79,6 +82,18 @@ def _rows(grid: Grid) -> Iterator[list[str]]:
 
 def _cell(cells: list[str], column: int | None) -> str:
     return cells[column] if column is not None and column < len(cells) else ""
+
+
+def _rows_above_header(head: list[list[str]]) -> int:
+    """Titles and remarks, where a later row names a column of counts."""
+    for at, cells in enumerate(head[:_MOST_ROWS_ABOVE]):
+        if any(map(_COUNT, cells)):
+            break
+        if sum(map(bool, cells)) > 1 and any(
+            _COUNT_TITLE(search_key(cell)) for cell in cells if len(cell) < 12
+        ):
+            return at
+    return 0
 
 
 def _likely_columns(head: list[list[str]]) -> Columns:

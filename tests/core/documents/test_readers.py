@@ -63,6 +63,13 @@ def test_pdf_words_are_whole_across_lines_and_pages(tmp_path):
     ]
 
 
+def test_a_pdf_line_that_happens_to_repeat_at_the_edges_is_kept(tmp_path):
+    line = "应当向主管部门提出申请并且附上"
+    pages = [["第一句。", "第二句。", "第三句。", line], [line, "第四句。", "第五句。", "第六句。"]]
+    (tmp_path / "a.pdf").write_bytes(pdf_bytes(pages))
+    assert read_document(tmp_path / "a.pdf").text.count(line) == 2
+
+
 def test_query_log_keeps_its_counts(write, tmp_path):
     rows = [["序号", "搜索词", "次数"], [1, "肾功多少钱", 120], [2, "肾检", 3]]
     book = openpyxl.Workbook()
@@ -70,7 +77,8 @@ def test_query_log_keeps_its_counts(write, tmp_path):
         book.active.append(row)
     book.save(tmp_path / "log.xlsx")
     csv = write("\n".join(",".join(map(str, row)) for row in rows), "log.csv")
-    for path in (tmp_path / "log.xlsx", csv, write("肾功多少钱\t120\n肾检\t3\n")):
+    titled = write("三月的搜索记录\n" + csv.read_text("utf-8"), "titled.csv")
+    for path in (tmp_path / "log.xlsx", csv, titled, write("肾功多少钱\t120\n肾检\t3\n")):
         assert read_document(path)[1:] == ("肾功多少钱\n肾检", (120, 3))
     assert read_document(csv, Columns(1))[1:] == ("肾功多少钱\n肾检", ())
     assert read_document(write("编号,文本\n7,肾功\n30,肾检", "ids.csv")).counts == ()

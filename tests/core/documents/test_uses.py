@@ -81,6 +81,7 @@ def test_concordance_in_either_script_and_any_order():
     ]
     assert [line.left for line in Concordance(corpus, "環評", Order.LEFT)] == ["𠮷把", "看", "做"]
     assert [line.right for line in Concordance(corpus, "环评", Order.RIGHT)] == ["案", "吧", "做"]
+    assert Concordance(corpus, "环评").document_count == 2
     assert not len(Concordance(corpus, "做看")) and not len(Concordance(corpus, "%"))
 
 
@@ -97,7 +98,7 @@ def test_key_terms_are_the_phrases_that_are_rare_elsewhere():
 
 def test_an_index_of_several_blocks_finds_long_strings():
     chance = random.Random(3)
-    text = "".join(chance.choices("甲乙丙丁戊己庚辛", [30, 9, 3, 1, 1, 1, 1, 1], k=150_000))
+    text = "".join(chance.choices("甲乙丙丁戊己庚辛", [30, 9, 3, 1, 1, 1, 1, 1], k=300_000))
     corpus = corpus_of(text)
     corpus.build_index()
     for length in range(1, 22):

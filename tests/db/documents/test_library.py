@@ -8,6 +8,8 @@ from db.history.undo import redo, undo
 from db.known.sources import known_for_texts
 from db.labelling.tidying import remove_terms
 from db.lifecycle.checking import check_project
+from db.lifecycle.opening import open_project
+from db.lifecycle.sample import create_sample
 from tests.document_files import LAW
 from tests.support import add, answers, term
 
@@ -112,3 +114,10 @@ def test_accepting_brings_a_removed_term_back(project, write):
     assert answers(project) == {"环境影响评价": ("环评",)}
     undo(project)
     assert answers(project) == {} and check_project(project) == []
+
+
+def test_the_sample_project_has_documents_to_review(tmp_path):
+    create_sample(tmp_path / "sample")
+    with open_project(tmp_path / "sample") as sample:
+        assert undo(sample) is None
+        assert len(list_documents(sample)) == 3 and waiting(sample)["环评"].full_form == "环境影响评价"
