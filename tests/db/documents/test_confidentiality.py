@@ -57,8 +57,9 @@ def test_nothing_of_a_removed_document_is_in_a_copy_even_after_a_merge(informed,
     remove_documents(informed, documents_named(informed, ["绝密.txt"]))
     merge_in(informed, package)
     save_copy(informed, tmp_path / "copy", with_documents=with_documents)
+    add(informed, "新建项目\n星河集团\n")
     for path in (tmp_path / "copy", *make_packages(informed, tmp_path, ["乙"])):
-        assert held(path, "新建项目", "欠缴三亿", "并购密谈", "远帆", "绝密") == ["新建项目"]
+        assert held(path, "应当开展", "欠缴三亿", "并购密谈", "远帆", "绝密") == ["应当开展"]
     assert bool(held(tmp_path / "copy", "不得开工")) == with_documents
 
 
