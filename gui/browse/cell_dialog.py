@@ -20,7 +20,7 @@ class CellDialog(Dialog):
         super().__init__(parent, _("Set a category or another column"))
         self.project, self.term_ids = project, term_ids
         names = column_names(project)
-        self.name, self.value = SuggestingBox(_("Column")), SuggestingBox(_("Value"))
+        self.name, self.value = SuggestingBox(_("Column")), SuggestingBox(_("Cell value"))
         self.name.suggest(names)
         self.name.editTextChanged.connect(
             lambda typed: self.value.suggest(commonest_values(project, typed) if typed in names else [])
@@ -31,7 +31,7 @@ class CellDialog(Dialog):
         )
         text = _("Terms selected: {count:,}. A new name adds a column, and an empty value clears the cells.")
         self.build(
-            form((_("Column"), self.name), (_("Value"), self.value)),
+            form((_("Column"), self.name), (_("Cell value"), self.value)),
             label(text.format(count=len(term_ids)), "muted", wrap=True),
             ok=_("Save"),
         )

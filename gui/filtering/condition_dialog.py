@@ -29,7 +29,7 @@ class ConditionDialog(Dialog):
         self.field = Choice(_("Column"), fields, command=self._follow_field)
         self.field.setMaximumWidth(220)
         self.operator = Choice(_("Comparison"), {})
-        self.value = SuggestingBox(_("Value"))
+        self.value = SuggestingBox(_("Cell value"))
         self._hint = label(role="muted", wrap=True)
         self._follow_field()
         self.build(row(self.field, self.operator, (self.value, 1)), self._hint, ok=_("Filter"), width=620)
