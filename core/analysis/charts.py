@@ -20,6 +20,8 @@ class Figure(NamedTuple):
     is_percent: bool = False
     as_bar: bool = False
     interval: tuple[float, float] | None = None
+    # Its bar takes the other colour.
+    is_second_group: bool = False
 
     @property
     def text(self) -> str:

@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 
 from core.analysis import patterns
-from core.analysis.charts import Chart, Figure, TableChart, bar_chart
+from core.analysis.charts import Chart, Figure, TableChart, bar_chart, share_bar
 from core.analysis.patterns import Entry
 from core.i18n import _, run_on
+from core.parts_of_speech import part_of_speech_name
+from core.percentages import percent
+from core.structures import classes_of, lengths_of
 
 
 def tag_pattern_chart(
@@ -24,6 +27,27 @@ def word_chart(entries: Sequence[Entry], source: str, word: str) -> TableChart:
     note = _("{source}: wherever it occurs in an abbreviated term.").format(source=source)
     title = _("How “{word}” is shortened").format(word=word)
     return bar_chart(title, note, _("Becomes"), patterns.word_shortenings(entries, word))
+
+
+def structure_chart(entries: Sequence[Entry], source: str, by_class: bool) -> TableChart:
+    rows = [
+        [
+            Figure(share.label),
+            share_bar(share.count, share.total, share.term_ids),
+            Figure(share.count, share.term_ids),
+            Figure(percent(null.count, null.total), null.term_ids, is_percent=True),
+            Figure(usual.label if usual else ""),
+            Figure(usual.count, usual.term_ids) if usual else Figure(None),
+        ]
+        for share, null, usual in patterns.structures(entries, classes_of if by_class else lengths_of)
+    ]
+    title = _("Word structures, by part of speech") if by_class else _("Word structures, by length")
+    note = _("{source}: each answer counts once.").format(source=source)
+    if by_class:
+        tags = dict.fromkeys(tag for row in rows[:10] for tag in row[0].text.split("+"))
+        note = run_on(note, ", ".join(f"{tag} {part_of_speech_name(tag)}" for tag in tags))
+    header = [_("Structure"), _("Share"), _("Count"), "NULL", _("Usual tags"), _("Times")]
+    return TableChart(title, note, header, rows)
 
 
 def fixed_charts(entries: Sequence[Entry], source: str) -> list[Chart]:
@@ -47,6 +71,7 @@ def fixed_charts(entries: Sequence[Entry], source: str) -> list[Chart]:
         for bar in patterns.shared_abbreviations(entries)
     ]
     return [
+        *(structure_chart(entries, source, by_class) for by_class in (False, True)),
         bar_chart(
             _("Characters kept, by position in the word"),
             in_abbreviations,

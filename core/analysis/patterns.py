@@ -1,7 +1,8 @@
 """A linguist's questions about how terms are shortened. Every count keeps the terms behind it."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
@@ -126,6 +127,25 @@ def null_by_length(entries: Iterable[Entry]) -> list[Bar]:
 
 def null_by_last_word(entries: Iterable[Entry]) -> list[Bar]:
     return commonest(rates((entry.words[-1].text, entry.answer is None, entry.term_id) for entry in entries))
+
+
+def structures(
+    entries: Iterable[Entry], name_of: Callable[[Sequence[Word]], str]
+) -> list[tuple[Bar, Bar, Bar | None]]:
+    """For each word structure, commonest first: its share, its NULL rate and its commonest tagging."""
+    named = [(name_of(entry.words), entry) for entry in entries]
+    nulls = {
+        bar.label: bar for bar in rates((name, each.answer is None, each.term_id) for name, each in named)
+    }
+    taggings = defaultdict(list)
+    for name, entry in named:
+        if entry.tags and entry.answer is not None:
+            by_word = "+".join(entry.tags[span] for _word, span in word_spans(entry.words))
+            taggings[name].append((by_word, entry.term_id))
+    return [
+        (bar, nulls[bar.label], next(iter(shares(taggings[bar.label])), None))
+        for bar in shares((name, entry.term_id) for name, entry in named)
+    ]
 
 
 def shared_abbreviations(entries: Iterable[Entry]) -> list[Bar]:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, select
 
@@ -15,9 +15,6 @@ from db.history.derived_state import canonical_ids, terms_with_judgements
 from db.store.project import Project
 from db.store.schema import ABSENT, judgements, terms, totals, voters
 from db.store.sql import CHUNK, chunks
-
-if TYPE_CHECKING:
-    from core.segmentation.base import Segmenter
 
 IS_FINISHED = terms.c.status.in_([status.value for status in FINISHED])
 # `+ 0` keeps SQLite off the status index, which would narrow nothing down.
@@ -72,10 +69,6 @@ class Term:
     @property
     def known_words(self) -> tuple[Word, ...] | None:
         return self.fixed_words or (pku.parse_words(self.source_words) if self.source_words else None)
-
-    def words(self, segmenter: "Segmenter") -> Sequence[Word]:
-        """A user's boundaries come first, then a corpus's own words, then the segmenter's."""
-        return self.known_words or segmenter.cut(self.text)
 
 
 class HistoryEntry(NamedTuple):

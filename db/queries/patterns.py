@@ -9,15 +9,15 @@ from core.progress import Progress, Reporter, silent
 from core.terms import Word
 from db.history.terms import IS_SHOWN, TERM_QUERY, Term, finished_terms, scan, term_of
 from db.learning.stored_models import load_project_segmenter
+from db.queries.structures import words_of_term
 from db.store.project import Project
 from db.store.schema import suggestions, terms
 from db.store.settings import read_settings
 
 
 def _word_finder(project: Project) -> Callable[[Term], Sequence[Word]]:
-    """A corpus's own words and a user's corrections come before the segmenter's."""
     segmenter = load_project_segmenter(project, read_settings(project).segmenter)
-    return lambda term: term.known_words or segmenter.cut(term.text)
+    return lambda term: words_of_term(term, segmenter)
 
 
 def label_entries(project: Project, report: Reporter = silent, scope: Scope = WHOLE_PROJECT) -> list[Entry]:

@@ -1,9 +1,10 @@
 """Finding terms by their word structure."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from threading import Lock
+from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
 from sqlalchemy import select
@@ -12,12 +13,16 @@ from core.formats.pku import parse_words
 from core.i18n import _
 from core.progress import Progress, Reporter
 from core.structures import structure_of
-from db.history.terms import TERM_QUERY, term_of
+from core.terms import Form, Word
+from db.history.terms import TERM_QUERY, Term, term_of
 from db.learning.stored_models import load_project_segmenter
 from db.store.project import Project
 from db.store.schema import terms
 from db.store.settings import read_settings
 from db.store.sql import CHUNK, next_id
+
+if TYPE_CHECKING:
+    from core.segmentation.base import Segmenter
 
 
 @dataclass
@@ -33,6 +38,13 @@ class _Index:
 
 # Segmenting every term takes seconds, so it is done once while a project is open.
 _INDEXES: WeakKeyDictionary[Project, _Index] = WeakKeyDictionary()
+
+
+def words_of_term(term: Term, segmenter: "Segmenter") -> Sequence[Word]:
+    """A user's boundaries, else a corpus's own words, else the segmenter's, as the card shows them."""
+    from core.models.tagging.batch import words_of
+
+    return words_of(Form(term.text, term.known_words), segmenter)
 
 
 def terms_with_structure(project: Project, fits: Callable[[str], object], report: Reporter) -> set[int]:
@@ -58,4 +70,4 @@ def terms_with_structure(project: Project, fits: Callable[[str], object], report
     with project.read() as connection:
         fixed = [term_of(row) for row in connection.execute(TERM_QUERY.where(terms.c.words != "[]"))]
     found -= {term.id for term in fixed}
-    return found | {term.id for term in fixed if fits(structure_of(term.words(segmenter)))}
+    return found | {term.id for term in fixed if fits(structure_of(words_of_term(term, segmenter)))}

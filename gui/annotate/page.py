@@ -194,10 +194,12 @@ class AnnotatePage(Page):
             self.session.visit(toggled.term_id)
 
     def refresh(self) -> None:
+        self.queue_bar.refresh()
         self.sidebar.guidelines.present(read_settings(self.project).guidelines)
         if self.session.started:
             self.session.catch_up()
         self.present()
+        self._show_cells()
         self.sidebar.show_progress(status_counts(self.project))
 
     def take_focus(self) -> None:
@@ -212,8 +214,10 @@ class AnnotatePage(Page):
             self.view.editor.dismiss()
             counts = status_counts(self.project)
             self.sidebar.show_progress(counts)
-            self.sidebar.show_similar(similar_terms(self.project, card.term, SIMILAR) if card else [])
-            self.sidebar.sheet.present(describe_cells(self.project, card.term.id) if card else "")
+            self.sidebar.show_similar(
+                similar_terms(self.project, card.term, SIMILAR) if card else [], self.session.model
+            )
+            self._show_cells()
             self.sidebar.setVisible(any(counts.values()))
             if card is None:
                 self._show_empty(counts)
@@ -227,6 +231,10 @@ class AnnotatePage(Page):
             self.view.present(card, self._remark(card), owners)
             if not self.sidebar.why.isHidden():
                 self.sidebar.show_reasons(card)
+
+    def _show_cells(self) -> None:
+        card = self.session.card
+        self.sidebar.sheet.present(describe_cells(self.project, card.term.id) if card else "")
 
     def _remark(self, card: Card) -> str:
         selection = self.session.selection

@@ -4,8 +4,10 @@ from PySide6.QtWidgets import QWidget
 
 from core.formats.answers import show_answers
 from core.i18n import _
-from db.labelling.queues import Order, deferred_terms
+from db.labelling.queues import ColumnOrder, Order, deferred_terms
 from db.learning.mistakes import likely_mistakes
+from db.queries.own_columns import column_names
+from gui.annotate.column_order_dialog import ColumnOrderDialog
 from gui.common.dialogs import tell
 from gui.common.layouts import row
 from gui.common.widgets import Choice, Command, label
@@ -14,7 +16,7 @@ from gui.project.child_work import in_project_child
 from gui.project.context import ProjectContext
 from gui.project.session import Selection
 
-_DEFERRED, _MISTAKES, _SELECTION = "deferred", "mistakes", "selection"
+_COLUMN, _DEFERRED, _MISTAKES, _SELECTION = "column", "deferred", "mistakes", "selection"
 
 
 class QueueBar(QWidget):
@@ -25,14 +27,21 @@ class QueueBar(QWidget):
         self.choice.setMaximumWidth(260)
         self._left = label(role="muted")
         self._offered: object = None
+        self._columns: list[str] = []
         self.setLayout(row(self.choice, self._left))
+
+    def refresh(self) -> None:
+        self._columns = column_names(self.context.project)
 
     def present(self) -> None:
         selection = self.session.selection
         self.setEnabled(self.session.started)
-        if self._offered != (offered := (self.session.order, selection and selection.title)):
+        if self._offered != (offered := (self.session.order, selection and selection.title, self._columns)):
             self._offered = offered
-            titles: dict[str, str] = {order: order.label for order in Order}
+            titles: dict[object, str] = {order: order.label for order in Order}
+            titles[self.session.order] = self.session.order.label
+            if self._columns:
+                titles[_COLUMN] = _("By one of my columns…")
             titles |= {_DEFERRED: _("Deferred terms"), _MISTAKES: _("Likely mistakes")}
             if selection and selection.title not in titles.values():
                 titles[_SELECTION] = selection.title
@@ -44,8 +53,11 @@ class QueueBar(QWidget):
     def _choose(self) -> None:
         chosen, self._offered = self.choice.value, None
         try:
-            if isinstance(chosen, Order):
+            if isinstance(chosen, Order | ColumnOrder):
                 self.session.use_queue(chosen)
+            elif chosen == _COLUMN:
+                if (dialog := ColumnOrderDialog(self, self._columns)).run():
+                    self.session.use_queue(dialog.order)
             elif chosen == _DEFERRED:
                 self.open_deferred()
             elif chosen == _MISTAKES:

@@ -1,6 +1,7 @@
 """Beside the card: progress, reasons, similar terms and the guidelines."""
 
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
@@ -11,9 +12,18 @@ from db.history.terms import Term
 from gui.common.layouts import column, panel, row, scrolled
 from gui.common.reasons import Reasons
 from gui.common.widgets import Meter, label
-from gui.project.card import Card
+from gui.project.card import Card, shown_words
+
+if TYPE_CHECKING:
+    from core.models.base import Model
 
 SIMILAR = 6
+_WORD_JOINER, _LONGEST_UNBROKEN = "\u2060", 6
+
+
+def _unbroken(word: str) -> str:
+    """Chinese wraps after any character, unless the characters are joined."""
+    return _WORD_JOINER.join(word) if len(word) <= _LONGEST_UNBROKEN else word
 
 
 class _TextPanel(QWidget):
@@ -38,6 +48,8 @@ class Sidebar(QWidget):
         self.why = panel(self._why_title, self.reasons)
         self.why.hide()
         self.similar = [(label(wrap=True), label(role="heading", wrap=True)) for _index in range(SIMILAR)]
+        for _text, answer in self.similar:
+            answer.setMinimumWidth(0)  # So that it gets the room of its longest answer.
         self._no_similar = label(
             _("Terms that begin or end alike appear here once labelled."), "muted", wrap=True
         )
@@ -67,14 +79,15 @@ class Sidebar(QWidget):
         conflicts = "\n" + _("{count:,} in conflict").format(count=counts[Status.CONFLICT])
         self.left.setText(left + conflicts * bool(counts[Status.CONFLICT]))
 
-    def show_similar(self, terms: Sequence[Term]) -> None:
+    def show_similar(self, terms: Sequence[Term], model: "Model | None") -> None:
         self._no_similar.setHidden(bool(terms))
         for index, (text, answer) in enumerate(self.similar):
             for each in (text, answer):
                 each.setVisible(index < len(terms))
             if index < len(terms):
-                text.setText(terms[index].text)
-                answer.setText(show_answers(terms[index].answers))
+                term = terms[index]
+                text.setText("".join(_unbroken(word.text) for word in shown_words(term, model)))
+                answer.setText("\n".join(_unbroken(show_answers((each,))) for each in term.answers))
 
     def show_reasons(self, card: Card) -> None:
         if explained := card.explain():

@@ -66,13 +66,14 @@ class Detail(QFrame):
         self.tiles = Tiles(largest=44, smallest=28, numbered=False)
         self.verdict, self._caption = label(role="heading", wrap=True), label(role="muted", wrap=True)
         self.candidates, self.reasons, self.history = label(wrap=True), Reasons(), label(wrap=True)
-        self.sheet = label(wrap=True)
+        self.sheet, self.note = label(wrap=True), label(wrap=True)
         self._known_title, self.known = label(_("Known answers"), "heading"), label(wrap=True)
         self._content = scrolled(
             column(
                 self.verdict,
                 self._caption,
                 self.tiles,
+                self.note,
                 self.sheet,
                 self._known_title,
                 self.known,
@@ -96,7 +97,7 @@ class Detail(QFrame):
         if term is None:
             return
         card = Card(term, term.answers, [], model, label_tags=term.tags)
-        self.tiles.present(card.words if term.fixed_words else term.known_words or card.words, card.tags)
+        self.tiles.present(card.words, card.tags)
         self.verdict.setText(
             _("Label: {answers}").format(answers=show_answers(term.answers))
             if term.answers
@@ -108,6 +109,7 @@ class Detail(QFrame):
         [known] = known_for_texts(self.project, [term.text], shown_terms={term.id})
         show_text(self.known, show_known(known))
         self._known_title.setVisible(bool(known))
+        show_text(self.note, term.note and _("Note: {note}").format(note=term.note))
         show_text(self.sheet, describe_cells(self.project, term.id))
         self.candidates.setText(show_candidates(card.candidates) or "–")
         self.reasons.present(model.explain(term.form, card.candidates[0]) if model else [])

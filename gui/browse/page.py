@@ -15,6 +15,7 @@ from core.progress import Reporter
 from db.history.terms import Term, status_counts
 from db.labelling import decisions, tidying
 from db.queries.browse import Filter, OwnColumn, browse_rows, find_terms
+from db.queries.groups import Group
 from db.queries.own_columns import column_names
 from db.store.project import Project
 from db.store.settings import read_settings
@@ -161,7 +162,8 @@ class BrowsePage(Page):
         self._find(True)
 
     def _find(self, keep_place: bool) -> None:
-        wanted = self.wanted
+        wanted, title = self.wanted, self.filters.title
+        self.context.browsed = Group(self.filters.wanted, title) if title and not wanted.removed else None
         self.worker.start(
             partial(find_terms, self.project, wanted),
             partial(self._present, wanted, keep_place),

@@ -126,6 +126,8 @@ class ChartGrid(QWidget):
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(12)
         self._arranged: object = None
+        # Charts of two groups need the whole width.
+        self.is_wide = False
         for each in panels:
             self._grid.addWidget(each)
             each.presented.connect(self._arrange)
@@ -136,7 +138,7 @@ class ChartGrid(QWidget):
 
     def _arrange(self) -> None:
         """A panel that hides leaves no gap."""
-        columns = 2 if self.width() >= _TWO_COLUMNS_FROM else 1
+        columns = 2 if self.width() >= _TWO_COLUMNS_FROM and not self.is_wide else 1
         shown = [each for each in self._panels if each.is_wanted]
         if (columns, shown) != self._arranged:
             self._arranged = columns, shown

@@ -17,7 +17,8 @@ def paint_bar(painter: QPainter, cell: QRectF, figure: Figure, theme: Colours) -
         return
     track = QRectF(cell.left() + 4, cell.center().y() - 6, cell.width() - _NUMBER_WIDTH - 10, 12)
     painter.fillRect(track, QColor(theme.sunken))
-    painter.fillRect(track.adjusted(0, 0, track.width() * (figure.value / 100 - 1), 0), QColor(theme.accent))
+    colour = QColor(theme.null if figure.is_second_group else theme.accent)
+    painter.fillRect(track.adjusted(0, 0, track.width() * (figure.value / 100 - 1), 0), colour)
     if figure.interval:
         low, high = (track.left() + track.width() * end / 100 for end in figure.interval)
         painter.save()

@@ -4,32 +4,41 @@ from functools import partial
 from pathlib import Path
 
 from core.analysis.charts import Chart
-from core.analysis.scope import WHOLE_PROJECT, Scope
+from core.analysis.groups import all_grouped, group_names
+from core.analysis.scope import Scope
 from core.files import replacing
 from core.i18n import _
 from core.progress import Reporter
 from db.learning.comparisons import Comparison, compare_models
 from db.learning.stored_models import ModelInfo, list_models
 from db.queries.activity import Activity, read_activity, status_counts_of
+from db.queries.groups import Group, scopes_of
 from db.store.settings import change_settings, read_settings
 from gui.charts.panel import ChartGrid, ChartPanel
 from gui.common.dialogs import choose_target
-from gui.common.layouts import PAGE_MARGIN, clear, column, panel, row, scrolled
+from gui.common.layouts import PAGE_MARGIN, clear, column, holder, panel, row, scrolled
 from gui.common.widgets import Meter, button, label, show_text
 from gui.common.workers import wait_for
 from gui.dashboard import figures, progress_figures, report
 from gui.dashboard.model_list import ModelList
+from gui.filtering.group_choice import GroupChoice
 from gui.project.context import ProjectContext
 from gui.project.page import Page
+
+_Headline = list[tuple[str, str]]
+_Counted = tuple[list[Scope], list[_Headline], list[Chart]]
+_Scored = tuple[list[Comparison], list[Chart], Chart, str]
 
 
 class DashboardPage(Page):
     def __init__(self, context: ProjectContext) -> None:
         super().__init__(context)
-        self.scope = WHOLE_PROJECT
-        self.headline: list[tuple[str, str]] = []
+        self.group_choice = GroupChoice(context)
+        self.group_choice.changed.connect(self.refresh)
+        # The figures at the top, for each group.
+        self.headlines: list[_Headline] = []
         self._scored: list[ModelInfo] = []
-        self._tiles = row(spacing=12)
+        self._tiles = column(spacing=12)
         self._report_button = button(_("Save a report…"), self._choose_and_report)
         self.busy_note, self._meter = label(role="muted"), Meter(_("Progress"))
         self._meter.setFixedWidth(120)
@@ -48,15 +57,23 @@ class DashboardPage(Page):
         self.worker.progressed.connect(self._meter.show_progress)
         context.trainer.updated.connect(self._show_busy)
         context.trainer.updated.connect(self._show_live_loss)
+        self._grid = ChartGrid([*self.diagnostics, *self.habits, *self.history, self.loss])
         body = column(
-            row(label(_("Dashboard"), "title"), None, self.busy_note, self._meter, self._report_button),
+            row(
+                label(_("Dashboard"), "title"),
+                None,
+                self.busy_note,
+                self._meter,
+                self.group_choice,
+                self._report_button,
+            ),
             self._tiles,
             self.curve,
             self.waiting_for,
             self.side_by_side,
             self.paper,
             self.models,
-            ChartGrid([*self.diagnostics, *self.habits, *self.history, self.loss]),
+            self._grid,
             None,
             spacing=12,
             margin=PAGE_MARGIN,
@@ -70,10 +87,6 @@ class DashboardPage(Page):
             each.opened.connect(self.context.browse_requested)
         return panels
 
-    def limit_to(self, scope: Scope) -> None:
-        self.scope = scope
-        self.refresh()
-
     def refresh(self) -> None:
         models = list_models(self.project)
         self.models.present(models, read_settings(self.project))
@@ -81,42 +94,65 @@ class DashboardPage(Page):
             each.present(chart)
         self._shown_losses = -1
         self._show_live_loss()
-        self.worker.start(partial(self._count, self.scope), self._present_counts, self.context.report_problem)
-
-    def _count(self, scope: Scope, _report: Reporter) -> tuple[list[tuple[str, str]], list[Chart]]:
-        activity = read_activity(self.project, scope)
-        return (
-            progress_figures.headline(status_counts_of(self.project, scope), activity),
-            [progress_figures.learning_curve(activity.outcomes), *progress_figures.working_habits(activity)],
+        self.worker.start(
+            partial(self._count, self.group_choice.groups), self._present_counts, self.context.report_problem
         )
 
-    def _present_counts(self, counted: tuple[list[tuple[str, str]], list[Chart]]) -> None:
+    def _count(self, groups: list[Group], report: Reporter) -> _Counted:
+        scopes = scopes_of(self.project, groups, report)
+        headlines, charts = [], []
+        for scope in scopes:
+            activity = read_activity(self.project, scope)
+            headlines.append(progress_figures.headline(status_counts_of(self.project, scope), activity))
+            charts.append(
+                [
+                    progress_figures.learning_curve(activity.outcomes),
+                    *progress_figures.working_habits(activity),
+                ]
+            )
+        return scopes, headlines, all_grouped(scopes, charts)
+
+    def _present_counts(self, counted: _Counted) -> None:
         """These are quick, so they do not wait for the models' scores."""
-        self.headline, charts = counted
+        scopes, self.headlines, charts = counted
+        self._grid.is_wide = len(scopes) > 1
         clear(self._tiles)
-        for index, (title, value) in enumerate(self.headline):
-            caption = label(title, "muted", wrap=True)
-            caption.setMinimumWidth(0)
-            tile = panel(label(value, "title"), caption, None, spacing=0, margin=12)
-            self._tiles.addWidget(tile, 1 if index else 3)
+        for name, headline in zip(group_names(scopes), self.headlines, strict=False):
+            if len(scopes) > 1:
+                self._tiles.addWidget(label(name, "heading"))
+            tiles = row(spacing=12)
+            for index, (title, value) in enumerate(headline):
+                caption = label(title, "muted", wrap=True)
+                caption.setMinimumWidth(0)
+                tiles.addWidget(
+                    panel(label(value, "title"), caption, None, spacing=0, margin=12), 1 if index else 3
+                )
+            self._tiles.addWidget(holder(tiles))
         self._fill([self.curve, *self.habits], charts)
-        self.worker.start(partial(self._score, self.scope), self._present_scores, self.context.report_problem)
+        self.worker.start(partial(self._score, scopes), self._present_scores, self.context.report_problem)
 
-    def _score(self, scope: Scope, report: Reporter) -> tuple[Comparison, list[Chart], Chart]:
-        comparison = compare_models(self.project, report, scope)
-        charts = [figures.side_by_side(comparison), *figures.diagnostics(comparison)]
-        return comparison, charts, figures.against_the_paper(comparison)
+    def _score(self, scopes: list[Scope], report: Reporter) -> _Scored:
+        comparisons = [compare_models(self.project, report, scope) for scope in scopes]
+        charts = all_grouped(
+            scopes, [[figures.side_by_side(each), *figures.diagnostics(each)] for each in comparisons]
+        )
+        missing = (
+            f"{name}: {text}" if len(scopes) > 1 else text
+            for name, comparison in zip(group_names(scopes), comparisons, strict=False)
+            if (text := figures.what_is_missing(comparison))
+        )
+        return comparisons, charts, figures.against_the_paper(comparisons[0]), "\n".join(missing)
 
-    def _present_scores(self, scored: tuple[Comparison, list[Chart], Chart]) -> None:
-        comparison, charts, paper = scored
-        self._scored = [info for info, _trials in comparison.trials]
+    def _present_scores(self, scored: _Scored) -> None:
+        comparisons, charts, paper, missing = scored
+        self._scored = [info for each in comparisons for info, _trials in (*each.trials, *each.corpus_trials)]
         self._fill([self.side_by_side, *self.diagnostics], charts)
         self.paper.present(paper)
-        show_text(self.waiting_for, figures.what_is_missing(comparison))
+        show_text(self.waiting_for, missing)
 
     def _fill(self, panels: list[ChartPanel], charts: list[Chart]) -> None:
         for each, chart in zip(panels, charts, strict=True):
-            each.present(self.scope.titled(chart))
+            each.present(chart)
 
     def _open_errors(self, source: ChartPanel, name: str, term_ids: object) -> None:
         """Browse shows the active model's predictions, so another model's go beside them."""
@@ -149,7 +185,9 @@ class DashboardPage(Page):
         )
 
     def save_report(self, path: Path) -> None:
-        contents = wait_for(self, _("Save a report"), partial(report.gather, self.project, self.scope))
+        contents = wait_for(
+            self, _("Save a report"), partial(report.gather, self.project, self.group_choice.groups)
+        )
         with replacing(path) as temporary:
             temporary.write_text(report.as_html(self.project.title, contents), encoding="utf-8")
         self.context.report_saved(path.name)

@@ -1,10 +1,12 @@
 """The report: every figure of the Dashboard and of Patterns, agreement, definitions and the citation."""
 
 import datetime
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from core.analysis.agreement import agreement, describe, views
 from core.analysis.charts import Chart, Figure, TableChart, html_report
+from core.analysis.groups import all_grouped, describe_groups, group_names, grouped
 from core.analysis.pattern_charts import fixed_charts, tag_pattern_chart
 from core.analysis.scope import Scope
 from core.i18n import _
@@ -14,6 +16,7 @@ from core.version import VERSION
 from db.learning.comparisons import compare_models
 from db.learning.stored_models import list_models
 from db.queries.activity import read_activity, shared_votes, status_counts_of
+from db.queries.groups import Group, scopes_of
 from db.queries.patterns import label_entries
 from db.store.project import Project
 from db.store.settings import read_settings
@@ -36,35 +39,39 @@ class Contents(NamedTuple):
     written: list[Chart]
 
 
-def gather(project: Project, scope: Scope, report: Reporter) -> Contents:
+def gather(project: Project, groups: Sequence[Group], report: Reporter) -> Contents:
     """Measured now, so that nothing depends on what the page has got to."""
-    activity, models = read_activity(project, scope), list_models(project)
-    comparison, entries = compare_models(project, report, scope), label_entries(project, report, scope)
-    headline = progress_figures.headline(status_counts_of(project, scope), activity)
-    about_terms = [
-        progress_figures.learning_curve(activity.outcomes),
-        figures.side_by_side(comparison),
-        *figures.diagnostics(comparison),
-        *progress_figures.working_habits(activity),
-        tag_pattern_chart(entries, _("Labels")),
-        *fixed_charts(entries, _("Labels")),
-    ]
+    scopes, models = scopes_of(project, groups, report), list_models(project)
+    summary = [f"{datetime.datetime.now():%Y-%m-%d %H:%M} {describe_groups(scopes)}".strip()]
+    about_terms = []
+    for name, scope in zip(group_names(scopes), scopes, strict=False):
+        activity = read_activity(project, scope)
+        comparison, entries = compare_models(project, report, scope), label_entries(project, report, scope)
+        headline = progress_figures.headline(status_counts_of(project, scope), activity)
+        summary += [f"{name} · " * (len(scopes) > 1) + f"{title}: {value}" for title, value in headline]
+        about_terms.append(
+            [
+                progress_figures.learning_curve(activity.outcomes),
+                figures.side_by_side(comparison),
+                *figures.diagnostics(comparison),
+                *progress_figures.working_habits(activity),
+                tag_pattern_chart(entries, _("Labels")),
+                *fixed_charts(entries, _("Labels")),
+            ]
+        )
     drawn = [
-        *map(scope.titled, about_terms),
+        *all_grouped(scopes, about_terms),
         figures.against_the_paper(comparison),
         *figures.training_history(models),
     ]
     written = [
-        scope.titled(_agreement(project, scope)),
+        grouped(scopes, [_agreement(project, scope) for scope in scopes]),
         kept_models(models, read_settings(project)),
         _definitions(),
         _citations(),
     ]
     return Contents(
-        [
-            f"{datetime.datetime.now():%Y-%m-%d %H:%M} {scope.description}".strip(),
-            *(f"{title}: {value}" for title, value in headline),
-        ],
+        summary,
         [chart for chart in drawn if chart.has_data],
         [chart for chart in written if chart.has_data],
     )

@@ -5,26 +5,34 @@ from functools import partial
 from PySide6.QtWidgets import QStackedWidget
 
 from core.analysis.charts import Chart
+from core.analysis.groups import all_grouped, grouped
 from core.analysis.pattern_charts import fixed_charts, tag_pattern_chart, word_chart
 from core.analysis.patterns import Entry
 from core.analysis.scope import WHOLE_PROJECT, Scope
 from core.i18n import _
 from core.progress import Reporter
 from core.terms import MAX_TERM_LENGTH, trim
+from db.queries.groups import Group, scopes_of
 from db.queries.patterns import label_entries, prediction_entries
 from gui.charts.panel import ChartGrid, ChartPanel
 from gui.common.layouts import PAGE_MARGIN, column, row, scrolled
 from gui.common.widgets import Choice, EmptyState, TextBox, label, number_box
+from gui.filtering.group_choice import GroupChoice
 from gui.project.context import ProjectContext
 from gui.project.page import Page
+
+_Counted = tuple[str, list[Scope], list[list[Entry]], list[Chart]]
 
 
 class PatternsPage(Page):
     def __init__(self, context: ProjectContext) -> None:
         super().__init__(context)
-        self._entries: list[Entry] = []
+        # A list for each group.
+        self._entries: list[list[Entry]] = [[]]
         self._counted = ""
-        self.scope = WHOLE_PROJECT
+        self._scopes = [WHOLE_PROJECT]
+        self.group_choice = GroupChoice(context)
+        self.group_choice.changed.connect(self.refresh)
         self.source = Choice(
             _("Count over"), {False: _("Labels"), True: _("Model predictions")}, command=self.refresh
         )
@@ -46,17 +54,19 @@ class PatternsPage(Page):
         self.empty = EmptyState()
         self._faces = QStackedWidget()
         self._faces.addWidget(self.empty)
-        self._faces.addWidget(scrolled(column(ChartGrid(panels), None)))
+        self._grid = ChartGrid(panels)
+        self._faces.addWidget(scrolled(column(self._grid, None)))
         hint = label(_("Click a bar or a count to see its terms."), "muted", wrap=True)
         heading = row(
-            label(_("Patterns"), "title"), (hint, 1), label(_("Count over")), self.source, spacing=14
+            label(_("Patterns"), "title"),
+            (hint, 1),
+            self.group_choice,
+            label(_("Count over")),
+            self.source,
+            spacing=14,
         )
         self.setLayout(column(heading, (self._faces, 1), spacing=12, margin=PAGE_MARGIN))
         self.setFocusProxy(self.source)
-
-    def limit_to(self, scope: Scope) -> None:
-        self.scope = scope
-        self.refresh()
 
     def refresh(self) -> None:
         source = self.source.currentText()
@@ -64,24 +74,30 @@ class PatternsPage(Page):
             self.empty.say(_("Counting patterns…"))
             self._faces.setCurrentWidget(self.empty)
         self.worker.start(
-            partial(self._count, self.source.value, source, self.scope),
+            partial(self._count, self.source.value, source, self.group_choice.groups),
             self._present,
             self.context.report_problem,
         )
 
-    def _count(
-        self, predictions: bool, source: str, scope: Scope, report: Reporter
-    ) -> tuple[str, list[Entry], list[Chart]]:
-        entries = (prediction_entries if predictions else label_entries)(self.project, report, scope)
-        return source, entries, fixed_charts(entries, source)
+    def _count(self, predictions: bool, source: str, groups: list[Group], report: Reporter) -> _Counted:
+        scopes = scopes_of(self.project, groups, report)
+        read = prediction_entries if predictions else label_entries
+        entries = [read(self.project, report, scope) for scope in scopes]
+        return source, scopes, entries, all_grouped(scopes, [fixed_charts(each, source) for each in entries])
 
-    def _present(self, counted: tuple[str, list[Entry], list[Chart]]) -> None:
-        self._counted, self._entries, charts = counted
+    def _present(self, counted: _Counted) -> None:
+        self._counted, self._scopes, self._entries, charts = counted
+        self._grid.is_wide = len(self._scopes) > 1
         for each, chart in zip(self.fixed, charts, strict=True):
-            each.present(self.scope.titled(chart))
+            each.present(chart)
         self._answer_questions()
-        self._faces.setCurrentIndex(int(bool(self._entries)))
-        if self.source.value:
+        self._faces.setCurrentIndex(int(any(self._entries)))
+        if self._scopes != [WHOLE_PROJECT]:
+            text = _("None of the chosen terms has anything to count yet.")
+            self.empty.say(
+                _("No term matches"), text, {_("Count all terms"): partial(self.group_choice.limit_to, None)}
+            )
+        elif self.source.value:
             self.empty.say(
                 _("No predictions yet"),
                 _("They are made in the background once there are terms and a model."),
@@ -97,10 +113,11 @@ class PatternsPage(Page):
         self.refresh()
 
     def _answer_questions(self) -> None:
-        entries, source = self._entries, self._counted
-        tags = tag_pattern_chart(entries, source, self.length.value(), self.shortened_to.value() or None)
-        self.tag_patterns.present(self.scope.titled(tags))
-        self.shortenings.present(self.scope.titled(word_chart(entries, source, trim(self.word.text()))))
+        source, length, kept = self._counted, self.length.value(), self.shortened_to.value() or None
+        tags = [tag_pattern_chart(entries, source, length, kept) for entries in self._entries]
+        words = [word_chart(entries, source, trim(self.word.text())) for entries in self._entries]
+        self.tag_patterns.present(grouped(self._scopes, tags))
+        self.shortenings.present(grouped(self._scopes, words))
 
     def _open(self, title: str, term_ids: object) -> None:
         self.context.browse_requested.emit(f"{self._counted} · {title}", term_ids)

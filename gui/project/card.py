@@ -24,9 +24,14 @@ _WEIGHED = 16
 
 
 @lru_cache(maxsize=4)
-def opinion(model: "Model", form: Form) -> "tuple[list[Word], list[Candidate]]":
+def opinion(model: "Model", form: Form) -> "list[Candidate]":
     """Remembered, so that it can be worked out before the card is due."""
-    return model.words(form), model.predict([form], _WEIGHED)[0]
+    return model.predict([form], _WEIGHED)[0]
+
+
+def shown_words(term: Term, model: "Model | None") -> Sequence[Word]:
+    """A user's boundaries, else a corpus's own words, else the model's: the same on every page."""
+    return model.words(Form(term.text, term.known_words)) if model else term.known_words or [Word(term.text)]
 
 
 class Card:
@@ -42,9 +47,8 @@ class Card:
     ) -> None:
         """`label` is the saved answer that a decision here would replace."""
         self.term, self.label, self.marks, self.model, self.blind = term, label, marks, model, blind
-        self.words, ranked = (
-            opinion(model, term.form) if model else (term.known_words or [Word(term.text)], [])
-        )
+        self.words = shown_words(term, model)
+        ranked = opinion(model, term.form) if model else []
         self._shown = Shown(ranked[0].abbreviation, model.artefact.checksum, blind) if model else None
         self._ranked = [] if blind else ranked
         self.candidates: list[Candidate] = self._ranked[:LISTED]

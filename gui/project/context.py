@@ -20,6 +20,7 @@ from db.labelling.queues import release_terms
 from db.learning.rebuilding import rebuilds_due
 from db.learning.stored_models import ModelInfo, load_working_model
 from db.lifecycle.backups import back_up_if_due
+from db.queries.groups import Group
 from db.store.project import Project
 from db.store.settings import read_settings
 from gui.common.workers import Worker, stop_workers
@@ -63,6 +64,8 @@ class ProjectContext(QObject):
         self.project = project
         self.session = Session(project)
         self.model_info: ModelInfo | None = None
+        # The filter of Browse, if it has one, for other pages to count over.
+        self.browsed: Group | None = None
         self._active_id: int | None = None
         self._closed = False
         self._revision: Revision | None = None

@@ -15,9 +15,17 @@ from db.history.terms import Term, locate, read_terms
 from db.history.undo import recently_decided
 from db.known.sources import known_for_cards
 from db.labelling import decisions
-from db.labelling.queues import DEFAULT_ORDER, Order, next_terms, read_bookmark, write_bookmark
+from db.labelling.queues import (
+    DEFAULT_ORDER,
+    QueueOrder,
+    next_terms,
+    read_bookmark,
+    stored_order,
+    write_bookmark,
+)
 from db.store.project import Project
 from db.store.settings import read_settings
+from db.store.sql import encode
 from gui.project.card import Card, opinion
 
 if TYPE_CHECKING:
@@ -55,7 +63,7 @@ class Session:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.model: Model | None = None
-        self.order = DEFAULT_ORDER
+        self.order: QueueOrder = DEFAULT_ORDER
         self.selection: Selection | None = None
         self.card: Card | None = None
         self.started = False
@@ -71,7 +79,7 @@ class Session:
         self.behind = recently_decided(self.project)
         bookmark = read_bookmark(self.project)
         with suppress(KeyError, ValueError, TypeError):
-            self.order = Order(bookmark["order"])
+            self.order = stored_order(bookmark["order"])
             term_id = int(bookmark["term"])
             found = self._find(term_id)
             # After a crash the bookmark can be behind; on a server, someone else may have the term by now.
@@ -88,15 +96,15 @@ class Session:
     def save_bookmark(self) -> None:
         if not self.started:
             return
-        bookmark: dict[str, object] = {"order": self.order.value}
+        bookmark: dict[str, object] = {"order": self.order}
         if self.card:
             selection = self.selection and [self.selection.title, self.selection.overrule]
             bookmark |= {"term": self.card.term.id, "marks": self.card.marks, "selection": selection}
             bookmark["ahead"] = self.ahead[-_MAX_BOOKMARKED:]
-        if bookmark != read_bookmark(self.project):
+        if encode(bookmark) != encode(read_bookmark(self.project)):
             write_bookmark(self.project, bookmark)
 
-    def use_queue(self, order: Order) -> None:
+    def use_queue(self, order: QueueOrder) -> None:
         if self.selection:
             self.behind = []
         self.order, self.selection, self.ahead = order, None, []

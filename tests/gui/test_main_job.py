@@ -37,7 +37,7 @@ def test_import_label_retrain_dashboard_export_reopen(user, tmp_path):
 
     user.press("Ctrl+5")
     user.settle()
-    assert dict(user.page.headline)["Abbreviated"] == "196"
+    assert dict(user.page.headlines[0])["Abbreviated"] == "196"
     assert user.page.side_by_side.chart.title == "Models side by side"
     assert len(user.page.side_by_side.chart.rows) == 2
 

@@ -105,7 +105,10 @@ def test_a_note_a_typo_and_word_boundaries(annotator):
 def test_beside_the_card(annotator):
     annotator.press("Return L L L X 1 3 W")
     assert annotator.page.view.warning.text() == "北大 already stands for 北京大学"
-    assert [each.text() for each in annotator.page.sidebar.similar[0]] == ["北京大学", "北大"]
+    assert [each.text().replace("\u2060", "") for each in annotator.page.sidebar.similar[0]] == [
+        "北京大学",
+        "北大",
+    ]
     assert "<td>" in annotator.page.sidebar.reasons.text()
     annotator.press("Return Return")
     assert (annotator.page.queue_bar.choice.currentText(), annotator.on_card) == (

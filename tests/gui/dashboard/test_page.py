@@ -1,8 +1,8 @@
-from core.analysis.scope import Scope
 from db.labelling.decisions import Decision, Shown, decide
 from db.learning.training import retrain
 from db.queries.activity import read_activity
 from db.queries.browse import Filter, browse_rows, find_terms
+from db.queries.groups import Group
 from gui.charts.panel import ChartPanel
 from gui.dashboard.page import DashboardPage
 from tests.support import add, as_tsv, label, regular_labels, terms
@@ -30,19 +30,19 @@ def test_accuracy_leads_from_the_tenth_card_and_no_panel_is_empty(user):
     on_cards(user.project, waiting[:9], "中")
     page = user.window.project_view.show_page(DashboardPage)
     user.settle()
-    assert page.headline[0][1] == "–"
+    assert page.headlines[0][0][1] == "–"
     assert not any(each.isVisible() for each in page.findChildren(ChartPanel))
     on_cards(user.project, waiting[9:12], "学")
     page.refresh()
     user.settle()
-    assert page.headline[0][1] == "75.0%"
-    assert "9 of your 12 cards (95% interval 46.8%–91.1%)" in page.headline[0][0]
+    assert page.headlines[0][0][1] == "75.0%"
+    assert "9 of your 12 cards (95% interval 46.8%–91.1%)" in page.headlines[0][0][0]
     assert page.curve.chart.series["All cards so far"] == [(10, 90), (11, 900 / 11), (12, 75)]
     assert all(each.chart.has_data for each in page.findChildren(ChartPanel) if each.isVisible())
 
-    page.limit_to(Scope(frozenset(each.id for each in waiting[1:12]), "later ones"))
+    page.group_choice.limit_to(Group(Filter(ids=frozenset(each.id for each in waiting[1:12])), "later ones"))
     user.settle()
-    assert (page.headline[0][1], dict(page.headline)["Unlabelled"]) == ("72.7%", "0")
+    assert (page.headlines[0][0][1], dict(page.headlines[0])["Unlabelled"]) == ("72.7%", "0")
     assert page.curve.chart.title == "Learning curve (later ones)"
 
 

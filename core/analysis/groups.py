@@ -1,0 +1,75 @@
+"""One chart for one group of terms, or for two groups side by side."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from core.analysis.charts import Chart, Figure, LineChart, TableChart
+from core.analysis.scope import Scope
+from core.i18n import _, run_on
+
+_LONGEST_NAME = 18
+
+
+def group_names(scopes: Sequence[Scope]) -> list[str]:
+    """Short enough for a table's cell. Letters stand in for long descriptions."""
+    names = [scope.description or _("All terms") for scope in scopes]
+    return names if len(set(names)) == len(names) and max(map(len, names)) <= _LONGEST_NAME else ["A", "B"]
+
+
+def describe_groups(scopes: Sequence[Scope]) -> str:
+    if len(scopes) == 1:
+        return scopes[0].description
+    described = [scope.description or _("All terms") for scope in scopes]
+    first, second = (
+        text if text == name else f"{name}: {text}"
+        for name, text in zip(group_names(scopes), described, strict=True)
+    )
+    return _("{first} against {second}").format(first=first, second=second)
+
+
+def grouped(scopes: Sequence[Scope], charts: Sequence[Chart]) -> Chart:
+    """`charts` holds the same chart for each of the scopes."""
+    chart = charts[0]
+    if len(scopes) > 1:
+        names = group_names(scopes)
+        tables = [each for each in charts if isinstance(each, TableChart)]
+        lines = [each for each in charts if isinstance(each, LineChart)]
+        chart = _paired_rows(names, tables) if tables else _paired_lines(names, lines)
+        if len({each.note for each in charts}) > 1:
+            notes = (f"{name}: {each.note}" for name, each in zip(names, charts, strict=True) if each.note)
+            chart.note = run_on(*notes)
+    return Scope(description=describe_groups(scopes)).titled(chart)
+
+
+def all_grouped(scopes: Sequence[Scope], charts: Sequence[Sequence[Chart]]) -> list[Chart]:
+    """`charts` holds a list for each of the scopes."""
+    return [grouped(scopes, same) for same in zip(*charts, strict=True)]
+
+
+def _paired_rows(names: Sequence[str], tables: Sequence[TableChart]) -> TableChart:
+    """Each row is followed by the other group's, with dashes if that group has no such row."""
+    by_label = [{row[0].text: row for row in table.rows} for table in tables]
+    ranked = sorted((rank, label) for rows in by_label for rank, label in enumerate(rows))
+    labels = list(dict.fromkeys(label for _rank, label in ranked))
+    if all(label.isdecimal() for label in labels):
+        labels.sort(key=int)
+    rows = []
+    for label in labels:
+        model = next(each[label] for each in by_label if label in each)
+        blank = [Figure("–" if isinstance(each.value, str) else None) for each in model]
+        for side, (name, found) in enumerate(zip(names, by_label, strict=True)):
+            figures = (each._replace(is_second_group=bool(side)) for each in found.get(label, blank)[1:])
+            rows.append([model[0], Figure(name), *figures])
+    header = max((table.header for table in tables), key=len)
+    return replace(tables[0], header=[*header[:1], _("Group"), *header[1:]], rows=rows)
+
+
+def _paired_lines(names: Sequence[str], charts: Sequence[LineChart]) -> LineChart:
+    """Without the guides, which could not be told apart."""
+    series = {
+        f"{name}: {title}": points
+        for name, chart in zip(names, charts, strict=True)
+        for title, points in chart.series.items()
+        if title not in chart.guides
+    }
+    return replace(charts[0], series=series, guides=())
