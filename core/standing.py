@@ -165,7 +165,9 @@ def standing_of(judgements: Collection[Judgement]) -> Standing:
         # If the label was cleared meanwhile, there is nothing to check against, and their answers are votes.
         is_settled = standing.rulings or any(vote.annotator not in checked for vote in standing.votes)
         standing.checked = checked if is_settled else frozenset()
-    standing.words = next((tuple(each.value) for each in valued(Subject.WORDS)), ())
+    standing.words = next(
+        (tuple(each.value) for each in valued(Subject.WORDS) if each.annotator not in standing.checked), ()
+    )
     deciding = standing.rulings or standing.votes
     if len({frozenset(each.answers) for each in deciding}) > 1:
         standing.status = Status.CONFLICT
@@ -184,9 +186,13 @@ def standing_of(judgements: Collection[Judgement]) -> Standing:
 
 
 def is_removed(text: str, judgements: Collection[Judgement]) -> bool:
-    """Removing a typo does not remove the term that someone else corrects it into."""
+    """Removing a typo does not remove the term that someone else corrects it into.
+
+    Nor can a settled term be removed by someone who has it only as a check.
+    """
     return any(each.subject == Subject.REMOVAL for each in judgements) and any(
-        each.value == text for each in current(judgements, Subject.REMOVAL)
+        each.value == text and each.annotator not in standing_of(judgements).checked
+        for each in current(judgements, Subject.REMOVAL)
     )
 
 

@@ -12,6 +12,7 @@ from db.history.terms import history
 from db.history.undo import undo
 from db.labelling.decisions import Decision, clear_labels, correct_term, decide, defer, set_note
 from db.labelling.queues import disputed_terms
+from db.labelling.tidying import remove_terms
 from db.learning.training import retrain
 from db.lifecycle.checking import check_project
 from db.lifecycle.opening import create_project, open_project
@@ -107,6 +108,8 @@ def test_checks_score_each_person_and_leave_the_label_alone(project, checked, tm
     for package, given in zip(checked, (["环评", "高铁"], ["环评", None]), strict=True):
         for text, answer in zip(("环境影响评价", "高速铁路"), given, strict=True):
             label(package, text, answer)
+    correct_term(checked[0], term(checked[0], "高速铁路").id, "高速铁路", ["高", "速铁路"])
+    remove_terms(checked[1], [term(checked[1], "环境影响评价").id])
     before = terms(project)
     assert merge_in(project, *checked).conflicts == 0
     assert (terms(project), disputed_terms(project), shared_votes(project)) == (before, [], [])
