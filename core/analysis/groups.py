@@ -35,15 +35,26 @@ def grouped(scopes: Sequence[Scope], charts: Sequence[Chart]) -> Chart:
         tables = [each for each in charts if isinstance(each, TableChart)]
         lines = [each for each in charts if isinstance(each, LineChart)]
         chart = _paired_rows(names, tables) if tables else _paired_lines(names, lines)
-        if len({each.note for each in charts}) > 1:
-            notes = (f"{name}: {each.note}" for name, each in zip(names, charts, strict=True) if each.note)
-            chart.note = run_on(*notes)
+        if any(notes := [each.note for each in charts]):
+            chart.note = _joined_notes(names, notes)
     return Scope(description=describe_groups(scopes)).titled(chart)
 
 
 def all_grouped(scopes: Sequence[Scope], charts: Sequence[Sequence[Chart]]) -> list[Chart]:
     """`charts` holds a list for each of the scopes."""
     return [grouped(scopes, same) for same in zip(*charts, strict=True)]
+
+
+def _joined_notes(names: Sequence[str], notes: Sequence[str]) -> str:
+    """What both say comes once."""
+    shorter = min(notes, key=len)
+    shared = shorter if all(note.startswith(shorter) for note in notes) else ""
+    rests = (note.removeprefix(shared).strip() for note in notes)
+    return run_on(
+        *filter(
+            None, [shared, *(rest and f"{name}: {rest}" for name, rest in zip(names, rests, strict=True))]
+        )
+    )
 
 
 def _paired_rows(names: Sequence[str], tables: Sequence[TableChart]) -> TableChart:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from core.analysis import patterns
-from core.analysis.charts import Chart, Figure, TableChart, bar_chart, share_bar
+from core.analysis.charts import Chart, Figure, TableChart, bar_chart
 from core.analysis.patterns import Entry
 from core.i18n import _, run_on
 from core.parts_of_speech import part_of_speech_name
@@ -33,7 +33,7 @@ def structure_chart(entries: Sequence[Entry], source: str, by_class: bool) -> Ta
     rows = [
         [
             Figure(share.label),
-            share_bar(share.count, share.total, share.term_ids),
+            Figure(percent(share.count, share.total), share.term_ids, is_percent=True),
             Figure(share.count, share.term_ids),
             Figure(percent(null.count, null.total), null.term_ids, is_percent=True),
             Figure(usual.label if usual else ""),

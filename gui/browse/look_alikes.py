@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from core.formats.answers import show_answers
@@ -87,6 +87,10 @@ class LookAlikeDialog(Dialog):
             "These have different labels. Once joined, the term is in conflict until you label it again."
         )
         show_text(self._warning, text if disagree else "")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not event.isAutoRepeat():  # A held Enter would join groups that nobody has looked at.
+            super().keyPressEvent(event)
 
     def accept(self) -> None:
         """Enter joins one group, and the dialog stays for the next."""
