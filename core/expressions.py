@@ -61,7 +61,8 @@ class Expression:
                     report(Progress(_("Searching"), at / len(texts)))
                     if time.thread_time() > limit:
                         raise TimeoutError
-                if search(text, timeout=_SECONDS):
+                # The last is the timeout. Named, it would double the time of a search.
+                if search(text, None, None, None, False, _SECONDS):
                     found.append(at)
         except (TimeoutError, MemoryError):
             raise _too_costly() from None

@@ -7,8 +7,12 @@ import re
 import unicodedata
 from collections import defaultdict
 from functools import cache
+from typing import TYPE_CHECKING
 
 from core.chinese import folded, ordinary
+
+if TYPE_CHECKING:
+    import numpy as np
 
 
 def pinyin_letters(text: str) -> str:
@@ -29,43 +33,52 @@ def _readings(code: int) -> frozenset[str]:
     return frozenset(found | {each.replace("v", "u") for each in found if len(each) > 1})
 
 
-def lines_spelling(lines: str, letters: str) -> list[int]:
-    """The lines, counted from 0, with a run of characters that the letters spell or are the initials of.
+class PinyinSearch:
+    def __init__(self, lines: str) -> None:
+        import numpy as np
 
-    The last syllable may be unfinished.
-    """
-    import numpy as np
+        # The closing line break ends every run, so no match can step past the end.
+        self._codes = np.frombuffer((lines + "\n").encode("utf-32-le"), np.int32).astype(np.intp)
+        self._line_at = np.cumsum(self._codes == ord("\n"), dtype=np.int32)
+        counts = np.bincount(self._codes)
+        self._alphabet = len(counts)
+        self._read_as = defaultdict(list)
+        for code in np.flatnonzero(counts).tolist():
+            for reading in _readings(code):
+                self._read_as[reading].append(code)
 
-    # The closing line break ends every run, so no match can step past the end.
-    codes = np.frombuffer((lines + "\n").encode("utf-32-le"), np.uint32).astype(np.intp)
-    counts = np.bincount(codes)
-    read_as = defaultdict(list)
-    for code in np.flatnonzero(counts).tolist():
-        for reading in _readings(code):
-            read_as[reading].append(code)
+    def lines_spelling(self, letters: str) -> list[int]:
+        """The lines, counted from 0, with a run of characters that the letters spell or are the initials of.
 
-    def after(places: np.ndarray | None, readings: list[str]) -> np.ndarray:
+        The last syllable may be unfinished.
+        """
+        import numpy as np
+
+        initials = self._after(None, self._beginning(letters[0]))
+        for letter in letters[1:]:
+            initials = self._after(initials, self._beginning(letter))
+        ends = [initials]
+        # For each number of letters, the places that a run which spells just so many has reached.
+        reached: dict[int, list[np.ndarray]] = defaultdict(list)
+        for done in range(len(letters)):
+            if done and not reached[done]:
+                continue
+            places = np.unique(np.concatenate(reached[done])) if done else None
+            ends.append(self._after(places, self._beginning(letters[done:])))
+            for reading in self._read_as:
+                if letters.startswith(reading, done):
+                    reached[done + len(reading)].append(self._after(places, [reading]))
+        return np.flatnonzero(np.bincount(self._line_at[np.concatenate(ends) - 1])).tolist()
+
+    def _beginning(self, start: str) -> list[str]:
+        return [reading for reading in self._read_as if reading.startswith(start)]
+
+    def _after(self, places: "np.ndarray | None", readings: list[str]) -> "np.ndarray":
         """Those of the places that have one of the readings, each moved on by one. None is every place."""
-        fits = np.zeros(len(counts), bool)
-        fits[[code for reading in readings for code in read_as[reading]]] = True
-        return 1 + (np.flatnonzero(fits[codes]) if places is None else places[fits[codes[places]]])
+        import numpy as np
 
-    def beginning(start: str) -> list[str]:
-        return [reading for reading in read_as if reading.startswith(start)]
-
-    initials = after(None, beginning(letters[0]))
-    for letter in letters[1:]:
-        initials = after(initials, beginning(letter))
-    ends = [initials]
-    # For each number of letters, the places that a run which spells just so many has reached.
-    reached: dict[int, list[np.ndarray]] = defaultdict(list)
-    for done in range(len(letters)):
-        if done and not reached[done]:
-            continue
-        places = np.unique(np.concatenate(reached[done])) if done else None
-        ends.append(after(places, beginning(letters[done:])))
-        for reading in read_as:
-            if letters.startswith(reading, done):
-                reached[done + len(reading)].append(after(places, [reading]))
-    breaks = np.flatnonzero(codes == ord("\n"))
-    return np.unique(np.searchsorted(breaks, np.concatenate(ends) - 1)).tolist()
+        fits = np.zeros(self._alphabet, bool)
+        fits[[code for reading in readings for code in self._read_as[reading]]] = True
+        return 1 + (
+            np.flatnonzero(fits[self._codes]) if places is None else places[fits[self._codes[places]]]
+        )

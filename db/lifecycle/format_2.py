@@ -16,6 +16,7 @@ from db.transfer.sheets import name_own_columns, sheets_in
 def to_format_2(connection: Connection) -> None:
     connection.exec_driver_sql("ALTER TABLE judgements RENAME COLUMN flips TO undo_count")
     connection.exec_driver_sql("ALTER TABLE terms DROP COLUMN pinyin_search")
+    connection.exec_driver_sql("DROP INDEX IF EXISTS terms_in_order")  # It returns with one more column.
     _add_tables_and_columns(connection)
     connection.exec_driver_sql(
         "INSERT INTO imported_rows (sheet_id, number, part, term_id, cells) "

@@ -115,15 +115,10 @@ def _order(wanted: Filter) -> list[Any]:
 
 def _by_column(connection: Connection, term_ids: list[int], name: str, descending: bool) -> list[int]:
     """Numbers come first, then text by its pinyin, and blank cells last, whichever the direction."""
-    waiting = set(term_ids)
-    ranked = [
-        each
-        for query in column_order(name, descending)
-        for each in ids_of_query(connection, query)
-        if each in waiting
-    ]
-    waiting.difference_update(ranked)
-    return ranked + [each for each in term_ids if each in waiting]
+    ranked = [each for query in column_order(name, descending) for each in ids_of_query(connection, query)]
+    found = set(term_ids)
+    blank = found.difference(ranked)
+    return [*filter(found.__contains__, ranked), *filter(blank.__contains__, term_ids if blank else ())]
 
 
 def _joined(connection: Connection, wanted: Filter) -> Select[Any]:

@@ -1,6 +1,8 @@
 """Narrowing a search down, in SQL where that can say it and otherwise by sets of term ids."""
 
+import json
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any, cast
 
 from sqlalchemy import Connection, Select, Text, func, or_, select
@@ -9,15 +11,16 @@ from core.chinese import folded
 from core.errors import UserError
 from core.expressions import Expression
 from core.i18n import _
-from core.pinyin_search import lines_spelling, pinyin_letters
+from core.pinyin_search import PinyinSearch, pinyin_letters
 from core.progress import Reporter
+from core.standing import Status
 from core.structures import structure_test
 from core.terms import trim
 from db.history.cells import column_names_in
 from db.queries.conditions import OPPOSITES, Condition, Field, Operator, answer_count_test, cell_test
 from db.queries.structures import terms_with_structure
 from db.store.project import Project
-from db.store.schema import cells, terms
+from db.store.schema import IS_NOTED, cells, terms
 
 LONGEST_QUERY = 500
 _MOST_WORDS = 20
@@ -106,8 +109,10 @@ class Matcher:
             self.only = set(term_ids) if self.only is None else self.only.intersection(term_ids)
 
     def _ids(self, query: Select[Any]) -> list[int]:
+        """In no order."""
+        joined = query.with_only_columns(func.aggregate_strings(query.selected_columns[0].cast(Text), ","))
         with self.project.read() as connection:
-            return ids_of_query(connection, query)
+            return json.loads(f"[{connection.scalar(joined) or ''}]")
 
     def _in(self, field: Field | str) -> Any:
         if isinstance(field, str):
@@ -115,21 +120,24 @@ class Matcher:
         with self.project.read() as connection:
             return cells.c.name.in_(column_names_in(connection))
 
-    def _joined(self, term_id: Any, text: Any, *conditions: Any) -> tuple[list[str], str]:
+    def _joined(self, term_id: Any, text: Any, *conditions: Any) -> tuple[list[int], str]:
         """Ids, and a line of text for each. One long string is fetched far faster than many rows."""
         query = select(func.aggregate_strings(term_id.cast(Text), ","), func.aggregate_strings(text, "\n"))
         with self.project.read() as connection:
             ids, lines = connection.execute(query.where(*conditions)).one()
-        return (ids.split(","), lines) if ids else ([], "")
+        return json.loads(f"[{ids or ''}]"), lines or ""
 
     def _texts(self, field: Field | str) -> tuple[list[int], list[str]]:
         """Each folded text that is not blank, beside its term's id. Each answer is a text of its own."""
         if field == Field.TERM:
             ids, lines = self._joined(terms.c.id, terms.c.folded)
-            return list(map(int, ids)), lines.split("\n") if ids else []
-        if field in (Field.LABEL, Field.NOTE):
-            column = terms.c.answer_search if field == Field.LABEL else terms.c.note
-            query = select(terms.c.id, column).where(column != "")
+            return ids, lines.split("\n") if ids else []
+        if field == Field.LABEL:
+            query = select(terms.c.id, terms.c.answer_search).where(
+                terms.c.status == Status.ABBREVIATED.value
+            )
+        elif field == Field.NOTE:
+            query = select(terms.c.id, terms.c.note).where(IS_NOTED)
         else:
             query = select(cells.c.term_id, cells.c.folded).where(self._in(field))
         with self.project.read() as connection:
@@ -143,7 +151,12 @@ class Matcher:
         ids, texts = self._texts(field)
         return [ids[at] for at in expression.matching(texts, self.report)]
 
-    def _spelled(self, letters: str) -> set[int]:
+    @cached_property
+    def _pinyin(self) -> tuple[list[int], PinyinSearch]:
         # As typed, since folding loses readings: 乾 becomes 干. In JSON, NULL would read as pinyin.
         ids, lines = self._joined(terms.c.id, terms.c.text + func.replace(terms.c.answers, "null", ""))
-        return {int(ids[at]) for at in lines_spelling(lines, letters)}
+        return ids, PinyinSearch(lines)
+
+    def _spelled(self, letters: str) -> set[int]:
+        ids, search = self._pinyin
+        return set(map(ids.__getitem__, search.lines_spelling(letters)))

@@ -17,7 +17,7 @@ from core.terms import Form, Word
 from db.history.terms import TERM_QUERY, Term, term_of
 from db.learning.stored_models import load_project_segmenter
 from db.store.project import Project
-from db.store.schema import terms
+from db.store.schema import HAS_FIXED_WORDS, terms
 from db.store.settings import read_settings
 from db.store.sql import CHUNK, next_id
 
@@ -68,6 +68,6 @@ def terms_with_structure(project: Project, fits: Callable[[str], object], report
             index.last_id = rows[-1].id
         found = {each for structure, ids in index.ids.items() if fits(structure) for each in ids}
     with project.read() as connection:
-        fixed = [term_of(row) for row in connection.execute(TERM_QUERY.where(terms.c.words != "[]"))]
+        fixed = [term_of(row) for row in connection.execute(TERM_QUERY.where(HAS_FIXED_WORDS))]
     found -= {term.id for term in fixed}
     return found | {term.id for term in fixed if fits(structure_of(words_of_term(term, segmenter)))}

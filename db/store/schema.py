@@ -42,6 +42,13 @@ def _link(name: str, table: str, nullable: bool = False, **options: Any) -> Colu
     return Column(name, Integer, ForeignKey(f"{table}.id"), nullable=nullable, **options)
 
 
+def _partial_index(name: str, column: str, condition: str) -> Index:
+    return Index(name, column, sqlite_where=text(condition), postgresql_where=text(condition))
+
+
+# A partial index serves only the queries that spell its condition out.
+IS_NOTED, HAS_FIXED_WORDS = text("note != ''"), text("words != '[]'")
+
 # JSON values by name: the format version, the project's settings, bookmarks.
 meta = Table("meta", metadata, _required("name", primary_key=True), _required("value"))
 
@@ -91,16 +98,14 @@ terms = Table(
     _required("tags", server_default=""),
     # Hidden because someone removed it, and so able to be restored.
     _required("removed", Boolean, server_default=false()),
-    Index("terms_in_order", "position", "id"),
+    # With the status, listing every term never reads the table itself.
+    Index("terms_in_order", "position", "id", "status"),
     Index("terms_by_status", "status", "position", "id"),
     Index("terms_wanted", "wanted", "position", "id"),
     Index("terms_wanted_by_ending", "wanted", "ending"),
-    Index(
-        "terms_corrected",
-        "corrected_to",
-        sqlite_where=text("corrected_to IS NOT NULL"),
-        postgresql_where=text("corrected_to IS NOT NULL"),
-    ),
+    _partial_index("terms_corrected", "corrected_to", "corrected_to IS NOT NULL"),
+    _partial_index("terms_with_notes", "id", IS_NOTED.text),
+    _partial_index("terms_with_words", "id", HAS_FIXED_WORDS.text),
 )
 
 # Appended, never deleted; only `undo_count` changes, unless it is withheld. See core.standing.Judgement.

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from pypinyin import Style, pinyin
 
 from core.errors import UserError
-from core.pinyin_search import lines_spelling
+from core.pinyin_search import PinyinSearch
 from db.history.undo import undo
 from db.labelling.decisions import correct_term, set_note
 from db.labelling.queues import ColumnOrder, next_terms
@@ -139,8 +139,8 @@ def test_any_run_of_any_readings_finds_its_line(lines, data):
     run = lines[at][data.draw(st.integers(0, len(lines[at]) - 1)) :]
     sounds = [data.draw(st.sampled_from(pinyin(each, Style.NORMAL, heteronym=True)[0])) for each in run]
     for letters in ("".join(sounds), "".join(sound[0] for sound in sounds)):
-        assert at in lines_spelling("\n".join(lines), letters)
-        assert lines_spelling("\n".join(lines), letters + "q") == []
+        assert at in PinyinSearch("\n".join(lines)).lines_spelling(letters)
+        assert PinyinSearch("\n".join(lines)).lines_spelling(letters + "q") == []
 
 
 @pytest.mark.parametrize(
