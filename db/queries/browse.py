@@ -115,10 +115,13 @@ def _order(wanted: Filter) -> list[Any]:
 
 def _by_column(connection: Connection, term_ids: list[int], name: str, descending: bool) -> list[int]:
     """Numbers come first, then text by its pinyin, and blank cells last, whichever the direction."""
-    ranked = [each for query in column_order(name, descending) for each in ids_of_query(connection, query)]
-    found = set(term_ids)
-    blank = found.difference(ranked)
-    return [*filter(found.__contains__, ranked), *filter(blank.__contains__, term_ids if blank else ())]
+    import numpy as np
+
+    found = np.array(term_ids, int)
+    ranked = np.concatenate(
+        [np.array(ids_of_query(connection, query), int) for query in column_order(name, descending)]
+    )
+    return [*ranked[np.isin(ranked, found)].tolist(), *found[~np.isin(found, ranked)].tolist()]
 
 
 def _joined(connection: Connection, wanted: Filter) -> Select[Any]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, cast
 
-from sqlalchemy import Connection, Select, Text, func, or_, select
+from sqlalchemy import Connection, Select, Text, exists, func, or_, select
 
 from core.chinese import folded
 from core.errors import UserError
@@ -66,7 +66,7 @@ class Matcher:
             columns = (terms.c.folded, terms.c.answer_search)
             contains = or_(*(column.contains(word, autoescape=True) for column in columns))
             if also:
-                self._keep(also.union(self._ids(select(terms.c.id).where(contains))))
+                self._keep(also.union(self._ids_where(contains)))
             else:
                 self.where.append(contains)
 
@@ -95,9 +95,8 @@ class Matcher:
                 {term_id for term_id, text in pairs if (key == text if whole else key in text)}, wanted
             )
         else:
-            self._keep(
-                self._ids(select(cells.c.term_id).where(self._in(field), cell_test(operator, value))), wanted
-            )
+            own = exists().where(self._in(field), cells.c.term_id == terms.c.id, cell_test(operator, value))
+            self._meet(own, wanted)
 
     def _meet(self, condition: Any, wanted: bool) -> None:
         self.where.append(condition if wanted else ~condition)
@@ -108,11 +107,9 @@ class Matcher:
         else:
             self.only = set(term_ids) if self.only is None else self.only.intersection(term_ids)
 
-    def _ids(self, query: Select[Any]) -> list[int]:
-        """In no order."""
-        joined = query.with_only_columns(func.aggregate_strings(query.selected_columns[0].cast(Text), ","))
+    def _ids_where(self, condition: Any) -> list[int]:
         with self.project.read() as connection:
-            return json.loads(f"[{connection.scalar(joined) or ''}]")
+            return ids_of_query(connection, select(terms.c.id).where(condition))
 
     def _in(self, field: Field | str) -> Any:
         if isinstance(field, str):
@@ -120,17 +117,17 @@ class Matcher:
         with self.project.read() as connection:
             return cells.c.name.in_(column_names_in(connection))
 
-    def _joined(self, term_id: Any, text: Any, *conditions: Any) -> tuple[list[int], str]:
-        """Ids, and a line of text for each. One long string is fetched far faster than many rows."""
-        query = select(func.aggregate_strings(term_id.cast(Text), ","), func.aggregate_strings(text, "\n"))
+    def _joined(self, text: Any) -> tuple[list[int], str]:
+        """Every id, and a line of text for each. One long string is fetched far faster than many rows."""
+        query = select(func.aggregate_strings(terms.c.id.cast(Text), ","), func.aggregate_strings(text, "\n"))
         with self.project.read() as connection:
-            ids, lines = connection.execute(query.where(*conditions)).one()
+            ids, lines = connection.execute(query).one()
         return json.loads(f"[{ids or ''}]"), lines or ""
 
     def _texts(self, field: Field | str) -> tuple[list[int], list[str]]:
         """Each folded text that is not blank, beside its term's id. Each answer is a text of its own."""
         if field == Field.TERM:
-            ids, lines = self._joined(terms.c.id, terms.c.folded)
+            ids, lines = self._joined(terms.c.folded)
             return ids, lines.split("\n") if ids else []
         if field == Field.LABEL:
             query = select(terms.c.id, terms.c.answer_search).where(
@@ -154,7 +151,7 @@ class Matcher:
     @cached_property
     def _pinyin(self) -> tuple[list[int], PinyinSearch]:
         # As typed, since folding loses readings: 乾 becomes 干. In JSON, NULL would read as pinyin.
-        ids, lines = self._joined(terms.c.id, terms.c.text + func.replace(terms.c.answers, "null", ""))
+        ids, lines = self._joined(terms.c.text + func.replace(terms.c.answers, "null", ""))
         return ids, PinyinSearch(lines)
 
     def _spelled(self, letters: str) -> set[int]:

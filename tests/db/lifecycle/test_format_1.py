@@ -17,6 +17,7 @@ from db.learning.rebuilding import rebuild
 from db.learning.stored_models import list_models, load_model
 from db.lifecycle.checking import check_project
 from db.lifecycle.opening import open_project
+from db.queries.conditions import Condition, Operator
 from tests.support import answers, regular_labels, term, texts
 
 
@@ -50,6 +51,29 @@ def test_its_models_keep_their_records_and_their_accuracy(old, features_change, 
     for info in records:
         assert rebuild(old, info) == ""
         assert evaluate(load_model(old, info), test).summary()["all"] >= 90
+
+
+def test_its_sheets_columns_and_every_reading_are_searchable(tmp_path):
+    path = tmp_path / "old.jiancheng"
+    path.write_bytes(gzip.decompress((Path(__file__).parent / "format-1.jiancheng.gz").read_bytes()))
+    with closing(sqlite3.connect(path)) as file, file:
+        file.execute(
+            "UPDATE terms SET text = '乾隆总行', pinyin = 'gan long zong xing' WHERE text = '北京工业大学'"
+        )
+        file.execute(
+            "UPDATE sheets SET layout = json_set(layout, '$.header', json_array('全称', '简称', '年份'))"
+        )
+        file.execute(
+            "UPDATE sheet_rows SET cells = json_array('乾隆总行', '', 1736) "
+            "WHERE term_id = (SELECT id FROM terms WHERE text = '乾隆总行')"
+        )
+    with open_project(path, "lead") as project:
+        before_1800 = (Condition("年份", Operator.BELOW, "1800"),)
+        assert (
+            texts(project, text="qianlongzonghang") == texts(project, conditions=before_1800) == ["乾隆总行"]
+        )
+        by_pinyin = texts(project, sort="term")
+        assert by_pinyin.index("乾隆总行") > by_pinyin.index("南京工业大学")
 
 
 def test_a_term_with_radicals_is_found_by_its_ordinary_characters(tmp_path):
