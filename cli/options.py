@@ -48,7 +48,7 @@ def positive(text: str) -> int:
 def opened(arguments: argparse.Namespace) -> "Project":
     from db.lifecycle.opening import open_project
 
-    return open_project(arguments.project)
+    return open_project(arguments.project, report=progress_printer())
 
 
 def opened_for_change(location: str, starter: str | None = None) -> "Project":
@@ -61,7 +61,7 @@ def opened_for_change(location: str, starter: str | None = None) -> "Project":
         project = create_project(location, starter or DEFAULT_STARTER)
         tell(_("Created the project {name}").format(name=project.shown))
         return project
-    project = open_project(location)
+    project = open_project(location, report=progress_printer())
     back_up_if_due(project)
     return project
 
@@ -95,11 +95,10 @@ def chosen_model(arguments: argparse.Namespace) -> "Model":
     with opened(arguments) as project:
         info = choose_model(project, arguments.model)
         was_active = info == active_model(project)
-        if absent := rebuild(project, info, progress_printer()):
-            if not was_active:
-                raise UserError(absent)
-            tell(absent)
-        elif arguments.model:
+        absent = rebuild(project, info, progress_printer())
+        if absent and not was_active:
+            raise UserError(_("Choose another model, or train a new one."))
+        if arguments.model and not absent:
             return load_model(project, info)
         _info, model, problem = load_working_model(project)
     if model is None:

@@ -23,7 +23,7 @@ def progress_printer() -> Reporter:
 
     def report(progress: Progress) -> None:
         nonlocal last_printed
-        if time.monotonic() - last_printed > 2:
+        if progress.is_notice or time.monotonic() - last_printed > 2:
             last_printed = time.monotonic()
             tell(progress.stage if progress.fraction is None else f"{progress.stage} {progress.fraction:.0%}")
 

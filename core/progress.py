@@ -8,6 +8,8 @@ class Progress(NamedTuple):
     stage: str
     fraction: float | None = None
     loss: float | None = None
+    # The stage is news that the user must not miss, however quick the task.
+    is_notice: bool = False
 
 
 # A reporter may raise Cancelled to stop the task.

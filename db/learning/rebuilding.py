@@ -3,9 +3,11 @@
 Nothing is written until a model is ready, so a rebuild may be cancelled or killed at any point.
 """
 
+from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING
 
+from core.errors import Cancelled
 from core.i18n import _, run_on
 from core.models.kinds import DEFAULT_STARTER
 from core.progress import Progress, Reporter, silent
@@ -50,26 +52,43 @@ def rebuild_active(project: Project, report: Reporter = silent) -> str:
     return rebuild(project, info, report) if info else ""
 
 
+def rebuild_after_upgrade(project: Project, report: Reporter = silent) -> None:
+    """What this cannot do, or is told to stop, is left for the first use of each model, which says so."""
+    from core.artefact import DamagedModel
+    from core.models.training import NothingToLearn
+
+    with suppress(Cancelled):
+        for info in rebuilds_due(project):
+            with suppress(NothingToLearn, DamagedModel):
+                _rebuild(project, info, report)
+
+
 def rebuild(project: Project, info: ModelInfo, report: Reporter = silent) -> str:
-    """Does nothing unless it is needed. Returns what to tell the user if the labels are absent."""
+    """Does nothing unless it is needed. If the labels are absent, it reports a notice and returns it too."""
     from core.models.training import NothingToLearn
 
     if not needs_rebuilding(project, info):
         return ""
     [info] = [each for each in store.list_models(project) if each.id == info.id]  # Its recipe may be newer.
+    try:
+        _rebuild(project, info, report)
+    except NothingToLearn:
+        notice = _retire(project, info)
+        report(Progress(notice, is_notice=True))
+        return notice
+    return ""
+
+
+def _rebuild(project: Project, info: ModelInfo, report: Reporter) -> None:
     stage = _("Rebuilding {name} from its labels").format(name=info.title)
     report(Progress(stage, 0))
     if info.is_starter:
         model = store.load_model(project, info)
     else:
-        try:
-            model = _train_again(project, info, lambda progress: report(Progress(stage, progress.fraction)))
-        except NothingToLearn:
-            return _retire(project, info)
+        model = _train_again(project, info, lambda progress: report(Progress(stage, progress.fraction)))
     model.artefact.blobs()  # Packed before the lock is taken.
     with project.write() as connection:
         set_weights(connection, info.id, model.artefact)
-    return ""
 
 
 def _segmenter_checksum(project: Project, info: ModelInfo) -> str:

@@ -7,8 +7,10 @@ from typing import Any, TypeVar
 from core.models.kinds import DEFAULT_STARTER
 from core.people import annotator_key, checked_annotator, name_of
 from core.preferences import Preferences, installation_mark
-from core.progress import Reporter
+from core.progress import Reporter, silent
 from db.history.terms import annotators
+from db.learning.rebuilding import rebuild_after_upgrade
+from db.learning.stored_models import use_starter
 from db.lifecycle.format_version import stored_version
 from db.lifecycle.migrations import migrate
 from db.lifecycle.new_store import new_store, stamp_new_project
@@ -19,11 +21,14 @@ from db.store.settings import read_settings
 Result = TypeVar("Result")
 
 
-def open_project(location: str | Path, annotator: str | None = None, patience: float = 60) -> Project:
+def open_project(
+    location: str | Path, annotator: str | None = None, patience: float = 60, report: Reporter = silent
+) -> Project:
     project = Project(str(location), patience=patience)
     try:
         if stored_version(project) < schema.VERSION:
             migrate(project)
+            rebuild_after_upgrade(project, report)
         if annotator is None:
             annotator = read_settings(project).assigned_to or _own_key(project)
         project.annotator = checked_annotator(annotator)
@@ -52,8 +57,6 @@ def call_in_project(
 def create_project(
     location: str | Path, starter: str = DEFAULT_STARTER, annotator: str | None = None
 ) -> Project:
-    from db.learning.stored_models import use_starter
-
     with new_store(location) as connection:
         stamp_new_project(connection)
         use_starter(connection, starter)

@@ -91,7 +91,9 @@ class MainWindow(QMainWindow):
         location = str(location)
         try:
             project = wait_for(
-                self, _("Opening the project"), lambda _report: open_project(location, None, PATIENCE_SECONDS)
+                self,
+                _("Opening the project"),
+                lambda report: open_project(location, None, PATIENCE_SECONDS, report),
             )
         except DamagedProject as error:
             if is_server(location) or not list_backups(location):

@@ -128,6 +128,27 @@ def test_in_a_work_package_the_starter_serves_and_the_user_is_told(file_project,
     assert run(["predict", "环境保护", "--project", str(path), "--model", "crf"], None) == 1
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["export", "out.csv", "--predictions"],
+        ["patterns", "--predictions"],
+        ["train"],
+        ["split", "out", "two"],
+    ],
+)
+def test_any_command_that_finds_the_labels_absent_says_so(
+    file_project, command, tmp_path, capsys, monkeypatch
+):
+    with_a_model(file_project, "heuristic")
+    [path] = make_packages(file_project, tmp_path, ["one"])
+    with open_project(path) as package:
+        outdate_models(package)
+    monkeypatch.chdir(tmp_path)
+    run([command[0], str(path), *command[1:]], None)
+    assert capsys.readouterr().err.count("General starter is used instead.") == 1
+
+
 def test_a_model_comes_back_with_its_labels(file_project):
     info = with_a_model(file_project)
     outdate_models(file_project)
