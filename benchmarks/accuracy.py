@@ -11,9 +11,9 @@ from core.terms import Answer, Example
 METRICS = ("rows", "discriminate", "all", "char", "char_n_as_s", "top5", "calibration_error")
 
 
-def unseen_in(training: Sequence[Example], examples: Sequence[Example]) -> list[Example]:
-    seen = {example.form.text for example in training}
-    return [example for example in examples if example.form.text not in seen]
+def unseen_by(starter: str, examples: Sequence[Example]) -> list[Example]:
+    seen = load_starter(starter).has_seen([example.form.text for example in examples])
+    return [example for example, was_seen in zip(examples, seen, strict=True) if not was_seen]
 
 
 def with_every_answer(corpus: Sequence[Example], examples: Sequence[Example]) -> list[Example]:
@@ -28,20 +28,25 @@ def show(title: str, starter: str, kinds: Sequence[str], examples: Sequence[Exam
     print(f"\n{title}, {starter} starter\n{'':12}" + "  ".join(f"{metric:>6}" for metric in METRICS))
     for kind in kinds:
         summary = evaluate(load_starter(starter, kind), examples).summary()
-        cells = (f"{summary[metric]:>{max(len(metric), 6)}}" for metric in METRICS)
+        cells = (f"{summary[metric]:>{max(len(metric), 6)}.4g}" for metric in METRICS)
         print(f"{kind:12}" + "  ".join(cells), flush=True)
 
 
 def main() -> None:
     train, dev, test = map(datasets.pku, ("train", "dev", "test"))
-    both = ("ranker", "crf")
+    both, names = ("ranker", "crf"), datasets.names("dev")
     show("PKU test", "general", BUNDLED["general"], test)
-    show("PKU test, forms unseen in training", "general", both, unseen_in(train, test))
     show("PKU test, any listed answer", "general", both, with_every_answer([*train, *dev, *test], test))
     show("CC-CEDICT pairs", "general", both, datasets.cedict_pairs())
-    names = datasets.names("dev")
-    show("Names dev", "names", BUNDLED["names"], names)
-    show("Names dev, forms unseen in training", "names", both, unseen_in(datasets.names("train"), names))
+    for name in datasets.REAL_LISTS:
+        show(
+            f"{name}, forms unseen in training",
+            "general",
+            ["ranker"],
+            unseen_by("general", datasets.real_list(name)),
+        )
+    show("Names dev", "general", ["ranker"], names)
+    show("Names dev", "names", both, names)
 
 
 if __name__ == "__main__":

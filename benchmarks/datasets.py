@@ -4,6 +4,8 @@ from benchmarks.common import corpora
 from core.formats.pku import read_examples
 from core.terms import Example, Form
 
+REAL_LISTS = ("divisions", "official_terms", "taiwan_companies")
+
 
 def pku(split: str) -> list[Example]:
     return read_examples(corpora() / "pku" / f"{split}_set.txt")
@@ -17,6 +19,17 @@ def cedict_pairs() -> list[Example]:
     return _pairs("lexicons/cedict_pairs_dev.tsv")
 
 
+def real_list(name: str) -> list[Example]:
+    """A form that is listed with several answers is one example, and any of them is right."""
+    answers: dict[str, dict[str, None]] = {}
+    for text, answer in rows(f"lists/{name}.tsv"):
+        answers.setdefault(text, {})[answer] = None
+    return [Example(Form(text), tuple(listed)) for text, listed in answers.items()]
+
+
+def rows(name: str) -> list[list[str]]:
+    return [line.split("\t") for line in (corpora() / name).read_text(encoding="utf-8").splitlines()]
+
+
 def _pairs(name: str) -> list[Example]:
-    rows = (line.split("\t") for line in (corpora() / name).read_text(encoding="utf-8").splitlines())
-    return [Example(Form(text), (answer,)) for text, answer in rows]
+    return [Example(Form(text), (answer,)) for text, answer in rows(name)]

@@ -62,7 +62,8 @@ def rows_of(examples: Iterable[Example]) -> list[str]:
 
 def time_processes(folder: Path) -> None:
     names = datasets.names("train")
-    labels, texts = names[-LABELS:], [example.form.text for example in names[:NAMES]]
+    # The starter has not seen these labels, so it has them all to learn.
+    labels, texts = datasets.names("dev")[:LABELS], [example.form.text for example in names[:NAMES]]
     plain_model, project = folder / "plain.crfsuite", folder / "project.jiancheng"
     terms = written(folder / "terms.txt", texts)
     # jieba builds its cache on first use; that is not timed.
@@ -72,15 +73,15 @@ def time_processes(folder: Path) -> None:
     plain = cost_of(folder, *PLAIN, "train", pooled, plain_model)
     show(f"Plain script: train on PKU and {LABELS:,} labels", plain)
     cost_of(folder, "main.py", "import", project, written(folder / "labels.tsv", rows_of(labels)))
-    show(f"ranker: retrain on {LABELS:,} labels", cost_of(folder, "main.py", "train", project), plain, 2)
+    show(f"ranker: retrain on {LABELS:,} labels", cost_of(folder, "main.py", "train", project), plain, 1)
 
     plain = cost_of(folder, *PLAIN, "predict", terms, plain_model)
     show(f"Plain script: top one of {NAMES:,} names", plain)
     predict = ("main.py", "predict", "--json", "--input")
     for title, options, limit in (
         ("crf", ("--model", "crf"), 1),
-        ("ranker", (), 3),
-        ("ranker, names starter", ("--starter", "names"), 3),
+        ("ranker", (), 1),
+        ("ranker, names starter", ("--starter", "names"), 1),
         ("ranker, retrained", ("--project", project), 3),
     ):
         show(f"{title}: top five", cost_of(folder, *predict, terms, *options), plain, limit)

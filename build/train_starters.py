@@ -7,51 +7,78 @@ import argparse
 import json
 import sys
 from dataclasses import asdict
-from importlib.resources import files
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
+
+import numpy as np
+import starter_data
 
 from benchmarks import datasets
 from core import cedict
 from core.artefact import write_artefact
 from core.models import lexicon
-from core.models.base import TrainingJob
+from core.models.base import Model, TrainingJob
 from core.models.catalogue import train
 from core.models.kinds import DEFAULT_KIND
 from core.models.lexicon.compiling import compile_lexicon
+from core.models.ranker.model import Ranker
+from core.models.ranker.training import train_ranker
 from core.models.scoring import evaluate
-from core.models.starters import BUNDLED, SCORES_PATH, starter_path
-from core.terms import Example, fingerprint
+from core.models.starters import BUNDLED, SCORES_PATH, load_starter, starter_path
+from core.models.styles import gate
+from core.models.styles.mixture import Mixture, Styles
+from core.models.tagging.base_model import Origin
+from core.models.tagging.training_data import Task, forms_of, in_batches, labels_of
+from core.progress import silent
+from core.segmentation.catalogue import default_segmenter
 
-# The names corpus has no test set. Its dev set is kept for scoring, so one training name in this many tunes.
-NAMES_PER_TUNING_NAME = 40
+# For the styles of terms, names and laws: what one form counts for in training the gate, since the corpora
+# differ in size; and a bias on the gate's scores, set by comparing accuracies on held-out forms.
+GATE_ROW_WEIGHTS = (4.0, 1.0, 10.0)
+GATE_BIAS = (0.25, 0.0, 2.3)
 
 
 def write_lexicon() -> None:
-    lines = files("jieba").joinpath("dict.txt").read_text(encoding="utf-8").splitlines()
-    dictionary = {word: (int(frequency), pos) for word, frequency, pos in map(str.split, lines)}
     # Headwords only: the glosses name abbreviations outright.
     headwords = ((entry.simplified, entry.pinyin) for entry in cedict.entries())
-    write_artefact(compile_lexicon(dictionary, headwords), lexicon.PATH)
+    write_artefact(compile_lexicon(starter_data.jieba_dictionary(), headwords), lexicon.PATH)
 
 
-def corpus_of(starter: str) -> tuple[list[Example], list[Example], list[Example]]:
-    """The examples to train on, to tune on and to score on."""
-    if starter == "general":
-        return datasets.pku("train"), datasets.pku("dev"), datasets.pku("test")
-    training: list[Example] = []
-    tuning: list[Example] = []
-    for example in datasets.names("train"):
-        (training if fingerprint(example.form.text) % NAMES_PER_TUNING_NAME else tuning).append(example)
-    return training, tuning, datasets.names("dev")
+def expert(corpus: starter_data.Corpus, starter: Ranker | None = None) -> Ranker:
+    segmenter, labels = default_segmenter(), labels_of(corpus.training)
+    origin, dev = (
+        Origin(segmenter, forms_of(labels), starter),
+        in_batches(labels_of(corpus.tuning), segmenter),
+    )
+    ranker = train_ranker(Task(DEFAULT_KIND, origin, labels, dev, "", silent))
+    ranker.is_bundled = True
+    return ranker
 
 
-def write_starter(name: str, kind: str) -> None:
-    training, tuning, scoring = corpus_of(name)
-    model = train(kind, TrainingJob(training, tuning))
+def general_mixture() -> Mixture:
+    """Its expert on names is the `names` starter. Laws define too few pairs to do without that one's help."""
+    names, segmenter = load_starter("names"), default_segmenter()
+    assert isinstance(names, Ranker)
+    terms, laws = starter_data.terms(), starter_data.laws()
+    experts = [expert(terms), names, expert(laws, names)]
+    examples = [terms.training + starter_data.phrases(), starter_data.names().training, laws.training]
+    batches = [[each.batch for each in in_batches(labels_of(style), segmenter)] for style in examples]
+    styles = Styles.of(experts, gate.Gate(gate.fit(batches, GATE_ROW_WEIGHTS), np.array(GATE_BIAS)))
+    return Mixture(Origin(segmenter, forms_of([]), experts=experts), styles)
+
+
+def trained(name: str, kind: str) -> Model:
+    if kind == DEFAULT_KIND:
+        return general_mixture() if name == "general" else expert(starter_data.names())
+    # The paper's systems keep to the paper's training set.
+    corpus = (datasets.pku("train"), datasets.pku("dev")) if name == "general" else starter_data.names()
+    return train(kind, TrainingJob(*corpus))
+
+
+def write_starter(name: str, kind: str, model: Model) -> None:
     write_artefact(model.artefact, starter_path(name, kind))
-    scores = evaluate(model, scoring)
+    scores = evaluate(model, datasets.pku("test") if name == "general" else datasets.names("dev"))
     print(name, kind, scores.summary(), flush=True)
     if kind == DEFAULT_KIND:
         recorded = json.loads(SCORES_PATH.read_text(encoding="utf-8")) if SCORES_PATH.exists() else {}
@@ -59,14 +86,15 @@ def write_starter(name: str, kind: str) -> None:
 
 
 def main() -> None:
-    everything = ["lexicon", *(f"{name}-{kind}" for name, kinds in BUNDLED.items() for kind in kinds)]
+    everything = ["lexicon", *(f"{name}-{kind}" for name in ("names", "general") for kind in BUNDLED[name])]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=everything, default=everything)
     for wanted in sorted(parser.parse_args().only, key=everything.index):
         if wanted == "lexicon":
             write_lexicon()
         else:
-            write_starter(*wanted.split("-"))
+            name, kind = wanted.split("-")
+            write_starter(name, kind, trained(name, kind))
 
 
 if __name__ == "__main__":

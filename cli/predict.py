@@ -17,7 +17,7 @@ from core.known.answers import KnownAnswer, known_answers
 from core.percentages import show_percent
 from core.terms import Form, checked_text
 
-BATCH = 2000
+BATCH = 10_000
 
 
 def register(commands: options.Commands) -> None:

@@ -12,7 +12,7 @@ def register(commands: options.Commands) -> None:
     parser = options.add_command(commands, "train", _("train a model on the project's labels"), train)
     options.add_model_options(parser, project=False)
     parser.add_argument(
-        "--activate", action="store_true", help=_("use the new model even if it is worse on dev")
+        "--activate", action="store_true", help=_("use the new model whatever the dev terms show")
     )
     options.add_command(commands, "check", _("verify a project"), check)
     options.add_command(commands, "backup", _("back a project up now"), backup)

@@ -66,14 +66,21 @@ class Artefact:
 
 
 def unpack(checksum: str, fetch: Callable[[str], bytes | None]) -> Artefact:
+    """A part that is used twice is unpacked once."""
+    return _unpack(checksum, fetch, {})
+
+
+def _unpack(checksum: str, fetch: Callable[[str], bytes | None], unpacked: dict[str, Artefact]) -> Artefact:
+    if checksum in unpacked:
+        return unpacked[checksum]
     blob = fetch(checksum)
     if blob is None or hashlib.sha256(blob).hexdigest() != checksum:
         raise DamagedModel
     try:
         arrays = safetensors.numpy.load(zlib.decompressobj().decompress(blob, MAX_UNPACKED_BYTES))
         header = json.loads(arrays.pop(_HEADER).tobytes())
-        parts = {name: unpack(part, fetch) for name, part in header["parts"].items()}
-        artefact = Artefact(header["kind"], header["meta"], arrays, parts)
+        parts = {name: _unpack(part, fetch, unpacked) for name, part in header["parts"].items()}
+        unpacked[checksum] = artefact = Artefact(header["kind"], header["meta"], arrays, parts)
     except (zlib.error, safetensors.SafetensorError, KeyError, ValueError, TypeError) as error:
         raise DamagedModel from error
     # Keeping the bytes keeps the checksum, whichever zlib would pack them again.

@@ -1,6 +1,9 @@
 """Small model-labelled data, and shorthand for the storage calls."""
 
-from itertools import product
+from dataclasses import replace
+from itertools import cycle, product
+
+import numpy as np
 
 from core.formats.term_lists.reading import pasted_term_list, read_term_list
 from db.history.terms import read_terms
@@ -28,6 +31,29 @@ def regular_labels():
     """Terms that follow one rule, which any tagger can learn."""
     named = {f"{place}{field}大学": f"{place[0]}{field[0]}大" for place, field in product(_PLACES, _FIELDS)}
     return named | {f"{thing}{metal}溶液": "NULL" for thing, metal in product(_THINGS, "钠钾钙镁铁铜锌银")}
+
+
+def brand_labels():
+    """Made-up companies in a house style that keeps the brand alone."""
+    brands = map("".join, product("宏瑞翔鼎昱凱", "昌碩騰穎崴"))
+    trades = cycle("電子 生物科技 精密工業 建設 食品 光電 實業".split())
+    return {f"{brand}{trade}股份有限公司": brand for brand, trade in zip(brands, trades, strict=False)}
+
+
+def damaged_copies(artefact):
+    yield replace(artefact, kind="other")
+    yield replace(artefact, parts={})
+    yield replace(artefact, meta=[])
+    for name in artefact.meta:
+        for value in (None, "text", float("nan"), -1):
+            yield replace(artefact, meta={**artefact.meta, name: value})
+    for name, array in artefact.arrays.items():
+        yield replace(artefact, arrays={key: each for key, each in artefact.arrays.items() if key != name})
+        wrong = [array[None], array.astype(np.int16)]
+        for value in (
+            [*wrong, np.full_like(array, np.nan)] if array.dtype.kind == "f" and array.size else wrong
+        ):
+            yield replace(artefact, arrays={**artefact.arrays, name: value})
 
 
 def as_tsv(labels):

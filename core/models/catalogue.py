@@ -13,8 +13,8 @@ from core.models.tagging.base_model import BatchedModel, Origin, Tagger
 from core.models.tagging.versions import require_current
 from core.segmentation.catalogue import load_segmenter
 
-# A model builds on a starter, which builds on nothing; a little more is allowed.
-_MOST_LAYERS = 4
+# A model builds on a mixture, one of whose experts builds on another; a little more is allowed.
+_MOST_LAYERS = 6
 
 
 def train(kind: str, job: TrainingJob) -> Model:
@@ -25,17 +25,26 @@ def train(kind: str, job: TrainingJob) -> Model:
 
 def load(artefact: Artefact) -> Model:
     """Raises OutdatedModel if it or its starter needs other features, and DamagedModel if it is unsound."""
-    return _load(artefact, _MOST_LAYERS)
+    return _load(artefact, _MOST_LAYERS, {})
 
 
-def _load(artefact: Artefact, layers_left: int) -> BatchedModel:
+def _load(artefact: Artefact, layers_left: int, loaded: dict[Artefact, BatchedModel]) -> BatchedModel:
+    """`loaded` keeps a part that is used twice from being loaded twice."""
+    if artefact in loaded:
+        return loaded[artefact]
     if not layers_left:
         raise DamagedModel
     require_current(artefact)
-    starter = _load(artefact.parts["starter"], layers_left - 1) if "starter" in artefact.parts else None
+    parts = {
+        name: _load(part, layers_left - 1, loaded)
+        for name, part in artefact.parts.items()
+        if name != "segmenter"
+    }
+    experts = [part for name, part in parts.items() if name.startswith("expert")]
     segmenter = load_segmenter(artefact_fields.part(artefact, "segmenter"))
-    origin = Origin(segmenter, artefact_fields.array(artefact, "seen", np.int64, None), starter)
-    model = _assemble(artefact, origin)
+    seen = artefact_fields.array(artefact, "seen", np.int64, None)
+    origin = Origin(segmenter, seen, parts.get("starter"), experts)
+    loaded[artefact] = model = _assemble(artefact, origin)
     # Keeping the artefact keeps its checksum, and spares packing it again.
     model.__dict__["artefact"] = artefact
     return model

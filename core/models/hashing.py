@@ -61,9 +61,11 @@ class HashTable:
     def rows(self, keys: np.ndarray) -> np.ndarray:
         """Each key's row; one past the last row for an unknown key."""
         wanted = keys.ravel()
-        # Most keys are first in their bucket, which spares a binary search.
+        # Most keys are first or second in their bucket, which spares a binary search.
         rows = self._bucket_starts.take(wanted >> self._shift)
         further = np.flatnonzero(self._padded_keys.take(rows) < wanted)
+        rows[further] += 1
+        further = further[self._padded_keys.take(rows[further]) < wanted[further]]
         rows[further] = np.searchsorted(self.keys, wanted[further])
         return np.where(self._padded_keys.take(rows) == wanted, rows, len(self.keys)).reshape(keys.shape)
 

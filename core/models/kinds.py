@@ -19,12 +19,12 @@ class Kind(NamedTuple):
 
 
 _LINEAR = "taggers.linear_training:train_linear", "taggers.linear:LinearTagger.load"
-_RANKER = "ranker.training:train_ranker", "ranker.model:Ranker.load"
+_RANKER = "styles.training:train_default", "styles.loading:load_default"
 _BLSTM = "taggers.blstm_training:train_blstm", "taggers.blstm:Blstm.load"
 _HEURISTIC = "taggers.heuristic:Heuristic.train", "taggers.heuristic:Heuristic.load"
 
 KINDS = {
-    "ranker": Kind(lambda: _("Ranker"), 1, *_RANKER, uses_lexicon=True),
+    "ranker": Kind(lambda: _("Ranker"), 2, *_RANKER, uses_lexicon=True),
     "crf": Kind(lambda: _("CRF"), 1, *_LINEAR),
     "blstm": Kind(lambda: _("BLSTM"), 1, *_BLSTM),
     "perceptron": Kind(lambda: _("Perceptron"), 1, *_LINEAR),

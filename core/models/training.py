@@ -11,10 +11,9 @@ from core.models.base import TrainingJob
 from core.models.kinds import KINDS
 from core.models.taggers.blend import blend
 from core.models.tagging.base_model import BatchedModel, Origin, Tagger
-from core.models.tagging.training_data import Label, Labelled, Task, in_batches, labels_of
+from core.models.tagging.training_data import Label, Labelled, Task, forms_of, in_batches, labels_of
 from core.progress import Progress
 from core.segmentation.catalogue import default_segmenter
-from core.terms import fingerprint
 
 # The perceptron's scores are far larger than log-probabilities.
 _USUAL_INVERSE_TEMPERATURE = {"perceptron": 0.05}
@@ -36,10 +35,11 @@ def train_model(kind: str, job: TrainingJob, feature_set: str = "words") -> Batc
     labels = _usable_labels(job)
     segmenter = job.segmenter or (job.starter.segmenter if job.starter else default_segmenter())
     starter = job.starter if isinstance(job.starter, BatchedModel) and KINDS[kind].uses_starter else None
-    seen = np.unique(np.array([fingerprint(label.form.text) for label in labels], np.int64))
     dev = in_batches(_new_to(starter, labels_of(job.dev)), segmenter)
     trainer = resolve_name(f"core.models.{KINDS[kind].train}")
-    model = trainer(Task(kind, Origin(segmenter, seen, starter), labels, dev, feature_set, job.report))
+    model = trainer(
+        Task(kind, Origin(segmenter, forms_of(labels), starter), labels, dev, feature_set, job.report)
+    )
     if isinstance(model, Tagger):
         model.inverse_temperature = _fit_inverse_temperature(model, dev)
     if starter and not model.includes_starter:

@@ -12,6 +12,7 @@ from core.standing import LATER, Subject
 from core.terms import Split, fingerprint
 from db.history.terms import Term, finished_terms
 from db.learning import stored_models as store
+from db.learning.activation import FEWEST_TO_COMPARE, Contest
 from db.learning.rebuilding import MAX_DEV, rebuild_active
 from db.learning.weights import prune_weights
 from db.store.project import Project
@@ -23,23 +24,31 @@ if TYPE_CHECKING:
     from core.models.base import Model
 
 MAX_SCORED = 5000
+# A project with no starter has no suggestions at all until it first trains.
+FIRST_MODEL_AFTER = 10
 
 
 class Outcome(NamedTuple):
     model: store.ModelInfo
     activated: bool
-    # Dev terms that neither model was trained on, and how many of them each got right.
-    dev_rows: int
-    right: int
-    right_before: int
+    contest: Contest
 
     def summary(self) -> str:
+        rows, both_right, wins, losses = self.contest
         if self.activated:
-            return _("Model {name} is trained and in use.").format(name=self.model.title)
-        return _(
-            "Model {name} is kept but not in use: it got {right} of {rows} dev terms right, "
-            "and the active model got {before}."
-        ).format(name=self.model.title, right=self.right, rows=self.dev_rows, before=self.right_before)
+            text = _("Model {name} is trained and in use.")
+        elif rows < FEWEST_TO_COMPARE and not self.contest.clearly_lost:
+            text = _(
+                "Model {name} is kept but not in use: there are too few dev terms to show that it is as good."
+            )
+        else:
+            text = _(
+                "Model {name} is kept but not in use: it got {right} of {rows} dev terms right, "
+                "and the active model got {before}."
+            )
+        return text.format(
+            name=self.model.title, right=both_right + wins, rows=rows, before=both_right + losses
+        )
 
 
 def held_out(labelled: Sequence[Term], *scored: "Model") -> list[Term]:
@@ -61,7 +70,7 @@ def retrain(
     report: Reporter = silent,
     automatic: bool = False,
 ) -> Outcome:
-    """Train on the train split. The model is kept, and made active unless it is worse on dev."""
+    """The model is kept whether or not it becomes active. Test terms are never trained on."""
     from core.models.base import TrainingJob
     from core.models.catalogue import train
 
@@ -95,13 +104,14 @@ def retrain(
         split.value: evaluate(model, [term.example for term in held_out(by_split[split], model)])
         for split in (Split.DEV, Split.TEST)
     }
-    dev_rows = right = right_before = 0
-    if incumbent := store.load_working_model(project)[1]:
+    contest, activated = Contest(), True
+    active = store.active_model(project)
+    # Loading the starter once more would take a good part of a small training run.
+    is_loaded = active and active.is_starter and active.starter == starter
+    if incumbent := job.starter if is_loaded else store.load_working_model(project)[1]:
         dev = [term.example for term in held_out(by_split[Split.DEV], model, incumbent)]
-        dev_rows, right_before = len(dev), evaluate(incumbent, dev).right
-        right = (
-            scores["dev"].right if len(dev) == scores["dev"].rows < MAX_SCORED else evaluate(model, dev).right
-        )
+        contest = Contest.of(model, incumbent, dev)
+        activated = contest.favours_new(usual_kind=kind in (settings.kind, incumbent.kind))
 
     segmenter_name = store.list_segmenters(project).get(settings.segmenter or 0, "")
     artefact = model.artefact
@@ -121,11 +131,11 @@ def retrain(
             losses=losses,
             automatic=automatic,
         )
-        if right >= right_before:
+        if activated:
             change_settings_in(connection, active_model=model_id)
         prune_weights(connection)
         [info] = store.models_in(connection, models.c.id == model_id)
-    return Outcome(info, right >= right_before, dev_rows, right, right_before)
+    return Outcome(info, activated, contest)
 
 
 def retrain_due(project: Project, last_attempt: int = 0) -> int | None:
@@ -144,7 +154,10 @@ def retrain_due(project: Project, last_attempt: int = 0) -> int | None:
 
 
 def _enough_labels(connection: Connection, last_attempt: int) -> bool:
-    needed = settings_in(connection).retrain_after
+    settings = settings_in(connection)
+    needed = (
+        settings.retrain_after if settings.active_model else min(settings.retrain_after, FIRST_MODEL_AFTER)
+    )
     since = max(last_attempt, connection.scalar(select(func.max(models.c.last_judgement))) or 0)
     fresh = select(judgements.c.id).where(
         judgements.c.id > since,

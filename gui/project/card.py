@@ -24,7 +24,7 @@ _WEIGHED = 16
 
 
 @lru_cache(maxsize=4)
-def opinion(model: "Model", form: Form) -> "list[Candidate]":
+def ranked_candidates(model: "Model", form: Form) -> "list[Candidate]":
     """Remembered, so that it can be worked out before the card is due."""
     return model.predict([form], _WEIGHED)[0]
 
@@ -48,7 +48,7 @@ class Card:
         """`label` is the saved answer that a decision here would replace."""
         self.term, self.label, self.marks, self.model, self.blind = term, label, marks, model, blind
         self.words = shown_words(term, model)
-        ranked = opinion(model, term.form) if model else []
+        ranked = ranked_candidates(model, term.form) if model else []
         self._shown = Shown(ranked[0].abbreviation, model.artefact.checksum, blind) if model else None
         self._ranked = [] if blind else ranked
         self.candidates: list[Candidate] = self._ranked[:LISTED]

@@ -3,7 +3,7 @@
 import gc
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication
@@ -25,11 +25,9 @@ from db.store.project import Project
 from db.store.settings import read_settings
 from gui.common.workers import Worker, stop_workers
 from gui.project.background_training import BackgroundTraining
-from gui.project.card import opinion
+from gui.project.card import ranked_candidates
+from gui.project.instant_learning import InstantLearning, Learned
 from gui.project.session import Session
-
-if TYPE_CHECKING:
-    from core.models.base import Model
 
 _AFTER_CHANGE_MS, _ROUTINE_MS = 700, 30_000
 
@@ -37,7 +35,7 @@ _AFTER_CHANGE_MS, _ROUTINE_MS = 700, 30_000
 class _Loaded(NamedTuple):
     active_id: int | None
     info: ModelInfo | None
-    model: "Model | None"
+    learned: Learned | None
     problem: str
     to_rebuild: list[ModelInfo]
 
@@ -75,6 +73,9 @@ class ProjectContext(QObject):
         self.trainer.failed.connect(self.report_problem)
         self.trainer.ended.connect(self.load_model)
         self.trainer.predicted.connect(lambda: self.changed.emit(None))
+        self._learning = InstantLearning(project, self)
+        self._learning.learned.connect(self._use_learned)
+        self._learning.failed.connect(self.report_problem)
         self._after_change = QTimer(self, singleShot=True, interval=_AFTER_CHANGE_MS)
         self._after_change.timeout.connect(lambda: self.when_idle(self.trainer.retrain_if_due))
         self._routine = QTimer(self, interval=_ROUTINE_MS)
@@ -85,6 +86,7 @@ class ProjectContext(QObject):
     def announce_change(self, by: object = None, new_terms: bool = False) -> None:
         if not self._after_change.isActive():
             self._after_change.start()
+        self._learning.catch_up()
         if new_terms:
             self.trainer.predict()
         self.changed.emit(by)
@@ -112,13 +114,20 @@ class ProjectContext(QObject):
         # Dictionaries load here, not under the annotator's first key.
         syllables("简称")
         load_bundled_lists()
-        if model:
+        learned = None
+        if info and model:
             model.predict([Form("简称")])
+            learned = Learned.nothing(model)
+            # A trained model is good enough for the first card, which need not wait.
+            if self.session.started or info.is_starter:
+                learned = learned.updated(self.project)
         due = [] if self.session.started else rebuilds_due(self.project)
-        return _Loaded(active_id, info, model, problem, due)
+        return _Loaded(active_id, info, learned, problem, due)
 
     def _use_model(self, loaded: _Loaded) -> None:
-        self._active_id, self.model_info, self.session.model, problem, due = loaded
+        self._active_id, self.model_info, learned, problem, due = loaded
+        self._learning.start_from(learned)
+        self.session.learned = learned
         self.trainer.rebuild(due)
         if due and due[0].id == self._active_id:
             self.noticed.emit(_("This project's models are being rebuilt. You can label meanwhile."), False)
@@ -134,8 +143,14 @@ class ProjectContext(QObject):
             gc.freeze()
         self.announce_change(new_terms=not problem)
 
+    def _use_learned(self, learned: Learned) -> None:
+        self.session.learned = learned
+        self.when_idle(self.session.prepare_next)
+
     def _do_without_model(self, error: BaseException) -> None:
-        self._use_model(_Loaded(self._active_id, self.model_info, self.session.model, message_for(error), []))
+        self._use_model(
+            _Loaded(self._active_id, self.model_info, self.session.learned, message_for(error), [])
+        )
 
     def undo(self) -> None:
         toggled = undo(self.project)
@@ -185,7 +200,7 @@ class ProjectContext(QObject):
     def close(self) -> None:
         self._closed = True
         gc.unfreeze()
-        opinion.cache_clear()  # Its keys hold the model.
+        ranked_candidates.cache_clear()  # Its keys hold the model.
         stop_workers(self)
         # Decisions are saved already; a lost bookmark must not keep the window open.
         with suppress(UserError):

@@ -26,10 +26,11 @@ from db.labelling.queues import (
 from db.store.project import Project
 from db.store.settings import read_settings
 from db.store.sql import encode
-from gui.project.card import Card, opinion
+from gui.project.card import Card, ranked_candidates
 
 if TYPE_CHECKING:
     from core.models.base import Model
+    from gui.project.instant_learning import Learned
 
 _MAX_BOOKMARKED = 5000
 
@@ -62,7 +63,7 @@ class _Found(NamedTuple):
 class Session:
     def __init__(self, project: Project) -> None:
         self.project = project
-        self.model: Model | None = None
+        self.learned: Learned | None = None
         self.order: QueueOrder = DEFAULT_ORDER
         self.selection: Selection | None = None
         self.card: Card | None = None
@@ -71,6 +72,17 @@ class Session:
         # Terms before the open card, and those to come before the queue is asked. The nearest is last.
         self.behind: list[int] = []
         self.ahead: list[int] = []
+
+    @property
+    def model(self) -> "Model | None":
+        """The active model, adapted to the latest labels."""
+        return self.learned.model if self.learned else None
+
+    def _model_for(self, term: Term) -> "Model | None":
+        """Never one adapted to the term's own label, which may be a teammate's or just undone."""
+        if self.learned and term.id in self.learned.labels:
+            return self.learned.learner.model
+        return self.model
 
     def start(self) -> None:
         """Resume where this annotator left off."""
@@ -149,7 +161,7 @@ class Session:
         if self.model and self.card and not self.project.is_server:
             coming = self.ahead[-1:] or next_terms(self.project, self.order, 2)
             for term in read_terms(self.project, [each for each in coming if each != self.card.term.id][:1]):
-                opinion(self.model, term.form)
+                ranked_candidates(self.model, term.form)
 
     def go_back(self) -> None:
         while self.behind and not self.visit(self.behind[-1]):
@@ -222,10 +234,10 @@ class Session:
         term, standing, marks = found
         [known] = known_for_cards(self.project, [term])
         if self.selection and self.selection.overrule:
-            return Card(term, term.answers, marks, self.model, label_tags=term.tags, known=known)
+            return Card(term, term.answers, marks, self._model_for(term), label_tags=term.tags, known=known)
         # Other people's votes stay out of sight, or agreement would mean nothing.
         own = {
             label.answers: label.tags for label in standing.votes if label.annotator in self.project.own_keys
         }
         label, tags = own.popitem() if len(own) == 1 else ((), ())
-        return Card(term, label, marks, self.model, self.is_blind(term.text), tags, known)
+        return Card(term, label, marks, self._model_for(term), self.is_blind(term.text), tags, known)

@@ -17,7 +17,6 @@ from gui.common.layouts import Field, add_fields, column, form, row, scrolled
 from gui.common.widgets import Choice, TextBox, label, number_box
 from gui.common.workers import wait_for
 from gui.project.context import ProjectContext
-from gui.welcome.new_project import starter_descriptions
 
 
 class SettingsDialog(Dialog):
@@ -62,7 +61,12 @@ class SettingsDialog(Dialog):
 
     def _project_fields(self, context: ProjectContext) -> tuple[Field, ...]:
         self._settings = settings = read_settings(context.project)
-        self.starter = Choice(_("Start from"), starter_descriptions(), settings.starter)
+        starters = {
+            "general": _("Terms and names of all kinds"),
+            "names": _("Names of organisations and places, such as 中国石油化工集团"),
+            "none": _("Something else: learn from my labels alone"),
+        }
+        self.starter = Choice(_("Start from"), starters, settings.starter)
         self.kind = Choice(_("Kind of model"), {kind: kind_title(kind) for kind in KINDS}, settings.kind)
         self.retrain_after = number_box(
             _("Retrain after"), 0, 1_000_000, settings.retrain_after, " " + _("new labels")

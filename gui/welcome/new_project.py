@@ -3,26 +3,17 @@
 import re
 from pathlib import Path
 
-from PySide6.QtWidgets import QRadioButton, QWidget
+from PySide6.QtWidgets import QWidget
 
 from core.errors import UserError
 from core.i18n import _
-from core.models.kinds import DEFAULT_STARTER
 from core.preferences import Preferences, projects_folder
 from core.terms import checked_name, trim
 from db.store.location import EXTENSION
 from gui.common.dialogs import Dialog, choose_folder
-from gui.common.layouts import column, form, row
-from gui.common.widgets import TextBox, button, label
+from gui.common.layouts import form, row
+from gui.common.widgets import TextBox, button
 from gui.common.workers import wait_for
-
-
-def starter_descriptions() -> dict[str, str]:
-    return {
-        "general": _("Terms of all kinds, such as 环境影响评价"),
-        "names": _("Names of organisations and places, such as 中国石油化工集团"),
-        "none": _("Something else: learn from my labels alone"),
-    }
 
 
 class NewProjectDialog(Dialog):
@@ -33,21 +24,12 @@ class NewProjectDialog(Dialog):
         self.name = TextBox(_("Project name"), name or _("My terms"))
         self.folder = TextBox(_("Folder"), preferences.folder or str(projects_folder()))
         self.annotator = TextBox(_("Your name"), preferences.annotator)
-        self.starters = {key: QRadioButton(text) for key, text in starter_descriptions().items()}
-        self.starters[DEFAULT_STARTER].setChecked(True)
         browse = button(_("Choose…"), lambda: self.folder.setText(str(choose_folder(self, _("Folder")))))
         self.build(
             form(
                 (_("Project name"), self.name),
                 (_("Folder"), row((self.folder, 1), browse)),
                 (_("Your name"), self.annotator),
-            ),
-            label(_("What will you label?"), "heading"),
-            column(*self.starters.values()),
-            label(
-                _("This picks the model that suggests at first. It then learns from your labels."),
-                "muted",
-                wrap=True,
             ),
             ok=_("Create"),
             width=560,
@@ -67,6 +49,5 @@ class NewProjectDialog(Dialog):
         folder = projects_folder() / Path(trim(self.folder.text())).expanduser()
         folder.mkdir(parents=True, exist_ok=True)
         self.path = folder / f"{name}{EXTENSION}"
-        starter = next(key for key, choice in self.starters.items() if choice.isChecked())
-        wait_for(self, _("Making the project"), lambda _report: create_project(self.path, starter).close())
+        wait_for(self, _("Making the project"), lambda _report: create_project(self.path).close())
         self._preferences.annotator, self._preferences.folder = annotator, str(folder)

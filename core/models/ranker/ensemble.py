@@ -33,7 +33,7 @@ def _design_matrix(members: Sequence[np.ndarray]) -> np.ndarray:
 def mixed(members: Sequence[np.ndarray], weights: np.ndarray) -> np.ndarray:
     """The ensemble's log-probabilities, as (forms, slots)."""
     scores = np.where(members[0] > IMPOSSIBLE / 2, _design_matrix(members) @ weights, IMPOSSIBLE)
-    scores[:, 1:] = log_softmax(scores[:, 1:])
+    scores[:, 1:] = np.where(members[0][:, 1:] > IMPOSSIBLE / 2, log_softmax(scores[:, 1:]), IMPOSSIBLE)
     return log_softmax(scores)
 
 

@@ -1,11 +1,16 @@
-"""The ranker's reasons in a linguist's words: precedents among the labels, and what the word lists hold."""
+"""The ranker's reasons in a linguist's words: precedents, and what the word lists hold.
 
+A sentence is given only on the side that it reads for.
+"""
+
+import math
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
 from core.i18n import _, run_on
 from core.models.base import Evidence
+from core.models.hashing import HashTable
 from core.models.ranker import precedents
 from core.models.ranker.features.group import Explained, FeatureGroup
 from core.models.ranker.pool import Pool
@@ -21,31 +26,81 @@ def ranker_evidence(
     log_odds_without: Callable[[str], float],
 ) -> Iterator[Evidence]:
     """Add to `reasons`, which are one about NULL and then one for each word."""
-    pool, slot, _abbreviation, tables = explained
-    by_word = precedents.word_queries(pool)[0]
-    tallies = [precedents.tally(table, by_word) for table in tables]
-    alike, abbreviated, null = (np.sum(counts, axis=0, dtype=int)[0] for counts in zip(*tallies, strict=True))
-
-    whether, *words = reasons
-    head = _("Labelled terms with “{word}” that have no abbreviation: {count} of {total}.").format(
-        total=abbreviated[-1] + null[-1], word=_last_word(pool), count=null[-1]
-    )
-    yield _with_sentence(whether, head) if abbreviated[-1] + null[-1] > 1 else whether
-    for reason, count, total in zip(words, alike[slot], abbreviated, strict=False):
-        precedent = _("Labelled abbreviations that do the same: {count} of {total}.")
-        yield _with_sentence(reason, precedent.format(count=count, total=total)) if total > 1 else reason
-
+    pool, slot = explained.pool, explained.slot
+    yield from _with_starter_precedents(explained, reasons)
+    yield from own_precedents(pool, slot, explained.own_tables)
     odds = log_odds_without("")
     for group in groups:
-        if (text := group.explain(explained)) and abs(
-            weight := odds - log_odds_without(group.name)
-        ) > _SLIGHT:
-            yield Evidence(text, weight)
+        if finding := group.explain(explained):
+            weight = odds - log_odds_without(group.name)
+            if abs(weight) > _SLIGHT and finding.supports == (weight > 0):
+                yield Evidence(finding.text, weight)
 
 
-def _with_sentence(reason: Evidence, sentence: str) -> Evidence:
-    return reason._replace(text=run_on(reason.text, sentence))
+def own_precedents(pool: Pool, slot: int, tables: Sequence[HashTable]) -> Iterator[Evidence]:
+    """What the project's labels did with the form's words. Weights are the log-odds of the counts."""
+    alike, abbreviated, null = _counts(pool, slot, tables)
+    words, is_null = _words(pool), pool.masks[0, slot] == 0
+    if null[-1] > abbreviated[-1]:
+        text = _("Your labels with “{word}” that have no abbreviation: {count} of {total}.")
+        yield _counted(text, words[-1], null[-1], abbreviated[-1], supports=is_null)
+    elif is_null and abbreviated[-1] > null[-1]:
+        text = _("Your labels with “{word}” that have an abbreviation: {count} of {total}.")
+        yield _counted(text, words[-1], abbreviated[-1], null[-1], supports=False)
+    for word, same, other in () if is_null else zip(words, alike, abbreviated - alike, strict=True):
+        if same > other:
+            text = _("Your labels that treat “{word}” the same way: {count} of {total}.")
+            yield _counted(text, word, same, other, supports=True)
+        elif other > same:
+            text = _("Your labels that treat “{word}” another way: {count} of {total}.")
+            yield _counted(text, word, other, same, supports=False)
 
 
-def _last_word(pool: Pool) -> str:
-    return pool.batch.forms[0].text[-pool.batch.word_length[0, -1] :]
+def _counted(text: str, word: str, count: int, others: int, supports: bool) -> Evidence:
+    weight = math.log((count + 0.2) / (others + 0.2))
+    return Evidence(
+        text.format(word=word, count=count, total=count + others), weight if supports else -weight
+    )
+
+
+def _with_starter_precedents(explained: Explained, reasons: Sequence[Evidence]) -> Iterator[Evidence]:
+    """A count is added to a reason where most of the starter's examples bear that reason out."""
+    alike, abbreviated, null = _counts(explained.pool, explained.slot, explained.starter_tables)
+    whether, *by_word = reasons
+    if (explained.abbreviation is None) == (whether.weight >= 0):
+        text = _("The starter's examples with “{word}” that have no abbreviation: {count} of {total}.")
+        count = null[-1]
+    else:
+        text = _("The starter's examples with “{word}” that have an abbreviation: {count} of {total}.")
+        count = abbreviated[-1]
+    yield _borne_out(whether, text, count, abbreviated[-1] + null[-1], _words(explained.pool)[-1])
+    for reason, same, total in zip(by_word, alike, abbreviated, strict=False):
+        if reason.weight >= 0:
+            yield _borne_out(
+                reason, _("The starter's examples that do the same: {count} of {total}."), same, total
+            )
+        else:
+            text = _("The starter's examples that differ from this answer: {count} of {total}.")
+            yield _borne_out(reason, text, total - same, total)
+
+
+def _borne_out(reason: Evidence, text: str, count: int, total: int, word: str = "") -> Evidence:
+    if total < 2 or 2 * count <= total:
+        return reason
+    return reason._replace(text=run_on(reason.text, text.format(word=word, count=count, total=total)))
+
+
+def _counts(pool: Pool, slot: int, tables: Sequence[HashTable]) -> np.ndarray:
+    """(3, words): precedents that treat the word as the slot does, that abbreviate, and that are NULL."""
+    query = precedents.word_queries(pool)[0]
+    counts = np.zeros((3, query.contexts.shape[1]), int)
+    for alike, abbreviated, null in (precedents.tally(table, query) for table in tables):
+        counts += np.array([alike[0, slot], abbreviated[0], null[0]], int)
+    # A large table drops what it met once, so its counts need not add up.
+    counts[0] = np.minimum(counts[0], counts[1])
+    return counts
+
+
+def _words(pool: Pool) -> list[str]:
+    text, starts = pool.batch.forms[0].text, np.flatnonzero(pool.batch.begins_word[0])
+    return [text[start : start + pool.batch.word_length[0, start]] for start in starts]

@@ -1,8 +1,9 @@
-"""The default model. A CRF proposes candidates, and a small network ranks them together with NULL.
+"""A ranker. A CRF proposes candidates, and a small network ranks them together with NULL.
 
 On top of a starter, the CRF adds to the starter's scores, and the starter is a member of the ensemble.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -21,7 +22,7 @@ from core.models.ranker.pool import Pool
 from core.models.tagging.base_model import SHORTLIST, BatchedModel, Origin, mask_of
 from core.models.tagging.batch import Batch
 from core.models.tagging.lattice import IMPOSSIBLE, Lattice, Shortlist
-from core.models.tagging.non_chinese import non_chinese_penalties
+from core.models.tagging.well_formed import ill_formed_penalties
 from core.models.tagging.word_evidence import heaviest, word_evidence
 from core.terms import MAX_TERM_LENGTH, Form
 
@@ -59,21 +60,22 @@ class EncodedBatch:
     batch: Batch
     keys: np.ndarray  # (templates, forms, characters)
     starter: "Ranker | None" = None
-    starter_batch: Batch | None = None
+    # The same forms as the starter reads them.
+    for_starter: "EncodedBatch | None" = None
     starter_lattice: Lattice | None = None
 
     @classmethod
-    def of(cls, batch: Batch, starter: "Ranker | None") -> "EncodedBatch":
-        own = cls(batch, generator.generator_keys(batch))
+    def of(cls, batch: Batch, starter: "Ranker | None", keys: np.ndarray | None = None) -> "EncodedBatch":
+        keys = generator.generator_keys(batch) if keys is None else keys
         if starter is None:
-            return own
+            return cls(batch, keys)
         theirs = batch.segmented_by(starter.segmenter)
-        encoded = own if theirs is batch else cls.of(theirs, None)
-        return cls(batch, own.keys, starter, theirs, encoded.lattice(starter.first_stage, starter.scaling))
+        encoded = cls.of(theirs, starter.starter, keys if theirs is batch else None)
+        return cls(batch, keys, starter, encoded, encoded.lattice(starter.first_stage, starter.scaling))
 
     def prior(self, scaling: StarterScaling) -> Lattice:
         if self.starter_lattice is None:
-            return Lattice(non_chinese_penalties(self.batch), np.zeros(self.batch.size))
+            return Lattice(ill_formed_penalties(self.batch), np.zeros(self.batch.size))
         scaled = self.starter_lattice.scaled(scaling.taggings)
         odds = null_log_odds(self.starter_lattice)
         return Lattice(scaled.steps, scaled.log_abbreviated + scaling.null * odds + scaling.null_bias)
@@ -85,12 +87,11 @@ class EncodedBatch:
         return Pool(self.batch, self.lattice(first_stage, scaling).shortlist(self.batch, count))
 
     def starter_scores(self, pool: Pool, ignored: str = "") -> list[np.ndarray]:
-        if not (self.starter and self.starter_batch and self.starter_lattice):
+        if not (self.starter and self.for_starter and self.starter_lattice):
             return []
         scores = np.where(pool.shortlist.used, self.starter_lattice.log_probabilities(pool.masks), IMPOSSIBLE)
-        return [
-            self.starter.rerank(Pool(self.starter_batch, pool.shortlist._replace(scores=scores)), [], ignored)
-        ]
+        theirs = Pool(self.for_starter.batch, pool.shortlist._replace(scores=scores))
+        return [self.starter.rerank(theirs, self.for_starter.starter_scores(theirs, ignored), ignored)]
 
 
 def null_log_odds(lattice: Lattice) -> np.ndarray:
@@ -99,7 +100,11 @@ def null_log_odds(lattice: Lattice) -> np.ndarray:
 
 def base_ranker(starter: BatchedModel | None) -> "Ranker | None":
     """The starter, if a ranker can build on it directly. Any other is mixed in afterwards."""
-    return starter if isinstance(starter, Ranker) and starter.origin.starter is None else None
+    return (
+        starter
+        if isinstance(starter, Ranker) and starter.includes_starter == bool(starter.origin.starter)
+        else None
+    )
 
 
 class Ranker(BatchedModel):
@@ -119,10 +124,17 @@ class Ranker(BatchedModel):
         self.first_stage = first_stage
         self.second_stage = second_stage
         self.label_keys = label_keys
+        # "Why?" tells a bundled model's precedents from the project's own.
+        self.is_bundled = False
 
     @property
     def includes_starter(self) -> bool:
         return self.starter is not None
+
+    @property
+    def lineage(self) -> list["Ranker"]:
+        """Itself, and the rankers that it builds on."""
+        return [self, *(self.starter.lineage if self.starter else [])]
 
     def shortlist(self, batch: Batch, count: int) -> Shortlist:
         encoded = EncodedBatch.of(batch, self.starter)
@@ -141,7 +153,10 @@ class Ranker(BatchedModel):
         return ensemble.mixed(members, self.second_stage.mix)
 
     def explain(self, form: Form, candidate: Candidate) -> list[Evidence]:
-        rivals = self.predict([form], SHORTLIST + 1)[0]
+        return heaviest(self.reasons(form, candidate, self.predict([form], SHORTLIST + 1)[0]))
+
+    def reasons(self, form: Form, candidate: Candidate, rivals: Sequence[Candidate]) -> list[Evidence]:
+        """`rivals` are the candidates of the whole model, of which this ranker may be a part."""
         reasons = word_evidence(self.words(form), candidate, rivals)
         if len(form.text) < 2:
             return reasons
@@ -149,24 +164,24 @@ class Ranker(BatchedModel):
         pool = encoded.pool(self.first_stage, self.scaling, SHORTLIST + 1)
         slots = np.flatnonzero((pool.masks[0] == mask_of(candidate.tags)) & pool.shortlist.used[0])
         if not len(slots):
-            return heaviest(reasons)
+            return reasons
 
         def log_odds_without(group: str) -> float:
             scores = self.rerank(pool, encoded.starter_scores(pool, group), group)[0]
             return float(scores[slots[0]] - np.logaddexp.reduce(np.delete(scores, slots[0])))
 
-        tables = [each.first_stage.precedents for each in (self, self.starter) if each]
-        explained = Explained(pool, slots[0], candidate.abbreviation, tables)
-        return heaviest(
-            ranker_evidence(explained, reasons, self.second_stage.features.groups, log_odds_without)
+        own, bundled = (
+            [each.first_stage.precedents for each in self.lineage if each.is_bundled == wanted]
+            for wanted in (False, True)
         )
+        explained = Explained(pool, slots[0], candidate.abbreviation, own, bundled)
+        return list(ranker_evidence(explained, reasons, self.second_stage.features.groups, log_odds_without))
 
     def contents(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-        # The saved names "trust" and "lessons" can change only with the version.
-        return {"shortest": self.second_stage.shortest}, {
-            "trust": np.array(self.scaling, np.float64),
+        return {"layer": "ranker", "shortest": self.second_stage.shortest, "bundled": int(self.is_bundled)}, {
+            "starter_scaling": np.array(self.scaling, np.float64),
             "mix": self.second_stage.mix,
-            "lessons": self.label_keys,
+            "label_keys": self.label_keys,
             **self.first_stage.weights.arrays(),
             **self.first_stage.precedents.arrays("precedents", np.uint16),
             **self.second_stage.network._asdict(),
@@ -175,7 +190,9 @@ class Ranker(BatchedModel):
     @classmethod
     def load(cls, artefact: Artefact, origin: Origin, features: FeatureSet = STANDARD_FEATURES) -> "Ranker":
         scaling = StarterScaling(
-            *artefact_fields.array(artefact, "trust", np.float64, len(StarterScaling._fields)).tolist()
+            *artefact_fields.array(
+                artefact, "starter_scaling", np.float64, len(StarterScaling._fields)
+            ).tolist()
         )
         precedents = HashTable.load(artefact, "precedents", np.uint16, 1)
         shapes = Network.shapes(features.width)
@@ -189,10 +206,12 @@ class Ranker(BatchedModel):
             int(artefact_fields.number(artefact, "shortest", 2, MAX_TERM_LENGTH)),
         )
         first_stage = FirstStage(Weights.load(artefact, generator.COLUMNS), precedents)
-        return cls(
+        ranker = cls(
             origin,
             scaling,
             first_stage,
             second_stage,
-            artefact_fields.array(artefact, "lessons", np.int64, None),
+            artefact_fields.array(artefact, "label_keys", np.int64, None),
         )
+        ranker.is_bundled = bool(artefact_fields.number(artefact, "bundled", 0, 1))
+        return ranker

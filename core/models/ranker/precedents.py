@@ -60,6 +60,7 @@ def form_query(pool: Pool) -> Query:
     words = batch.words_after[:, :1]
     tail = pool.masks >> np.uint64(max(batch.length - 2, 0))
     words_used = np.sum((pool.word_patterns > 0) << np.arange(pool.word_patterns.shape[2]), axis=2)
+    words_used_at_end, head = (words_used << 3) >> words, words_used & 3
     pairs = [
         (shape, pool.masks),
         (combine(shape, last_word), pool.masks),
@@ -72,6 +73,13 @@ def form_query(pool: Pool) -> Query:
         (last_character, combine(pool.lengths, tail)),
         (combine(first_word), combine(pool.lengths, pool.word_patterns[..., 0])),
         (combine(words, batch.length), pool.lengths),
+        (last_word, pool.ending(2)),
+        (last_character, combine(pool.ending(1), pool.word_patterns[..., 0] > 0)),
+        (
+            combine(last_word, batch.of_previous_word(batch.word)[:, -1:]),
+            combine(tail, words_used_at_end, head),
+        ),
+        (combine(last_word, batch.pos[:, :1], words), combine(head, np.bitwise_count(words_used), tail)),
     ]
     contexts = np.hstack([combine(context, 20 + number) for number, (context, _outcome) in enumerate(pairs)])
     outcomes = np.dstack([outcome.astype(np.uint64) for _context, outcome in pairs])
@@ -90,14 +98,14 @@ def observations(answers: Pool) -> np.ndarray:
     """The keys to count for labels, given as a pool with one slot a form."""
     abbreviated = answers.masks > 0
     keys = [answer_keys(answers.shortlist.hashes)[abbreviated], pair_keys(answers)[answers.has_pair]]
-    for contexts, present, outcomes in (
-        *word_queries(answers),
-        *span_queries(answers),
-        form_query(answers),
-    ):
-        keys.append(keys_of(combine(contexts, np.where(abbreviated, _ANY, _NULL)))[present])
-        keys.append(keys_of(combine(contexts, outcomes[:, 0]))[present & abbreviated])
-    return np.concatenate(keys)
+    queries = (*word_queries(answers), *span_queries(answers), form_query(answers))
+    return np.concatenate([*keys, *(observed_in(answers, query) for query in queries)])
+
+
+def observed_in(answers: Pool, query: Query) -> np.ndarray:
+    abbreviated, (contexts, present, outcomes) = answers.masks > 0, query
+    whether = keys_of(combine(contexts, np.where(abbreviated, _ANY, _NULL)))[present]
+    return np.concatenate([whether, keys_of(combine(contexts, outcomes[:, 0]))[present & abbreviated]])
 
 
 def count(observed: Sequence[np.ndarray], at_least: int = 1) -> HashTable:
@@ -112,8 +120,9 @@ def times(table: HashTable, keys: np.ndarray) -> np.ndarray:
 
 def tally(table: HashTable, query: Query) -> Tally:
     contexts, present, outcomes = query
-    return Tally(
-        times(table, keys_of(combine(contexts[:, None], outcomes))) * present[:, None],
-        times(table, keys_of(combine(contexts, _ANY))) * present,
-        times(table, keys_of(combine(contexts, _NULL))) * present,
-    )
+    abbreviated, null = (times(table, keys_of(combine(contexts, each))) * present for each in (_ANY, _NULL))
+    # Most long contexts were never met, and then no outcome need be looked up.
+    forms, met = np.nonzero(abbreviated)
+    alike = np.zeros(outcomes.shape, np.float32)
+    alike[forms, :, met] = times(table, keys_of(combine(contexts[forms, met, None], outcomes[forms, :, met])))
+    return Tally(alike, abbreviated, null)

@@ -4,6 +4,7 @@ The network and the mix learn from candidates proposed without the label in quer
 """
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -30,7 +31,7 @@ from core.terms import fingerprint
 
 FOLDS = 5
 # More lists than this cost the network time and memory, and teach it little.
-MOST_LISTS = 40_000
+MOST_LISTS = 80_000
 # With fewer lists than this, the network's weight in the ensemble is set by cross-validation.
 CROSS_VALIDATE_BELOW = 5000
 NETWORK_FOLDS = 3
@@ -61,14 +62,10 @@ def train_ranker(task: Task, features: FeatureSet = STANDARD_FEATURES) -> Ranker
     """A starter must have the same `features`, since the network starts from the starter's."""
     origin, labels, report = task.origin, task.labels, task.report
     starter = base_ranker(origin.starter)
-    label_keys = np.array([_label_key(label) for label in labels], np.int64)
+    label_keys = _label_keys(labels)
     if starter:
         # The starter's own rows teach nothing new, and would make it look better than it is.
-        labels = [
-            label
-            for label, old in zip(labels, np.isin(label_keys, starter.label_keys), strict=True)
-            if not old
-        ]
+        labels = list(compress(labels, ~learned_by([starter], labels)))
     parts = []
     for fold in range(FOLDS):
         report(Progress(_("Reading the labels"), 0.0))
@@ -86,8 +83,17 @@ def train_ranker(task: Task, features: FeatureSet = STANDARD_FEATURES) -> Ranker
     )
 
 
-def _label_key(label: Label) -> int:
-    return fingerprint(f"{label.form.text}\t{label.mask}")
+def learned_by(rankers: Sequence[Ranker], labels: Sequence[Label]) -> np.ndarray:
+    """Whether any of the rankers was trained on each label, with the same answer."""
+    keys, learned = _label_keys(labels), np.zeros(len(labels), bool)
+    for known in (each.label_keys for ranker in rankers for each in ranker.lineage):
+        if len(known):
+            learned |= known.take(np.searchsorted(known, keys), mode="clip") == keys
+    return learned
+
+
+def _label_keys(labels: Sequence[Label]) -> np.ndarray:
+    return np.array([fingerprint(f"{label.form.text}\t{label.mask}") for label in labels], np.int64)
 
 
 def _fold_of(label: Label) -> int:
@@ -124,7 +130,7 @@ def _fit_first_stage(
         np.concatenate([np.empty(0, np.uint32), *(np.unique(each.encoded.keys) for each in parts)])
     )
     rows = [_rows(part, known, scaling) for part in parts]
-    observed = [precedents.observations(_answers(part.labelled)) for part in parts]
+    observed = [precedents.observations(answer_pool(part.labelled)) for part in parts]
     count = sum(len(each.masks) for each in rows)
     folds = min(FOLDS, -(-MOST_LISTS * FOLDS // max(count, 1)))
 
@@ -152,7 +158,8 @@ def _rows(part: _FoldBatch, known: np.ndarray, scaling: StarterScaling) -> gener
     return generator.Rows(features, part.labelled.masks, prior.steps, prior.null)
 
 
-def _answers(labelled: Labelled) -> Pool:
+def answer_pool(labelled: Labelled) -> Pool:
+    """A pool whose one slot holds each form's answer."""
     masks = labelled.masks[:, None]
     return Pool(labelled.batch, Shortlist(masks, answer_hashes(labelled.batch, masks), np.zeros(masks.shape)))
 

@@ -27,7 +27,7 @@ class Blend(BatchedModel):
         own, inherited = _both(self.tagger, self.starter, batch, count)
         own = own._replace(scores=own.scores + np.log(self.share))
         inherited = inherited._replace(scores=inherited.scores + np.log1p(-self.share))
-        return merge_duplicates(Shortlist(*(np.hstack(pair) for pair in zip(own, inherited, strict=True))))
+        return merge_duplicates(Shortlist.joined([own, inherited]))
 
     def contents(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         meta, arrays = self.tagger.contents()

@@ -8,8 +8,9 @@ from core import artefact_fields
 from core.artefact import Artefact
 from core.models.tagging.base_model import BatchedModel, Origin
 from core.models.tagging.batch import Batch
-from core.models.tagging.lattice import Shortlist, answer_hashes
+from core.models.tagging.lattice import Shortlist, abbreviates, answer_hashes
 from core.models.tagging.training_data import Task
+from core.models.tagging.well_formed import repaired
 
 
 class Heuristic(BatchedModel):
@@ -24,6 +25,9 @@ class Heuristic(BatchedModel):
         # Where every word is one character, the rule would shorten nothing; it still may not say NULL.
         kept[kept.all(axis=1), -1] = False
         masks = (kept.astype(np.uint64) << batch.position.astype(np.uint64)).sum(axis=1, keepdims=True)
+        masks = repaired(batch, masks)
+        # Only a term that cannot be cut anywhere, such as H1N1, is left with NULL.
+        masks *= abbreviates(masks, batch.length)
         return Shortlist(masks, answer_hashes(batch, masks), np.full(masks.shape, np.log(self.confidence)))
 
     def contents(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:

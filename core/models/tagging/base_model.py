@@ -13,8 +13,8 @@ from core.artefact import Artefact
 from core.models.base import Candidate, Evidence, Model
 from core.models.tagging.batch import Batch, same_length_groups, words_of
 from core.models.tagging.lattice import Lattice, Shortlist
-from core.models.tagging.non_chinese import non_chinese_penalties
 from core.models.tagging.versions import requirements
+from core.models.tagging.well_formed import ill_formed_penalties
 from core.models.tagging.word_evidence import heaviest, word_evidence
 from core.segmentation.base import Segmenter
 from core.tags import NULL, PRODUCE, SKIP
@@ -30,6 +30,8 @@ class Origin:
     segmenter: Segmenter
     seen: np.ndarray
     starter: "BatchedModel | None" = None
+    # Those of a mixture.
+    experts: "Sequence[BatchedModel]" = ()
 
 
 class BatchedModel(Model):
@@ -65,8 +67,7 @@ class BatchedModel(Model):
         length = len(forms[0].text)
         if length < 2:
             return [[Candidate(None, NULL * length, 1.0)] for _form in forms]
-        found = self.shortlist(Batch(forms, self.segmenter), max(SHORTLIST, min(top, 1000)))
-        found = found.select(np.argsort(-found.scores, axis=1, kind="stable")[:, :top])
+        found = self.shortlist(Batch(forms, self.segmenter), max(SHORTLIST, min(top, 1000))).best(top)
         probabilities = np.exp(np.minimum(found.scores, 0)).tolist()
         rows = zip(forms, found.masks.tolist(), probabilities, found.used.sum(axis=1).tolist(), strict=True)
         return [
@@ -85,8 +86,8 @@ class BatchedModel(Model):
 
     def has_seen(self, texts: Sequence[str]) -> list[bool]:
         seen = np.isin(np.array([fingerprint(text) for text in texts], np.int64), self.origin.seen)
-        if self.origin.starter:
-            seen |= np.array(self.origin.starter.has_seen(texts), bool)
+        for part in filter(None, (self.origin.starter, *self.origin.experts)):
+            seen |= np.array(part.has_seen(texts), bool)
         return seen.tolist()
 
     @cached_property
@@ -95,6 +96,7 @@ class BatchedModel(Model):
         parts = {"segmenter": self.segmenter.artefact}
         if self.origin.starter:
             parts["starter"] = self.origin.starter.artefact
+        parts |= {f"expert {number}": each.artefact for number, each in enumerate(self.origin.experts)}
         return Artefact(
             self.kind, requirements(self.kind) | meta, {"seen": self.origin.seen, **arrays}, parts
         )
@@ -111,7 +113,7 @@ class Tagger(BatchedModel):
 
     def shortlist(self, batch: Batch, count: int) -> Shortlist:
         lattice = self.lattice(batch).scaled(self.inverse_temperature)
-        return Lattice(lattice.steps + non_chinese_penalties(batch), lattice.null).shortlist(batch, count)
+        return Lattice(lattice.steps + ill_formed_penalties(batch), lattice.null).shortlist(batch, count)
 
 
 def mask_of(tags: str) -> int:

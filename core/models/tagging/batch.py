@@ -6,24 +6,34 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from core.chinese import simplified
+from core.chinese import ordinary, simplified
 from core.models import lexicon
 from core.models.hashing import BASE, code_points, text_hash
 from core.segmentation.base import Segmenter
-from core.terms import Form, Word
+from core.terms import Form, Word, word_spans
 
 # Bounds the memory of one step, however many forms there are.
-CHARACTERS_PER_BATCH = 2048
+CHARACTERS_PER_BATCH = 4096
 LONGEST_SPAN = 6
+_CHARACTER_ARRAYS = (
+    *("characters", "position", "word", "pos", "word_length", "offset"),
+    *("words_before", "words_after", "begins_word", "ends_word"),
+)
 
 
 def words_of(form: Form, segmenter: Segmenter) -> list[Word]:
     """The form's own words if it has any, with missing parts of speech filled in."""
     if not form.words or "".join(word.text for word in form.words) != form.text:
-        return segmenter.cut(form.text)
+        read = ordinary(form.text)
+        words = segmenter.cut(read)
+        return (
+            words
+            if read == form.text
+            else [Word(form.text[span], word.pos) for word, span in word_spans(words)]
+        )
     # A compound takes the part of speech of its head, which comes last.
     return [
-        word if word.pos else Word(word.text, segmenter.cut(word.text)[-1].pos)
+        word if word.pos else Word(word.text, segmenter.cut(ordinary(word.text))[-1].pos)
         for word in form.words
         if word.text
     ]
@@ -52,16 +62,17 @@ def shifted(values: np.ndarray, by: int) -> np.ndarray:
 
 @lru_cache(maxsize=100_000)
 def _describe(word: Word) -> tuple[int, int, int]:
-    return len(word.text), text_hash(simplified(word.text)), text_hash(word.pos)
+    return len(word.text), text_hash(simplified(ordinary(word.text))), text_hash(word.pos)
 
 
 class Batch:
-    """Arrays are (forms, characters). Models see simplified characters; `forms` keeps the user's own."""
+    """Arrays are (forms, characters). Models see ordinary simplified characters; `forms` has the user's."""
 
     def __init__(self, forms: Sequence[Form], segmenter: Segmenter) -> None:
         self.forms = forms
         self.segmenter = segmenter
-        self.characters = code_points([simplified(form.text) for form in forms])
+        self.texts = [simplified(ordinary(form.text)) for form in forms]
+        self.characters = code_points(self.texts)
         self.size, self.length = shape = self.characters.shape
         self.position = np.broadcast_to(np.arange(self.length), shape)
 
@@ -76,6 +87,17 @@ class Batch:
         self.words_after = owner[:, -1:] - owner
         self.begins_word = self.offset == 0
         self.ends_word = self.offset == self.word_length - 1
+
+    def select(self, rows: np.ndarray) -> "Batch":
+        """The forms at these ascending rows, without segmenting them again."""
+        if len(rows) == self.size:
+            return self
+        chosen = Batch.__new__(Batch)
+        chosen.forms, chosen.texts = [self.forms[row] for row in rows], [self.texts[row] for row in rows]
+        chosen.segmenter, chosen.size, chosen.length = self.segmenter, len(rows), self.length
+        for name in _CHARACTER_ARRAYS:
+            setattr(chosen, name, getattr(self, name)[rows])
+        return chosen
 
     def segmented_by(self, segmenter: Segmenter) -> "Batch":
         same = segmenter.artefact.checksum == self.segmenter.artefact.checksum

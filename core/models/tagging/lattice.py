@@ -1,5 +1,6 @@
 """Scores of every valid tagging of a batch, and the search for the best ones."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -7,13 +8,14 @@ import numpy as np
 
 from core.models.hashing import BASE
 from core.models.tagging.batch import Batch
+from core.models.tagging.well_formed import repaired
 
 # Marks an unused slot. Finite, so that sums and differences of scores stay numbers.
 IMPOSSIBLE = -1e12
 
 
 class Shortlist(NamedTuple):
-    """Distinct answers, each array as (forms, slots). Slot 0 is NULL, which keeps no character."""
+    """Distinct answers, each array as (forms, slots). NULL keeps no character."""
 
     masks: np.ndarray  # bit i is set if character i is kept
     hashes: np.ndarray
@@ -27,11 +29,32 @@ class Shortlist(NamedTuple):
         rows = np.arange(len(slots))[:, None]
         return Shortlist(*(values[rows, slots] for values in self))
 
+    def best(self, count: int) -> "Shortlist":
+        return self.select(np.argsort(-self.scores, axis=1, kind="stable")[:, :count])
+
+    def spread(self, rows: np.ndarray, size: int) -> "Shortlist":
+        """As those rows of a larger batch, whose other rows have no answers."""
+        shape = size, self.masks.shape[1]
+        spread = Shortlist(np.zeros(shape, np.uint64), np.zeros(shape, np.uint64), np.full(shape, IMPOSSIBLE))
+        for target, values in zip(spread, self, strict=True):
+            target[rows] = values
+        return spread
+
+    @classmethod
+    def joined(cls, shortlists: Sequence["Shortlist"]) -> "Shortlist":
+        """Side by side, so an answer may repeat."""
+        return cls(*map(np.hstack, zip(*shortlists, strict=True)))
+
 
 def kept_characters(masks: np.ndarray, length: int) -> np.ndarray:
     """Masks as 0 or 1 for each character, along a new last axis."""
     as_bytes = np.ascontiguousarray(masks, "<u8")[..., None].view(np.uint8)
     return np.unpackbits(as_bytes, axis=-1, count=length, bitorder="little")
+
+
+def abbreviates(masks: np.ndarray, length: int) -> np.ndarray:
+    """Whether each mask keeps some characters and skips some."""
+    return (masks != 0) & (masks != np.uint64((1 << length) - 1))
 
 
 def answer_hashes(batch: Batch, masks: np.ndarray) -> np.ndarray:
@@ -126,13 +149,16 @@ class Lattice:
     def shortlist(self, batch: Batch, count: int) -> Shortlist:
         """NULL, then up to `count` abbreviations, best first, with their log-probabilities."""
         masks, scores = self.best_taggings(count + 2)
-        valid = (masks != 0) & (masks != np.uint64((1 << self.length) - 1))
-        scores = np.where(valid, scores - self.log_total[:, None], IMPOSSIBLE)
+        # An invalid tagging has no share of the probability, even if repairing would make it valid.
+        valid = abbreviates(masks, self.length)
+        masks = repaired(batch, masks)
+        scores = np.where(
+            valid & abbreviates(masks, self.length), scores - self.log_total[:, None], IMPOSSIBLE
+        )
         found = merge_duplicates(Shortlist(masks, answer_hashes(batch, masks), scores))
-        found = found.select(np.argsort(-found.scores, axis=1, kind="stable")[:, :count])
         nothing = np.zeros((self.size, 1), np.uint64)
-        null = (nothing, nothing, (self.null - self.log_total)[:, None])
-        return Shortlist(*(np.hstack(pair) for pair in zip(null, found, strict=True)))
+        null = Shortlist(nothing, nothing, (self.null - self.log_total)[:, None])
+        return Shortlist.joined([null, found.best(count)])
 
 
 def merge_duplicates(shortlist: Shortlist) -> Shortlist:

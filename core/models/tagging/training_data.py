@@ -12,7 +12,7 @@ from core.models.tagging.lattice import Shortlist, answer_hashes, kept_character
 from core.progress import Reporter
 from core.segmentation.base import Segmenter
 from core.tags import NULL, PRODUCE, SKIP, TAGS, tags_of
-from core.terms import MAX_TERM_LENGTH, Example, Form
+from core.terms import MAX_TERM_LENGTH, Example, Form, fingerprint
 
 
 class Label(NamedTuple):
@@ -61,6 +61,11 @@ def labels_of(examples: Sequence[Example]) -> list[Label]:
         for answer in example.answers
         if (tags := tags_of(example.form.text, answer, example.tags))
     ]
+
+
+def forms_of(labels: Sequence[Label]) -> np.ndarray:
+    """Their sorted fingerprints."""
+    return np.unique(np.array([fingerprint(label.form.text) for label in labels], np.int64))
 
 
 def in_batches(labels: Sequence[Label], segmenter: Segmenter) -> list[Labelled]:

@@ -8,9 +8,6 @@ from core.artefact import Artefact, DamagedModel, OutdatedModel
 from core.models import lexicon
 from core.models.kinds import KINDS
 
-# Release 0.1.0 had this one, and its models name none.
-_FIRST_LEXICON = "d9fe224a9f5acc837e47ed194bf6358869e6d56f6bad2be96b0f871a74e9ea07"
-
 
 def requirements(kind: str) -> dict[str, Any]:
     """What a model that is trained now states in its artefact."""
@@ -22,11 +19,9 @@ def require_current(artefact: Artefact) -> None:
     """Reads nothing but the stated requirements, since an outdated model's arrays may have any layout."""
     if artefact.kind not in KINDS or not isinstance(artefact.meta, dict):
         raise DamagedModel
-    stated = {
-        "format": artefact_fields.number(artefact, "format", 1, 1e6),
-        "lexicon": artefact.meta.get("lexicon", _FIRST_LEXICON),
-    }
-    if not re.fullmatch("[0-9a-f]{64}", str(stated["lexicon"])):
-        raise DamagedModel
-    if not requirements(artefact.kind).items() <= stated.items():
+    kind = KINDS[artefact.kind]
+    if artefact_fields.number(artefact, "format", 1, 1e6) != kind.version:
         raise OutdatedModel
+    if kind.uses_lexicon and artefact.meta.get("lexicon") != lexicon.checksum():
+        is_checksum = re.fullmatch("[0-9a-f]{64}", str(artefact.meta.get("lexicon")))
+        raise OutdatedModel if is_checksum else DamagedModel

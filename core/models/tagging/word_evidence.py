@@ -1,12 +1,13 @@
 """Reasons for a suggestion that any model can give: how it would treat each word."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from core.i18n import _
 from core.models.base import Candidate, Evidence
 from core.tags import PRODUCE, SKIP, answer_of
-from core.terms import Word, word_spans
+from core.terms import Answer, Word, word_spans
 
 MOST_REASONS = 6
 # Keeps the odds finite where a model is certain.
@@ -18,20 +19,41 @@ def heaviest(reasons: Iterable[Evidence]) -> list[Evidence]:
 
 
 def word_evidence(words: Sequence[Word], candidate: Candidate, rivals: Sequence[Candidate]) -> list[Evidence]:
-    """Weights are the log-odds, among the model's candidates, of each choice that `candidate` makes."""
+    """Each choice that `candidate` makes, with its log-odds against the likeliest other among `rivals`."""
     if len(candidate.tags) < 2:
         return [Evidence(_("A single character cannot be shortened."), _log_odds(1, 0))]
     abbreviations = [rival for rival in rivals if rival.abbreviation is not None]
     shortened = sum(rival.probability for rival in abbreviations)
     null = sum(rival.probability for rival in rivals if rival.abbreviation is None)
+    if shortened > null:
+        whether = _("Terms of this kind have an abbreviation.")
+    else:
+        whether = _("Terms of this kind have no abbreviation.")
     if candidate.abbreviation is None:
-        return [Evidence(_("Terms of this kind have no abbreviation."), _log_odds(null, shortened))]
-    reasons = [Evidence(_("Terms of this kind have an abbreviation."), _log_odds(shortened, null) / 2)]
+        return [Evidence(whether, _log_odds(null, shortened))]
+    reasons = [Evidence(whether, _log_odds(shortened, null) / 2)]
     for word, span in word_spans(words):
-        tags = candidate.tags[span]
-        alike = sum(rival.probability for rival in abbreviations if rival.tags[span] == tags)
-        reasons.append(Evidence(describe_choice(word.text, tags), _log_odds(alike, shortened - alike)))
+        chances: dict[Answer, float] = defaultdict(float)
+        for rival in abbreviations:
+            chances[answer_of(word.text, rival.tags[span])] += rival.probability
+        alike = chances.pop(answer_of(word.text, candidate.tags[span]), 0.0)
+        other = max(chances, key=chances.__getitem__, default=None)
+        weight = _log_odds(alike, chances[other])
+        text = (
+            describe_choice(word.text, candidate.tags[span]) if weight >= 0 else _objection(word.text, other)
+        )
+        reasons.append(Evidence(text, weight))
     return reasons
+
+
+def _objection(word: str, likelier: Answer) -> str:
+    if likelier == word:
+        text = _("“{word}” would more likely be kept whole.")
+    elif likelier:
+        text = _("“{word}” would more likely give “{kept}”.")
+    else:
+        text = _("“{word}” would more likely be left out.")
+    return text.format(word=word, kept=likelier)
 
 
 def describe_choice(word: str, tags: str) -> str:

@@ -8,7 +8,7 @@ from core.segmentation.catalogue import load_segmenter
 from core.segmentation.crf_training import train_crf
 from core.terms import Example, Form
 
-EVERYDAY = [Form(text) for text in ("环境保护", "奥林匹克运动会", "中国科学院", "办公自动化")]
+EVERYDAY = [Form(text) for text in ("环境保护", "体育彩票", "中国科学院", "办公自动化")]
 
 
 def firsts(model, forms):
@@ -35,7 +35,7 @@ def test_the_projects_labels_lead(kind, starter_kind, house_style):
 def test_a_few_labels_without_null_leave_what_the_starter_is_sure_of(initials):
     glossary = [each for each in initials[0] if each.answers[0]][:10]
     model = train("ranker", TrainingJob(glossary, starter=load_starter("general")))
-    assert firsts(model, EVERYDAY) == ["环保", "奥运会", "中科院", None]
+    assert firsts(model, EVERYDAY) == ["环保", "体彩", "中科院", None]
 
 
 def test_the_starters_own_rows_change_nothing(trained, initials):

@@ -88,7 +88,7 @@ def test_a_rescaled_network_ranks_rescaled_features_alike():
     assert np.diff(rescaled) == pytest.approx(np.diff(network.scores(features)))
 
 
-def test_the_mix_moves_to_the_opinion_that_predicts_the_labels():
+def test_the_mix_moves_to_the_member_that_predicts_the_labels():
     random = np.random.default_rng(0)
     informed, noise = 2 * random.standard_normal((2, 2000, 5))
     targets = np.eye(5, dtype=bool)[(informed + random.gumbel(size=informed.shape)).argmax(axis=1)]

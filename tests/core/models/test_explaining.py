@@ -1,4 +1,5 @@
 import math
+import re
 
 import pytest
 
@@ -35,7 +36,7 @@ def test_evidence_speaks_for_a_good_choice_and_against_a_bad_one():
     good, bad = reasons(model, "环境保护", "环保"), reasons(model, "环境保护", "境保")
     assert weight_of(good, "“环境” gives its first character, “环”") > 0
     assert weight_of(good, "dictionary") > 0
-    assert weight_of(bad, "“环境” gives its last character, “境”") < 0
+    assert weight_of(bad, "“环境” would more likely give “环”") < 0
     assert weight_of(bad, "“境保” is not in the dictionary") < 0
 
 
@@ -43,11 +44,23 @@ def test_precedents_are_counted_from_the_labels():
     labels = {"南京大学": "南大", "武汉大学": "武大", "清华大学": "清华", "西部的大学": None}
     model = train("ranker", TrainingJob([Example(Form(text), (answer,)) for text, answer in labels.items()]))
     text = " ".join(reason.text for reason in reasons(model, "厦门大学", "厦大"))
-    assert "“大学” gives its first character, “大”. Labelled abbreviations that do the same: 2 of 3." in text
-    assert "Labelled terms with “大学” that have no abbreviation: 1 of 4." in text
+    assert "Your labels that treat “大学” the same way: 2 of 3." in text
+    assert "starter" not in text
+
+
+@pytest.mark.parametrize("text", ["环境影响评价", "办公自动化", "贵州茅台酒股份有限公司", "肾功能检查"])
+def test_no_sentence_of_support_is_listed_against(text):
+    model = load_starter("general")
+    support = re.compile("is kept|is left|gives its|is shortened|the same|is a word|lists|is an abbreviation")
+    for candidate in model.predict([Form(text)], 12)[0]:
+        for reason in model.explain(Form(text), candidate):
+            assert reason.weight >= 0 or not support.search(reason.text)
+            if "Terms of this kind" in reason.text:
+                agrees = ("have no" in reason.text) == (candidate.abbreviation is None)
+                assert agrees == (reason.weight >= 0)
 
 
 def test_an_answer_that_the_model_never_proposed_is_explained_too():
     form = Form("中华人民共和国教育部")
     found = load_starter("general").explain(form, Candidate("华民和育", "SPSPSPSSPS", 0.0))
-    assert weight_of(found, "“人民” gives its last character") < 0
+    assert weight_of(found, "“人民” would more likely") < 0

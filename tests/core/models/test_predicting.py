@@ -25,7 +25,7 @@ def answers(text, kind="ranker"):
 @settings(max_examples=20)
 @given(st.lists(terms, max_size=3), st.integers(1, 40))
 def test_candidates_are_valid_distinct_and_best_first(name, kind, texts, top):
-    texts = [*texts, "哈" * MAX_TERM_LENGTH]
+    texts = [*texts, "1·", "哈" * MAX_TERM_LENGTH]
     found = load_starter(name, kind).predict([Form(text) for text in texts], top)
     for text, candidates in zip(texts, found, strict=True):
         assert 1 <= len(candidates) <= top

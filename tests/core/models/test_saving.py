@@ -12,6 +12,7 @@ from core.models.kinds import KINDS
 from core.models.starters import BUNDLED, load_starter
 from core.tags import is_valid
 from core.terms import Form
+from tests.support import damaged_copies
 
 FORMS = [Form("北京师范大学"), Form("环境保护"), Form("哈" * 64)]
 
@@ -22,20 +23,6 @@ def test_a_saved_model_predicts_exactly_as_before(kind, trained, tmp_path):
     loaded = load(read_artefact(tmp_path / "saved.model"))
     assert loaded.kind == kind
     assert loaded.predict(FORMS) == trained(kind).predict(FORMS)
-
-
-def damaged_copies(artefact):
-    yield replace(artefact, kind="other")
-    yield replace(artefact, parts={})
-    yield replace(artefact, meta=[])
-    for name in artefact.meta:
-        for value in (None, "text", float("nan"), -1):
-            yield replace(artefact, meta={**artefact.meta, name: value})
-    for name, array in artefact.arrays.items():
-        yield replace(artefact, arrays={key: each for key, each in artefact.arrays.items() if key != name})
-        wrong = [array[None], array.astype(np.int16)]
-        for value in [*wrong, np.full_like(array, np.nan)] if array.dtype.kind == "f" else wrong:
-            yield replace(artefact, arrays={**artefact.arrays, name: value})
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -79,7 +66,7 @@ def test_a_new_lexicon_outdates_the_models_that_read_it(trained, initials, monke
 
 # By kind and version. If only the starters were retrained, renew the figures; otherwise raise the version.
 PINNED = {
-    ("ranker", 1): [0.383, 0.219],
+    ("ranker", 2): [0.476, 0.612],
     ("crf", 1): [0.384, 0.128],
     ("blstm", 1): [0.536, 0.093],
     ("perceptron", 1): [0.252, 0.144],

@@ -7,13 +7,14 @@ from pathlib import Path
 
 import pytest
 
+from core.errors import Cancelled
 from core.models.kinds import KINDS
 from core.models.scoring import evaluate
 from core.standing import Status
 from core.terms import Split
 from db.history.terms import finished_terms
 from db.history.undo import undo
-from db.learning.rebuilding import rebuild
+from db.learning.rebuilding import rebuild, rebuilds_due
 from db.learning.stored_models import list_models, load_model
 from db.lifecycle.checking import check_project
 from db.lifecycle.opening import open_project
@@ -22,10 +23,15 @@ from tests.support import answers, regular_labels, term, texts
 
 
 @pytest.fixture
-def old(tmp_path):
+def old_file(tmp_path):
     path = tmp_path / "old.jiancheng"
     path.write_bytes(gzip.decompress((Path(__file__).parent / "format-1.jiancheng.gz").read_bytes()))
-    with open_project(path, "lead") as project:
+    return path
+
+
+@pytest.fixture
+def old(old_file):
+    with open_project(old_file, "lead") as project:
         yield project
 
 
@@ -76,10 +82,23 @@ def test_its_sheets_columns_and_every_reading_are_searchable(tmp_path):
         assert by_pinyin.index("乾隆总行") > by_pinyin.index("南京工业大学")
 
 
-def test_a_term_with_radicals_is_found_by_its_ordinary_characters(tmp_path):
-    path = tmp_path / "old.jiancheng"
-    path.write_bytes(gzip.decompress((Path(__file__).parent / "format-1.jiancheng.gz").read_bytes()))
-    with closing(sqlite3.connect(path)) as file, file:
+def test_a_term_with_radicals_is_found_by_its_ordinary_characters(old_file):
+    with closing(sqlite3.connect(old_file)) as file, file:
         file.execute("UPDATE terms SET text = '⺠俗大学', folded = '⺠俗大学' WHERE text = '北京工业大学'")
-    with open_project(path, "lead") as project:
+    with open_project(old_file, "lead") as project:
         assert texts(project, text="民俗") == texts(project, text="minsu") == ["⺠俗大学"]
+
+
+def test_the_upgrade_rebuilds_outdated_models_with_progress(old_file):
+    reports = []
+    with open_project(old_file, "lead", report=reports.append) as project:
+        assert rebuilds_due(project) == []
+    assert {each.stage for each in reports} == {"Rebuilding #3 Ranker from its labels"}
+
+
+def test_a_project_opens_though_its_rebuild_is_cancelled(old_file):
+    def cancel(progress):
+        raise Cancelled
+
+    with open_project(old_file, "lead", report=cancel) as project:
+        assert ([info.kind for info in rebuilds_due(project)], check_project(project)) == (["ranker"], [])

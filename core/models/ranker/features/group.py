@@ -25,8 +25,15 @@ class Explained(NamedTuple):
     pool: Pool
     slot: int
     abbreviation: Answer
-    # The counts of precedents: the model's own, then its starter's.
-    tables: Sequence[HashTable]
+    # The counts of precedents among the project's labels, and among the starter's examples.
+    own_tables: Sequence[HashTable]
+    starter_tables: Sequence[HashTable]
+
+
+class Finding(NamedTuple):
+    text: str
+    # Whether it reads as support for the candidate.
+    supports: bool = True
 
 
 class FeatureGroup(NamedTuple):
@@ -34,7 +41,7 @@ class FeatureGroup(NamedTuple):
     # Takes the candidates, and the counts of precedents among the training labels.
     columns: Callable[[Pool, HashTable], Columns]
     # A sentence on what the group found, if there is anything to say. "Why?" weighs it by ablation.
-    explain: Callable[[Explained], str | None] = lambda explained: None
+    explain: Callable[[Explained], Finding | None] = lambda explained: None
 
 
 @dataclass(frozen=True)

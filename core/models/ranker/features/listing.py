@@ -6,7 +6,7 @@ from core.i18n import _
 from core.models import lexicon
 from core.models.hashing import HashTable
 from core.models.ranker.features.columns import POS_NUMBERS, across, entry_columns
-from core.models.ranker.features.group import Columns, Explained, FeatureGroup
+from core.models.ranker.features.group import Columns, Explained, FeatureGroup, Finding
 from core.models.ranker.pool import Pool
 from core.models.tagging.lattice import IMPOSSIBLE, log_softmax
 
@@ -30,21 +30,21 @@ def _columns(pool: Pool, table: HashTable) -> Columns:
     yield (entries[..., lexicon.POS] == POS_NUMBERS["j"]).any(axis=1, keepdims=True)
 
 
-def _explain(explained: Explained) -> str:
-    pool, slot, abbreviation, _tables = explained
+def _explain(explained: Explained) -> Finding:
+    pool, slot, abbreviation, *_tables = explained
     entries = lexicon.look_up(pool.shortlist.hashes)[0]
     listed = lexicon.is_listed(entries) & pool.shortlist.used[0] & (pool.lengths[0] > 1)
     if abbreviation is None:
         if (listed & pool.is_join[0].any(axis=1)).any():
-            return _("A likely shortening of it is in the dictionary.")
-        return _("No likely shortening of it is in the dictionary.")
+            return Finding(_("A likely shortening of it is in the dictionary."), supports=False)
+        return Finding(_("No likely shortening of it is in the dictionary."))
     if not listed[slot]:
         text = _("“{abbreviation}” is not in the dictionary.")
     elif entries[slot, lexicon.POS] == POS_NUMBERS["j"]:
         text = _("The dictionary lists “{abbreviation}” as an abbreviation.")
     else:
         text = _("“{abbreviation}” is a word in the dictionary.")
-    return text.format(abbreviation=abbreviation)
+    return Finding(text.format(abbreviation=abbreviation), bool(listed[slot]))
 
 
 GROUP = FeatureGroup("listing", _columns, _explain)

@@ -6,7 +6,7 @@ from core.i18n import _
 from core.models import lexicon
 from core.models.hashing import HashTable
 from core.models.ranker.features.columns import POS_NUMBERS, across
-from core.models.ranker.features.group import Columns, Explained, FeatureGroup
+from core.models.ranker.features.group import Columns, Explained, FeatureGroup, Finding
 from core.models.ranker.pool import Pool
 
 
@@ -28,13 +28,14 @@ def _columns(pool: Pool, table: HashTable) -> Columns:
     yield lexicon.look_up(pool.ending(2))[..., lexicon.AS_SUFFIX]
 
 
-def _explain(explained: Explained) -> str | None:
-    pool, slot, abbreviation, _tables = explained
+def _explain(explained: Explained) -> Finding | None:
+    pool, slot, abbreviation, *_tables = explained
     coined = lexicon.is_listed(lexicon.look_up(pool.pairs[0, slot])) & pool.is_join[0, slot]
     if abbreviation is None or len(abbreviation) <= 2 or not coined.any():
         return None
     start = int(np.argmax(coined))
-    return _("Its part “{part}” is a word in the dictionary.").format(part=abbreviation[start : start + 2])
+    text = _("Its part “{part}” is a word in the dictionary.")
+    return Finding(text.format(part=abbreviation[start : start + 2]))
 
 
 GROUP = FeatureGroup("parts", _columns, _explain)

@@ -1,12 +1,13 @@
 """The groups that the ranker uses. Any change to them or their order raises its version in `kinds`."""
 
-from core.models.ranker.features import analogy, crf_scores, embeddings, listing, parts, shape, usage
+from core.models.ranker.features import analogy, crf_scores, edges, embeddings, listing, parts, shape, usage
 from core.models.ranker.features.group import FeatureSet
 
 STANDARD_FEATURES = FeatureSet(
     (
         crf_scores.GROUP,
         shape.GROUP,
+        edges.GROUP,
         listing.GROUP,
         parts.GROUP,
         embeddings.GROUP,

@@ -6,7 +6,7 @@ from core.i18n import _
 from core.models.hashing import HashTable
 from core.models.ranker import precedents
 from core.models.ranker.features.columns import across
-from core.models.ranker.features.group import Columns, Explained, FeatureGroup
+from core.models.ranker.features.group import Columns, Explained, FeatureGroup, Finding
 from core.models.ranker.pool import Pool
 
 
@@ -23,14 +23,15 @@ def _columns(pool: Pool, table: HashTable) -> Columns:
         yield across((pairs == 0) & among)
 
 
-def _explain(explained: Explained) -> str | None:
-    pool, slot, abbreviation, tables = explained
-    keys = precedents.answer_keys(pool.shortlist.hashes[:, slot])
-    if abbreviation is None or not any(precedents.times(table, keys)[0] for table in tables):
-        return None
-    return _("“{abbreviation}” is already an abbreviation among the labels.").format(
-        abbreviation=abbreviation
-    )
+def _explain(explained: Explained) -> Finding | None:
+    keys = precedents.answer_keys(explained.pool.shortlist.hashes[:, explained.slot])
+    for tables, text in (
+        (explained.own_tables, _("“{abbreviation}” is already an abbreviation among your labels.")),
+        (explained.starter_tables, _("“{abbreviation}” is an abbreviation among the starter's examples.")),
+    ):
+        if explained.abbreviation and any(precedents.times(table, keys)[0] for table in tables):
+            return Finding(text.format(abbreviation=explained.abbreviation))
+    return None
 
 
 GROUP = FeatureGroup("usage", _columns, _explain)

@@ -4,7 +4,7 @@ import numpy as np
 
 from core.models.hashing import text_hash
 from core.models.ranker.features import crf_scores
-from core.models.ranker.features.group import FeatureGroup, FeatureSet
+from core.models.ranker.features.group import FeatureGroup, FeatureSet, Finding
 from core.models.ranker.model import Ranker
 from core.models.ranker.training import train_ranker
 from core.models.scoring import evaluate
@@ -27,7 +27,7 @@ def test_a_new_source_of_evidence_is_learned_saved_and_explained():
         yield np.isin(pool.shortlist.hashes, listed)
 
     features = FeatureSet(
-        (crf_scores.GROUP, FeatureGroup("mine", columns, lambda explained: "It is listed."))
+        (crf_scores.GROUP, FeatureGroup("mine", columns, lambda explained: Finding("It is listed.")))
     )
     origin = Origin(default_segmenter(), np.empty(0, np.int64))
     trained = train_ranker(Task("ranker", origin, labels_of(examples[:1000]), [], "", silent), features)

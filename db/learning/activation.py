@@ -1,0 +1,51 @@
+"""Whether a newly trained model takes the active one's place."""
+
+from collections.abc import Sequence
+from math import comb
+from typing import TYPE_CHECKING, NamedTuple
+
+from core.terms import Example
+
+if TYPE_CHECKING:
+    from core.models.base import Model
+
+SIGNIFICANCE = 0.05
+FEWEST_TO_COMPARE = 20
+
+
+class Contest(NamedTuple):
+    """On the dev terms that neither model was trained on."""
+
+    rows: int = 0
+    both_right: int = 0
+    # Terms that only the new model got right, and only the active one.
+    wins: int = 0
+    losses: int = 0
+
+    @classmethod
+    def of(cls, new: "Model", active: "Model", examples: Sequence[Example]) -> "Contest":
+        forms = [example.form for example in examples]
+        ours, theirs = (
+            {
+                at
+                for at, [best] in enumerate(model.predict(forms, 1))
+                if best.abbreviation in examples[at].answers
+            }
+            for model in (new, active)
+        )
+        return cls(len(examples), len(ours & theirs), len(ours - theirs), len(theirs - ours))
+
+    @property
+    def clearly_lost(self) -> bool:
+        """By a one-sided sign test on the terms where the two differ."""
+        differing = self.wins + self.losses
+        return sum(comb(differing, wins) for wins in range(self.wins + 1)) / 2**differing < SIGNIFICANCE
+
+    def favours_new(self, usual_kind: bool) -> bool:
+        """The project's usual kind has more labels behind it now, so only clear evidence holds it back.
+
+        Any other kind has to show, on enough terms, that it is no worse.
+        """
+        if usual_kind:
+            return not self.clearly_lost
+        return self.rows >= FEWEST_TO_COMPARE and self.wins >= self.losses
