@@ -1,9 +1,7 @@
-"""A project that release 0.1.0 wrote. Its models may be rebuilt, so no probability is pinned."""
+"""A project and a package that release 0.1.0 wrote. Models may be rebuilt, so no probability is pinned."""
 
-import gzip
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
@@ -13,20 +11,18 @@ from core.models.scoring import evaluate
 from core.standing import Status
 from core.terms import Split
 from db.history.terms import finished_terms
-from db.history.undo import undo
-from db.learning.rebuilding import rebuild, rebuilds_due
-from db.learning.stored_models import list_models, load_model
+from db.history.undo import redo, undo
+from db.learning.rebuilding import rebuild, rebuild_active, rebuilds_due
+from db.learning.stored_models import list_models, load_model, load_working_model
 from db.lifecycle.checking import check_project
 from db.lifecycle.opening import open_project
 from db.queries.conditions import Condition, Operator
-from tests.support import answers, regular_labels, term, texts
+from tests.support import answers, merge_in, regular_labels, term, texts
 
 
 @pytest.fixture
-def old_file(tmp_path):
-    path = tmp_path / "old.jiancheng"
-    path.write_bytes(gzip.decompress((Path(__file__).parent / "format-1.jiancheng.gz").read_bytes()))
-    return path
+def old_file(unpack):
+    return unpack("format-1")
 
 
 @pytest.fixture
@@ -59,9 +55,8 @@ def test_its_models_keep_their_records_and_their_accuracy(old, features_change, 
         assert evaluate(load_model(old, info), test).summary()["all"] >= 90
 
 
-def test_its_sheets_columns_and_every_reading_are_searchable(tmp_path):
-    path = tmp_path / "old.jiancheng"
-    path.write_bytes(gzip.decompress((Path(__file__).parent / "format-1.jiancheng.gz").read_bytes()))
+def test_its_sheets_columns_and_every_reading_are_searchable(unpack):
+    path = unpack("format-1")
     with closing(sqlite3.connect(path)) as file, file:
         file.execute(
             "UPDATE terms SET text = '乾隆总行', pinyin = 'gan long zong xing' WHERE text = '北京工业大学'"
@@ -102,3 +97,33 @@ def test_a_project_opens_though_its_rebuild_is_cancelled(old_file):
 
     with open_project(old_file, "lead", report=cancel) as project:
         assert ([info.kind for info in rebuilds_due(project)], check_project(project)) == (["ranker"], [])
+
+
+def assert_has_the_packages_work(project):
+    expected = {"苏州科技学院": ("苏科院",), "氢氧化钠": (None,), "洛阳理工学院": (), "桂林旅游学院": ()}
+    assert expected.items() <= answers(project).items()
+    assert term(project, "苏州科技学院").decided_by == "third"
+    assert (term(project, "洛阳理工学院").status, term(project, "洛阳理工学院").note) == (
+        Status.DEFERRED,
+        "要查",
+    )
+    assert check_project(project) == []
+
+
+def test_its_package_merges_into_the_upgraded_project_and_stays_as_it_was(old, unpack):
+    package, before = unpack("format-1-package"), answers(old)
+    as_sent = package.read_bytes()
+    merge_in(old, package)
+    assert_has_the_packages_work(old)
+    assert before.items() <= answers(old).items()
+    assert package.read_bytes() == as_sent
+
+
+def test_its_package_opens_for_its_annotator_with_a_working_model(unpack):
+    with open_project(unpack("format-1-package")) as package:
+        assert_has_the_packages_work(package)
+        rebuild_active(package)
+        _info, model, problem = load_working_model(package)
+        assert model and not problem
+        redo(package)
+        assert term(package, "桂林旅游学院").answers == ("桂旅",)
