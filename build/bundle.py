@@ -38,6 +38,8 @@ _UNUSED = re.compile(
             r"PySide6/opengl32sw\.dll",
             # Some of the other languages' word lists are GPL.
             r"simplemma/.*/(?!en\.)\w+\.plzma",
+            # Only lxml.etree is used, and some of the style sheets for Schematron have no licence.
+            r"lxml/((isoschematron|html|includes)/.*|objectify\..*)",
             r"opencc/clib/(bin|include|lib)/.*",
             r"torch/(bin|include|share|test)/(?!torch_shm_manager$).*",
             r"sklearn/datasets/(data|descr|images|tests)/.*",

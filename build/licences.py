@@ -17,9 +17,14 @@ from typing import NamedTuple
 from bundle import ROOT
 
 _NOTES = tomllib.loads(Path(__file__).with_name("licence_notes.toml").read_text(encoding="utf-8"))
-_LICENCE_FILE = re.compile(r"\.dist-info/(.*/)?(licen[cs]e|copying|notice|authors)[^/]*$", re.IGNORECASE)
-# Texts that do not apply: Qt is used under the LGPL, and torch's own tests are not shipped.
-_IRRELEVANT_FILE = re.compile(r"Qt-Commercial|/tests?/|\.(docx|rtf)$", re.IGNORECASE)
+_LICENCE_FILE = re.compile(
+    r"\.dist-info/(licenses/.*|(.*/)?(licen[cs]e|copying|notice|authors)[^/]*)$", re.IGNORECASE
+)
+# Texts that do not apply: Qt is used under the LGPL, torch's own tests are not shipped, and pypdfium2 also
+# has texts for its other builds.
+_IRRELEVANT_FILE = re.compile(
+    r"Qt-Commercial|/tests?/|\.(docx|rtf)$|BUILD_LICENSES/(android|(cibw|pbin)_musl|v8_xfa)/", re.IGNORECASE
+)
 
 
 class Package(NamedTuple):

@@ -71,6 +71,8 @@ def test_nothing_that_the_program_imports_is_left_out():
         ("PySide6/plugins/platforminputcontexts/qtvirtualkeyboardplugin.dll", False),
         ("PySide6/plugins/imageformats/qsvg.dll", True),
         ("PySide6/translations/qtbase_zh_CN.qm", True),
+        ("lxml/isoschematron/resources/xsl/RNG2Schtrn.xsl", False),
+        ("lxml/etree.cp311-win_amd64.pyd", True),
         ("simplemma/strategies/dictionaries/data/pt.plzma", False),
         ("simplemma/strategies/dictionaries/data/enm.plzma", False),
         ("simplemma/strategies/dictionaries/data/en.plzma", True),

@@ -2,6 +2,7 @@ import json
 
 import licences
 import polib
+import pypdfium2
 import pytest
 import rjieba
 
@@ -12,6 +13,10 @@ def test_the_notice_lists_what_is_bundled_and_no_more():
     assert "Copyright (c) 2018 messense" in text
     assert "PYTHON SOFTWARE FOUNDATION LICENSE" in text
     assert "\nnumpy " not in text
+
+
+def test_a_licence_text_counts_whatever_its_file_is_called():
+    assert "Copyright 2014 The PDFium Authors" in licences.notice([pypdfium2.__file__])
 
 
 def test_a_file_of_unknown_origin_stops_the_build():
