@@ -2,11 +2,13 @@
 
 import socket
 import subprocess
+from pathlib import Path
 
+import openpyxl
 from python_calamine import CalamineWorkbook
 from synthetic_labels import synthetic_labels
 from windows_desktop import console_text
-from windows_inputs import PARALLEL, PREDICTING, SAME_TERM, UNLABELLED
+from windows_inputs import DEFINED, KNOWN, OWN_SHEET_FORMULA, PARALLEL, PREDICTING, SAME_TERM, UNLABELLED
 from windows_site import (
     CONSOLE_PROGRAM,
     FILES,
@@ -65,6 +67,33 @@ def export_workbook(_given: Given) -> None:
         expect(answer in rows[term], f"{term}: {rows[term]} lacks {answer}")
 
 
+def export_own_sheet(_given: Given) -> None:
+    run("import", PROJECT, FILES / "原表.xlsx")
+    run("export", PROJECT, FILES / "填好的 原表.xlsx", "--own-sheet")
+    book = openpyxl.load_workbook(FILES / "填好的 原表.xlsx")
+    sheet, labels = book["术语"], synthetic_labels()
+    rows = list(sheet.iter_rows(min_row=2, max_col=2, values_only=True))
+    expect(rows and all(answer == labels[term] for term, answer in rows), rows)
+    expect(sheet["C2"].value == f"={OWN_SHEET_FORMULA}" and sheet["A1"].font.bold, "The sheet was changed")
+    expect(book["说明"]["A1"].value == "请勿改动", "The other sheet was changed")
+
+
+def find_pairs_in_docx_and_pdf(_given: Given) -> None:
+    found = run_json("mine", FILES / "文档 资料")
+    pairs = {Path(row["document"]).name: (row["full_form"], row["abbreviation"]) for row in found}
+    expect(pairs == DEFINED, found)
+    [report] = run_json("documents", "add", PROJECT, FILES / "文档 资料")
+    expect(report["added"] == report["pairs"] == len(DEFINED) and not report["refused"], report)
+
+
+def give_known_answers(_given: Given) -> None:
+    wanted = {(*KNOWN, "model-labelled"), ("上海", "沪", "cedict"), ("延边朝鲜族自治州", "延边", "divisions")}
+    wanted |= {(*pair, "document") for pair in DEFINED.values()}
+    rows = run_json("predict", *(term for term, *_rest in wanted), "--project", PROJECT)
+    found = {(row["full_form"], each["abbreviation"], each["kind"]) for row in rows for each in row["known"]}
+    expect(wanted <= found, found)
+
+
 def make_and_apply_a_segmenter(_given: Given) -> None:
     run("segmenter", "generate", FILES / "对照.tsv", FILES / "分词.txt")
     run("segmenter", "train", FILES / "分词.txt", FILES / "分词.model")
@@ -98,6 +127,9 @@ STEPS = (
     find_by_traditional_characters,
     train_ranker_crf_and_blstm,
     export_workbook,
+    export_own_sheet,
+    find_pairs_in_docx_and_pdf,
+    give_known_answers,
     make_and_apply_a_segmenter,
     explain_an_unreachable_server,
     print_chinese_to_a_console,

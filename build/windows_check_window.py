@@ -4,11 +4,12 @@ import json
 import statistics
 import subprocess
 import time
+from pathlib import Path
 
 import numpy as np
 from PySide6.QtGui import QImage
 from windows_desktop import double_click, picture_of, press, responds, wait_until, windows_of
-from windows_inputs import UNLABELLED
+from windows_inputs import KNOWN, UNLABELLED
 from windows_site import (
     FILES,
     INSTALLED,
@@ -16,18 +17,21 @@ from windows_site import (
     PROJECT,
     WINDOWED_PROGRAM,
     Given,
+    answers_in,
     count_rows,
     expect,
-    json_rows,
     run,
+    run_json,
     running,
 )
 
-PAGES = ("annotate", "browse", "try", "patterns", "dashboard", "segmenter", "team")
+PAGES = ("annotate", "browse", "try", "patterns", "dashboard", "segmenter", "team", "documents")
 _LAUNCHES = 5
 _LAUNCH_TARGET_SECONDS = 2
 # A caret or a progress bar changes fewer pixels than this; another page changes more.
 _FEW_PIXELS = 3000
+_ONE_CHARACTER = 100
+_BAR_HEIGHT = 40
 
 
 def _pixels(picture: QImage) -> np.ndarray:
@@ -42,7 +46,7 @@ def _window_titled(process_id: int, title: str) -> int:
     def look() -> int:
         return next((window for window, text in windows_of(process_id).items() if title in text), 0)
 
-    window = wait_until(f"a window titled {title}", look, pause=0.02)
+    window = wait_until(f"a window titled {title}", look, 300, pause=0.02)
     wait_until("the window to respond", lambda: responds(window))
     return window
 
@@ -69,11 +73,15 @@ def _quit(window: int) -> None:
     wait_until("every process to end", lambda: not running(), 30)
 
 
-def _open_project() -> tuple[int, int]:
+def _start_with(project: Path) -> tuple[int, int]:
     """Returns the process's id and its window."""
-    double_click(PROJECT)
+    double_click(project)
     process_id = wait_until("the program to start", running)[0]
-    window = _window_titled(process_id, PROJECT.stem)
+    return process_id, _window_titled(process_id, project.stem)
+
+
+def _open_project(project: Path = PROJECT) -> tuple[int, int]:
+    process_id, window = _start_with(project)
     _settled_picture(window)
     return process_id, window
 
@@ -94,6 +102,62 @@ def time_the_launch(given: Given) -> None:
     print(
         f"  Warm launch: median {warm:.2f} s of {_LAUNCHES}, {verdict} the {_LAUNCH_TARGET_SECONDS} s target"
     )
+
+
+def _card_pixels(picture: QImage) -> np.ndarray:
+    """Without the title bar and the status bar, which change by themselves."""
+    return _pixels(picture).reshape(picture.height(), -1)[_BAR_HEIGHT:-_BAR_HEIGHT]
+
+
+def time_the_first_card(given: Given) -> None:
+    """The card is there once the window looks as it did after a first launch had time to finish."""
+    _process_id, window = _open_project()
+    time.sleep(10)
+    finished = _settled_picture(window)
+    _save(given, "first-card", finished)
+    _quit(window)
+
+    def shows_card() -> bool:
+        shown, wanted = _card_pixels(picture_of(window)), _card_pixels(finished)
+        return shown.shape == wanted.shape and np.count_nonzero(shown != wanted) < _ONE_CHARACTER
+
+    seconds = []
+    for _launch in range(_LAUNCHES):
+        started = time.perf_counter()
+        _process_id, window = _start_with(PROJECT)
+        wait_until("the first card", shows_card, pause=0.05)
+        seconds.append(time.perf_counter() - started)
+        _quit(window)
+    print(
+        f"  Double click to first card: median {statistics.median(seconds):.2f} s of {_LAUNCHES}, "
+        f"from {min(seconds):.2f} to {max(seconds):.2f} s"
+    )
+
+
+def save_a_known_answer(given: Given) -> None:
+    project = FILES / "已知.jiancheng"
+    run("import", project, FILES / "已知.txt")
+    _process_id, window = _open_project(project)
+    _save(given, "known-answer", _settled_picture(window))
+    _decide(window, ["Enter"], project)
+    _quit(window)
+    expect((found := answers_in(project)) == {KNOWN[0]: [KNOWN[1]]}, found)
+
+
+def open_a_project_of_the_first_release(given: Given) -> None:
+    project = FILES / "旧版 项目.jiancheng"
+    before = {table: count_rows(table, project) for table in ("terms", "judgements", "steps", "models")}
+    _process_id, window = _open_project(project)
+    active = "(SELECT json_extract(value, '$.active_model') FROM meta WHERE name = 'settings')"
+    rebuilt = f"models WHERE id = {active} AND weights != checksum"
+    wait_until("the outdated model to be rebuilt", lambda: count_rows(rebuilt, project), 300, pause=0.5)
+    _save(given, "upgraded", _settled_picture(window))
+    _quit(window)
+    after = {table: count_rows(table, project) for table in before}
+    expect(all(after[table] >= count for table, count in before.items()), f"{before} became {after}")
+    expect((found := answers_in(project))["北京师范大学"] == ["北师大", "北师"], found)
+    expect("upgrade" in [row["reason"] for row in run_json("restore", project)], "No backup was made")
+    run("check", project)
 
 
 def label_retrain_and_visit_every_page(given: Given) -> None:
@@ -121,11 +185,11 @@ def label_retrain_and_visit_every_page(given: Given) -> None:
     expect(page == len(PAGES) - 1, f"The last page shown was number {page}")
 
 
-def _decide(window: int, keys: list[str]) -> None:
-    before = count_rows("judgements")
+def _decide(window: int, keys: list[str], project: Path = PROJECT) -> None:
+    before = count_rows("judgements", project)
     for key in keys:
         press(window, key)
-    wait_until(f"{keys} to be saved", lambda: count_rows("judgements") > before, 30)
+    wait_until(f"{keys} to be saved", lambda: count_rows("judgements", project) > before, 30)
     _settled_picture(window)
 
 
@@ -142,12 +206,8 @@ def _visit_pages(given: Given, process_id: int, window: int) -> None:
 
 
 def find_the_typed_labels(_given: Given) -> None:
-    run("export", PROJECT, FILES / "导出.jsonl")
-    rows = json_rows((FILES / "导出.jsonl").read_text(encoding="utf-8"))
     typed = [
-        (row["full_form"], row["answers"])
-        for row in rows
-        if row["full_form"] in UNLABELLED and row["answers"]
+        (term, answers) for term, answers in answers_in(PROJECT).items() if term in UNLABELLED and answers
     ]
     expect(len(typed) == 3, typed)
     expect(any(answers == [None] for _term, answers in typed), typed)
@@ -167,6 +227,9 @@ def draw_the_style_sheets_icons(_given: Given) -> None:
 
 STEPS = (
     time_the_launch,
+    time_the_first_card,
+    save_a_known_answer,
+    open_a_project_of_the_first_release,
     label_retrain_and_visit_every_page,
     find_the_typed_labels,
     draw_the_style_sheets_icons,

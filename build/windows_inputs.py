@@ -3,11 +3,15 @@
 Usage: windows_inputs.py SOURCE_FOLDER OUT_FOLDER
 """
 
+import gzip
 import os
+import runpy
 import subprocess
 import sys
 from pathlib import Path
+from zipfile import ZipFile
 
+from bundle import ROOT
 from synthetic_labels import sample_terms, synthetic_labels
 from xlsxwriter import Workbook
 
@@ -26,9 +30,40 @@ PARALLEL = {
     "学生喜欢电脑": "The students like computers",
 }
 
+# Each document defines one pair.
+DEFINED = {"办法.docx": ("青禾师范大学", "青禾师大"), "通知.pdf": ("青禾市轨道交通集团", "青禾轨交")}
+# An answer that no model can pick out of its term.
+KNOWN = ("首席财务官", "CFO")
+OWN_SHEET_FORMULA = "LEN(A2)"
+
 
 def _write_lines(path: Path, lines: list[str], encoding: str = "utf-8") -> None:
     path.write_text("".join(f"{line}\n" for line in lines), encoding=encoding)
+
+
+def _write_documents(folder: Path) -> None:
+    folder.mkdir()
+    sentences = {
+        name: f"本办法由{term}（以下简称{short}）负责解释。" for name, (term, short) in DEFINED.items()
+    }
+    pdf_bytes = runpy.run_path(str(ROOT / "tests" / "document_files.py"))["pdf_bytes"]
+    (folder / "通知.pdf").write_bytes(pdf_bytes([[sentences["通知.pdf"]]]))
+    with ZipFile(folder / "办法.docx", "w") as package:
+        package.writestr(
+            "word/document.xml",
+            '<document xmlns="http://schemas.openxmlformats.org/wordprocessingml/2006/main">'
+            f"<body><p><r><t>{sentences['办法.docx']}</t></r></p></body></document>",
+        )
+
+
+def _write_own_sheet(path: Path) -> None:
+    """Terms that the project has labels for, with an empty column for those."""
+    with Workbook(path) as book:
+        sheet = book.add_worksheet("术语")
+        sheet.write_row(0, 0, ["全称", "简称", "字数"], book.add_format({"bold": True}))
+        sheet.write_column(1, 0, sample_terms()[1:4])
+        sheet.write_formula("C2", OWN_SHEET_FORMULA)
+        book.add_worksheet("说明").write("A1", "请勿改动")
 
 
 def main(source: Path, out: Path) -> None:
@@ -40,6 +75,11 @@ def main(source: Path, out: Path) -> None:
     _write_lines(out / "句子.txt", list(PARALLEL))
     with Workbook(out / "待标.xlsx") as book:
         book.add_worksheet("术语").write_column(0, 0, ["全称", *UNLABELLED])
+    _write_lines(out / "已知.txt", [KNOWN[0]])
+    _write_documents(out / "文档 资料")
+    _write_own_sheet(out / "原表.xlsx")
+    written_by_first_release = ROOT / "tests" / "db" / "lifecycle" / "format-1.jiancheng.gz"
+    (out / "旧版 项目.jiancheng").write_bytes(gzip.decompress(written_by_first_release.read_bytes()))
     for starter, model in PREDICTING:
         options = ["--input", out / "术语.txt", "--starter", starter, "--model", model, "--json"]
         predicted = subprocess.check_output(

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path, PureWindowsPath
 
 from bundle import version
@@ -47,8 +48,11 @@ def write_installer(folder: Path, artwork: Path, out: Path) -> None:
 
 def main(folder: Path, artwork: Path, out: Path) -> None:
     out.mkdir(exist_ok=True)
-    shutil.make_archive(str(zip_path(out).with_suffix("")), "zip", folder.parent, folder.name)
-    write_installer(folder, artwork, out)
+    # Each takes minutes of one core.
+    with ThreadPoolExecutor() as pool:
+        installer = pool.submit(write_installer, folder, artwork, out)
+        shutil.make_archive(str(zip_path(out).with_suffix("")), "zip", folder.parent, folder.name)
+        installer.result()
     for path in (zip_path(out), installer_path(out)):
         print(f"{path}: {path.stat().st_size / 1e6:.0f} MB")
 

@@ -55,8 +55,14 @@ def run_json(*words: str | Path) -> list[Any]:
     return json_rows(run(*words, "--json").stdout)
 
 
-def count_rows(table: str) -> int:
-    with closing(sqlite3.connect(PROJECT, timeout=30)) as connection:
+def answers_in(project: Path) -> dict[str, list[str | None]]:
+    out = FILES / "导出.jsonl"
+    run("export", project, out, "--force")
+    return {row["full_form"]: row["answers"] for row in json_rows(out.read_text(encoding="utf-8"))}
+
+
+def count_rows(table: str, project: Path = PROJECT) -> int:
+    with closing(sqlite3.connect(project, timeout=30)) as connection:
         return connection.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
 
 
