@@ -111,7 +111,11 @@ def retrain(
     if incumbent := job.starter if is_loaded else store.load_working_model(project)[1]:
         dev = [term.example for term in held_out(by_split[Split.DEV], model, incumbent)]
         contest = Contest.of(model, incumbent, dev)
-        activated = contest.favours_new(usual_kind=kind in (settings.kind, incumbent.kind))
+        # An imported model learnt from labels that the new one lacks.
+        is_successor = kind in (settings.kind, incumbent.kind) and not (
+            active and active.recipe.imported_from
+        )
+        activated = contest.favours_new(usual_kind=is_successor)
 
     segmenter_name = store.list_segmenters(project).get(settings.segmenter or 0, "")
     artefact = model.artefact

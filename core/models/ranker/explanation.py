@@ -42,17 +42,17 @@ def own_precedents(pool: Pool, slot: int, tables: Sequence[HashTable]) -> Iterat
     alike, abbreviated, null = _counts(pool, slot, tables)
     words, is_null = _words(pool), pool.masks[0, slot] == 0
     if null[-1] > abbreviated[-1]:
-        text = _("Your labels with “{word}” that have no abbreviation: {count} of {total}.")
+        text = _("Training labels with “{word}” that have no abbreviation: {count} of {total}.")
         yield _counted(text, words[-1], null[-1], abbreviated[-1], supports=is_null)
     elif is_null and abbreviated[-1] > null[-1]:
-        text = _("Your labels with “{word}” that have an abbreviation: {count} of {total}.")
+        text = _("Training labels with “{word}” that have an abbreviation: {count} of {total}.")
         yield _counted(text, words[-1], abbreviated[-1], null[-1], supports=False)
     for word, same, other in () if is_null else zip(words, alike, abbreviated - alike, strict=True):
         if same > other:
-            text = _("Your labels that treat “{word}” the same way: {count} of {total}.")
+            text = _("Training labels that treat “{word}” the same way: {count} of {total}.")
             yield _counted(text, word, same, other, supports=True)
         elif other > same:
-            text = _("Your labels that treat “{word}” another way: {count} of {total}.")
+            text = _("Training labels that treat “{word}” another way: {count} of {total}.")
             yield _counted(text, word, other, same, supports=False)
 
 

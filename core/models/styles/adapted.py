@@ -107,6 +107,8 @@ def _log_odds(scores: np.ndarray, slot: int) -> float:
 
 def _style_evidence(weight: float) -> list[Evidence]:
     text = (
-        _("It fits the style of your labels.") if weight > 0 else _("It is unlike the style of your labels.")
+        _("It fits the style of the training labels.")
+        if weight > 0
+        else _("It is unlike the style of the training labels.")
     )
     return [Evidence(text, weight)] if abs(weight) > _SLIGHT else []

@@ -44,7 +44,7 @@ def test_precedents_are_counted_from_the_labels():
     labels = {"南京大学": "南大", "武汉大学": "武大", "清华大学": "清华", "西部的大学": None}
     model = train("ranker", TrainingJob([Example(Form(text), (answer,)) for text, answer in labels.items()]))
     text = " ".join(reason.text for reason in reasons(model, "厦门大学", "厦大"))
-    assert "Your labels that treat “大学” the same way: 2 of 3." in text
+    assert "Training labels that treat “大学” the same way: 2 of 3." in text
     assert "starter" not in text
 
 

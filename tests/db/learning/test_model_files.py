@@ -13,7 +13,7 @@ from db.learning import stored_models as store
 from db.learning.model_files import export_model, import_model
 from db.learning.rebuilding import rebuild_active
 from db.learning.segmenters import keep_once
-from db.learning.training import retrain
+from db.learning.training import retrain, retrain_automatically
 from db.learning.weights import set_weights
 from db.lifecycle.checking import check_project
 from db.lifecycle.opening import create_project, open_project
@@ -127,3 +127,10 @@ def test_an_export_replaces_only_a_model_file(exported, tmp_path, monkeypatch, w
         export_model(source, exported[0])
         with pytest.raises(WouldDestroy):
             export_model(source, write("北京大学"))
+
+
+def test_a_retrain_on_a_few_labels_does_not_displace_it(file_project, exported):
+    add(file_project, as_tsv(dict(list(regular_labels().items())[1:40:4])))
+    change_settings(file_project, kind="crf")
+    info = import_model(file_project, exported[0]).model
+    assert (retrain_automatically(file_project).activated, store.active_model(file_project)) == (False, info)

@@ -26,7 +26,7 @@ def _columns(pool: Pool, table: HashTable) -> Columns:
 def _explain(explained: Explained) -> Finding | None:
     keys = precedents.answer_keys(explained.pool.shortlist.hashes[:, explained.slot])
     for tables, text in (
-        (explained.own_tables, _("“{abbreviation}” is already an abbreviation among your labels.")),
+        (explained.own_tables, _("“{abbreviation}” is already an abbreviation among the training labels.")),
         (explained.starter_tables, _("“{abbreviation}” is an abbreviation among the starter's examples.")),
     ):
         if explained.abbreviation and any(precedents.times(table, keys)[0] for table in tables):

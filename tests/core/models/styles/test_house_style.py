@@ -97,8 +97,8 @@ def test_a_label_that_is_taken_back_is_forgotten():
 def test_why_tells_my_labels_from_the_starters_examples():
     model, form = adapted(BRANDS[:4]), BRANDS[-1].form
     weights = dict(model.explain(form, model.predict([form])[0][0]))
-    assert weights["It fits the style of your labels."] > 0
-    assert any(text.startswith("Your labels that treat") and text.endswith("4 of 4.") for text in weights)
+    assert weights["It fits the style of the training labels."] > 0
+    assert any(text.startswith("Training labels that treat") and text.endswith("4 of 4.") for text in weights)
     starter = load_starter("general")
     text = " ".join(dict(starter.explain(form, starter.predict([form])[0][0])))
     assert "starter's examples" in text and "our labels" not in text
