@@ -29,6 +29,7 @@ def register(commands: options.Commands) -> None:
     parser.add_argument("--restore", action="store_true", help=_("bring removed terms back instead"))
     parser = options.add_command(commands, "patterns", _("count the tag patterns"), patterns)
     parser.add_argument("--length", type=options.positive, metavar="N", help=_("only terms of N characters"))
+    _add_conditions(parser)
     parser.add_argument("--predictions", action="store_true", help=_("count predictions instead of labels"))
 
 
@@ -103,12 +104,15 @@ def remove(arguments: argparse.Namespace) -> None:
 def patterns(arguments: argparse.Namespace) -> None:
     from core.analysis.patterns import tag_patterns
     from db.learning.predictions import refresh_suggestions
+    from db.queries.browse import Filter
+    from db.queries.groups import Group, scopes_of
     from db.queries.patterns import label_entries, prediction_entries
 
     with options.opened(arguments) as project:
         if arguments.predictions:
             refresh_suggestions(project, progress_printer())
-        entries = (prediction_entries if arguments.predictions else label_entries)(project)
+        [scope] = scopes_of(project, [Group(Filter(conditions=_conditions(arguments, project)))])
+        entries = (prediction_entries if arguments.predictions else label_entries)(project, scope=scope)
     for bar in tag_patterns(entries, arguments.length):
         as_json = {"pattern": bar.label, "count": bar.count, "of": bar.total}
         options.print_result(arguments, as_json, f"{bar.label}\t{bar.count}")

@@ -40,8 +40,10 @@ class Expression:
         counts = re.findall(r"\{(\d+)", re.sub(r"#.*\n|\s", "", pattern))
         if math.prod(max(int(count), 1) for count in counts) > _MOST_REPEATS:
             raise _too_costly()
+        # Ignoring case is slow, and the text is in lower case already.
+        flags = regex.IGNORECASE if pattern != pattern.lower() else 0
         try:
-            self._search = regex.compile(_PIECES.sub(_folded_piece, pattern), regex.IGNORECASE).search
+            self._search = regex.compile(_PIECES.sub(_folded_piece, pattern), flags).search
         except (regex.error, ValueError, KeyError, OverflowError, RecursionError) as error:
             message = _(
                 "This is no regular expression ({reason}). Put \\ before a sign to find the sign itself."

@@ -20,7 +20,7 @@ from db.history.cells import column_names_in
 from db.queries.conditions import OPPOSITES, Condition, Field, Operator, answer_count_test, cell_test
 from db.queries.structures import terms_with_structure
 from db.store.project import Project
-from db.store.schema import IS_NOTED, cells, terms
+from db.store.schema import IS_NOTED, answers, cells, terms
 
 LONGEST_QUERY = 500
 _MOST_WORDS = 20
@@ -117,17 +117,17 @@ class Matcher:
         with self.project.read() as connection:
             return cells.c.name.in_(column_names_in(connection))
 
-    def _joined(self, text: Any) -> tuple[list[int], str]:
-        """Every id, and a line of text for each. One long string is fetched far faster than many rows."""
-        query = select(func.aggregate_strings(terms.c.id.cast(Text), ","), func.aggregate_strings(text, "\n"))
+    def _joined(self, term_id: Any, text: Any) -> tuple[list[int], str]:
+        """Term ids, and a line of text for each. One long string is fetched far faster than many rows."""
+        query = select(func.aggregate_strings(term_id.cast(Text), ","), func.aggregate_strings(text, "\n"))
         with self.project.read() as connection:
-            ids, lines = connection.execute(query).one()
+            ids, lines = connection.execute(query.where(text.is_not(None))).one()
         return json.loads(f"[{ids or ''}]"), lines or ""
 
     def _texts(self, field: Field | str) -> tuple[list[int], list[str]]:
         """Each folded text that is not blank, beside its term's id. Each answer is a text of its own."""
         if field == Field.TERM:
-            ids, lines = self._joined(terms.c.folded)
+            ids, lines = self._joined(terms.c.id, terms.c.folded)
             return ids, lines.split("\n") if ids else []
         if field == Field.LABEL:
             query = select(terms.c.id, terms.c.answer_search).where(
@@ -150,9 +150,10 @@ class Matcher:
 
     @cached_property
     def _pinyin(self) -> tuple[list[int], PinyinSearch]:
-        # As typed, since folding loses readings: 乾 becomes 干. In JSON, NULL would read as pinyin.
-        ids, lines = self._joined(terms.c.text + func.replace(terms.c.answers, "null", ""))
-        return ids, PinyinSearch(lines)
+        # As typed, since folding loses readings: 乾 becomes 干.
+        ids, lines = self._joined(terms.c.id, terms.c.text)
+        answered, answer_lines = self._joined(answers.c.term_id, answers.c.abbreviation)
+        return ids + answered, PinyinSearch(f"{lines}\n{answer_lines}")
 
     def _spelled(self, letters: str) -> set[int]:
         ids, search = self._pinyin

@@ -28,6 +28,7 @@ def test_search_by_expression_column_and_structure(found, jiancheng, capsys):
         "--several": "委员会办公室",
     }
     assert {line: found(line) for line in expected} == expected
+    assert jiancheng("patterns p --where 类别=高校") == [{"pattern": "PSPS", "count": 1, "of": 1}]
     assert "类别, 月搜索量" in jiancheng("search p 委 --where 种类=机构", fails=True)
     assert "no regular expression" in jiancheng("search p --regex [", fails=True)
     assert run(["search", "p", "", "--where", "类别=高校"], None) == 0
