@@ -25,14 +25,11 @@ from gui.browse.page import BrowsePage
 
 TERMS, LABELLED, CARDS = 100_000, 5000, 150
 FILTERS = {
-    "one character": Filter("大"),
-    "pinyin": Filter("daxue"),
     "reverse look-up": Filter("高法", reverse=True),
     "finished, by pinyin": Filter(statuses=FINISHED, sort="term"),
     "annotator": Filter(annotator="annotator"),
     "confidence": Filter(confidence=(0.5, 1.0)),
     "model wrong": Filter(model_right=False),
-    "everything": Filter(),
     "everything, by pinyin": Filter(sort="term"),
     "everything, by confidence": Filter(sort="confidence"),
 }

@@ -95,7 +95,7 @@ def test_a_note_a_typo_and_word_boundaries(annotator):
         annotator.type(text)
         annotator.press("Return")
     assert [word.text for word in annotator.page.view.tiles.words] == ["北", "京小", "学"]
-    assert annotator.page.view.note.text() == "<b>常用</b>"
+    assert annotator.page.view.note.text() == "<b>常用</b> — me"
     assert annotator.page.view.note.textFormat() == Qt.TextFormat.PlainText
     annotator.press("Ctrl+Z Ctrl+Z")
     assert annotator.on_card == "北京大学"

@@ -1,5 +1,6 @@
 import pytest
-from PySide6.QtWidgets import QApplication, QPushButton
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QPushButton
 
 from db.queries.browse import OwnColumn
 from db.queries.conditions import Operator
@@ -121,7 +122,19 @@ def test_answers_show_whole_and_the_term_stays_in_sight(browsing):
     assert (view.editing, view.pinned.isHidden()) == (True, True)
 
 
+class ClaimsShortcuts(QObject):
+    """As a text box claims Ctrl+E under X11. Off screen, it has no such binding."""
+
+    def eventFilter(self, watched, event):
+        if claimed := event.type() == QEvent.Type.ShortcutOverride:
+            event.accept()
+        return claimed
+
+
 def test_ctrl_e_exports_from_the_search_box(browsing):
-    assert QApplication.focusWidget() is browsing.page.filters.search
+    search = browsing.page.filters.search
+    browsing.press("Return")
+    search.installEventFilter(ClaimsShortcuts(search))
+    search.setFocus()
     with browsing.dialogs("Esc"):
         browsing.press("Ctrl+E")
