@@ -34,6 +34,8 @@ _ANSWER = re.compile(
     rf"{_NEUTRAL}(?:(.{{0,6}}?){_NEUTRAL}(?:简称|缩略语|缩略词|缩略形式|缩写|简写|缩略|略语|略称|简名)|答案|标注"
     r"|(?:abbreviation|abbrev|abbr|acronym|shortform|shortname|short|answer|label)s?)[\d一二三]?"
 )
+# A quick first test, since every row of a file is checked for being a header.
+_IN_ANSWER_NAMES = re.compile("[简簡缩縮略答标標A-Za-zＡ-Ｚａ-ｚ]").search
 # Columns that hold neither terms nor answers, however much their cells may look like either.
 _OTHER = re.compile(
     r".{0,4}(序号|编号|代码|编码|备注|说明|类别|类型|分类|领域|行业|省份?|城市|地区|地址|所在地|来源|日期|时间|释义|定义|例句|拼音)"
@@ -69,7 +71,11 @@ def is_term_name(cell: str) -> bool:
 
 
 def is_answer_name(cell: str) -> bool:
-    return _qualifier(_ANSWER, cell) is not None and not never_holds_answers(cell)
+    return (
+        bool(_IN_ANSWER_NAMES(cell))
+        and _qualifier(_ANSWER, cell) is not None
+        and not never_holds_answers(cell)
+    )
 
 
 def is_foreign_answer_name(cell: str) -> bool:

@@ -79,7 +79,7 @@ def may_be_title(text: str) -> bool:
 
 
 def is_total(text: str) -> bool:
-    return len(text) < 13 and bool(_TOTAL.fullmatch(folded(text)))
+    return len(text) < 13 and text[:1] in "合总總小汇匯gGtT" and bool(_TOTAL.fullmatch(folded(text)))
 
 
 def is_proper_name(text: str) -> bool:

@@ -50,7 +50,7 @@ def row_evidence(cells: Sequence[str]) -> Evidence:
 
 def is_plain_header(cells: Sequence[str]) -> bool:
     """Whether the row names both the terms and the answers, which no row of terms does."""
-    return any(map(is_term_name, cells)) and any(map(is_answer_name, cells))
+    return any(map(is_answer_name, cells)) and any(map(is_term_name, cells))
 
 
 def find_top(rows: list[SampleRow]) -> Top:

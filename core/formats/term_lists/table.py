@@ -199,7 +199,8 @@ class TermTable:
             if len(other) > len(text) and other.isalpha() and evidence(text, other) == Evidence.SCATTERED:
                 text = other
         term = checked_text(LIST_MARKER.sub("", text) if layout.has_list_markers else text)
-        cells = answer_cells(layout, row.cells, term)
+        is_answered = any(texts[column] for column in layout.answer_columns)
+        cells = answer_cells(layout, row.cells, term) if is_answered or layout.spare_columns else {}
         answers = tuple(dict.fromkeys(answer for cell in cells.values() for answer in cell.answers))
         row = row._replace(term=term, answers=answers)
         if noted := [column for column, cell in cells.items() if cell.is_unclear or cell.has_remark]:
@@ -223,6 +224,7 @@ class TermTable:
             answers = [texts[column] for column in self.layout.answer_columns]
             if texts == self.header or (
                 text
+                and any(answers)
                 and is_plain_header([text, *answers])
                 and not any(evidence(each, text) for each in answers)
             ):
