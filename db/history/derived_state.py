@@ -21,6 +21,7 @@ from core.standing import (
 )
 from core.tags import tags_of
 from core.terms import split_of
+from db.store.awaited import TERM_IS_AWAITED
 from db.store.schema import ABSENT, answers, judgements, suggestions, terms, totals, voters
 from db.store.settings import TERM_IS_WANTED, settings_in
 from db.store.sql import chunks, encode, insert_many
@@ -35,6 +36,11 @@ _JUDGEMENTS = select(judgements.c.term_id, *_JUDGEMENT_COLUMNS).where(
     judgements.c.term_id.in_(bindparam("ids", expanding=True)), judgements.c.undo_count != ABSENT
 )
 _UPDATE_TERM = terms.update().where(terms.c.id == bindparam("term_id"))
+_HOLD_BACK = (
+    terms.update()
+    .where(terms.c.id.in_(bindparam("ids", expanding=True)), TERM_IS_AWAITED)
+    .values(wanted=False)
+)
 _UPDATE_TOTAL = (
     totals.update().where(totals.c.status == bindparam("of")).values(terms=totals.c.terms + bindparam("by"))
 )
@@ -153,10 +159,11 @@ def update_derived_state(connection: Connection, term_ids: Iterable[int]) -> Non
         )
         for table in (voters, answers):
             connection.execute(table.delete().where(table.c.term_id.in_(chunk)))
+        _index(connection, derived)
+        connection.execute(_HOLD_BACK, {"ids": chunk})
         connection.execute(
             suggestions.update().where(suggestions.c.term_id.in_(chunk)).values(wanted=TERM_IS_WANTED)
         )
-        _index(connection, derived)
         _add_to_totals(connection, change)
 
 

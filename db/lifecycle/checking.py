@@ -9,6 +9,7 @@ from core.i18n import _
 from core.progress import Progress, Reporter, silent
 from db.history.derived_state import derive, standing_columns, terms_with_judgements
 from db.history.terms import scan
+from db.store.awaited import TERM_IS_AWAITED
 from db.store.engine import DamagedProject
 from db.store.project import Project
 from db.store.schema import terms, totals
@@ -59,12 +60,11 @@ def _stale_terms(project: Project, report: Reporter) -> list[str]:
         with project.read() as connection:
             report(Progress(_("Checking the project"), ids[0] / next_id(connection, terms)))
             needed = settings_in(connection).votes_needed
-            stored = {
-                row["id"]: row
-                for row in connection.execute(terms.select().where(terms.c.id.in_(ids))).mappings()
-            }
+            query = select(terms, TERM_IS_AWAITED.label("awaited")).where(terms.c.id.in_(ids))
+            stored = {row["id"]: row for row in connection.execute(query).mappings()}
             for row, listed, found in terms_with_judgements(connection, ids):
                 derived = standing_columns(row.text, derive(row, listed, found), needed)
+                derived["wanted"] &= not stored[row.id]["awaited"]
                 if any(stored[row.id][name] != derived[name] for name in _VERIFIED):
                     stale.append(row.text)
     with project.read() as connection:

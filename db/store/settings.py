@@ -7,6 +7,7 @@ from sqlalchemy import Connection, and_, not_, select
 
 from core.models.kinds import DEFAULT_KIND
 from core.standing import Status
+from db.store.awaited import TERM_IS_AWAITED
 from db.store.project import Project
 from db.store.schema import suggestions, terms
 from db.store.sql import read_meta, write_meta
@@ -39,15 +40,19 @@ def change_settings_in(connection: Connection, **changes: Any) -> Settings:
     after = replace(before, **changes)
     write_meta(connection, "settings", asdict(after))
     if after.votes_needed != before.votes_needed:
-        wanted = and_(
-            terms.c.status != Status.HIDDEN.value, not_(terms.c.ruled), terms.c.votes < after.votes_needed
-        )
-        connection.execute(terms.update().values(wanted=wanted))
-        connection.execute(suggestions.update().values(wanted=TERM_IS_WANTED))
+        refresh_wanted(connection)
     return after
 
 
 TERM_IS_WANTED = select(terms.c.wanted).where(terms.c.id == suggestions.c.term_id).scalar_subquery()
+
+
+def refresh_wanted(connection: Connection) -> None:
+    """Work out again which terms the queues offer, after a change that is no judgement."""
+    lacks_votes = terms.c.votes < settings_in(connection).votes_needed
+    wanted = and_(terms.c.status != Status.HIDDEN.value, not_(terms.c.ruled), lacks_votes, ~TERM_IS_AWAITED)
+    connection.execute(terms.update().where(terms.c.wanted != wanted).values(wanted=wanted))
+    connection.execute(suggestions.update().values(wanted=TERM_IS_WANTED))
 
 
 def read_settings(project: Project) -> Settings:

@@ -13,8 +13,10 @@ from core.errors import UserError
 from core.i18n import _
 from core.standing import Standing, Status
 from db.history.terms import standings_in
+from db.store.awaited import TERM_IS_AWAITED
 from db.store.project import Project
 from db.store.schema import assignments, packages, terms, voters
+from db.store.settings import refresh_wanted
 from db.store.sql import chunks, insert_many, next_id
 
 # The term that an assignment is about now, after any corrections.
@@ -66,6 +68,13 @@ class Workload:
 def terms_that_are_out(connection: Connection) -> set[int]:
     """Those that were handed out and not taken back."""
     return set(connection.scalars(select(_TERM).select_from(_ASSIGNED).where(~assignments.c.taken_back)))
+
+
+def count_awaited(project: Project) -> int:
+    """How many terms the queues skip because they are out in work packages."""
+    with project.read() as connection:
+        is_open = terms.c.status.in_([Status.UNLABELLED.value, Status.DEFERRED.value])
+        return connection.execute(select(func.count(terms.c.id)).where(is_open, TERM_IS_AWAITED)).scalar_one()
 
 
 def terms_met_by(connection: Connection, annotator: str) -> set[int]:
@@ -163,4 +172,5 @@ def take_back(project: Project, annotator: str) -> int:
                 .where(theirs, assignments.c.term_id.in_(spellings))
                 .values(taken_back=True)
             )
+        refresh_wanted(connection)
     return len(workload.unfinished)

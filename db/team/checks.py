@@ -11,6 +11,7 @@ from core.chinese import folded
 from core.errors import UserError
 from core.formats.answers import is_null_word
 from core.i18n import _
+from core.known.bundled import bundled_statements
 from core.standing import Subject
 from core.terms import fingerprint
 from db.history.terms import Term, finished_terms
@@ -31,7 +32,11 @@ def choose_checks(project: Project, annotators: Sequence[str], count: int) -> li
     if model := load_working_model(project)[1]:
         seen = model.has_seen([term.text for term in settled])
         settled = [term for term, was_seen in zip(settled, seen, strict=True) if not was_seen]
-    settled.sort(key=lambda term: fingerprint("check " + term.text))
+    # A card that shows a built-in answer tests little, so such terms are the last resort.
+    built_in = {
+        folded(each.full_form) for each in bundled_statements([folded(term.text) for term in settled])
+    }
+    settled.sort(key=lambda term: (folded(term.text) in built_in, fingerprint("check " + term.text)))
     chosen = []
     for name in annotators:
         with project.read() as connection:

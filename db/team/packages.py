@@ -6,13 +6,13 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, select, true
+from sqlalchemy import Connection, select
 
 from core.errors import UserError
 from core.formats.grids.grid import cell_text
 from core.i18n import _
 from core.progress import Progress, Reporter, silent
-from core.standing import Judgement, Subject
+from core.standing import Judgement, Status, Subject
 from core.terms import checked_name, fingerprint
 from db.documents.examples import find_examples, keep_examples
 from db.history.derived_state import insert_terms, judgement_of, text_columns
@@ -26,7 +26,7 @@ from db.queries.own_columns import read_cells
 from db.store.location import EXTENSION
 from db.store.project import Project
 from db.store.schema import DROPPED, judgements, steps, terms
-from db.store.settings import change_settings_in, read_settings
+from db.store.settings import change_settings_in, read_settings, refresh_wanted
 from db.store.sql import chunks, insert_many
 from db.team.assignments import packages_made_for, record_package, terms_that_are_out
 from db.team.checks import choose_checks, gives_away, mixed_in, record_checks
@@ -83,6 +83,7 @@ def make_packages(
                 record_package(connection, name, path.name, (rows[index].id for index in share), set(settled))
             given = ((name, term.id) for name, own in zip(names, chosen, strict=True) for term in own)
             record_checks(connection, project.annotator, given)
+            refresh_wanted(connection)
         on_failure.pop_all()
     return {path: len(share) for path, share in zip(paths, shares, strict=True)}
 
@@ -105,7 +106,9 @@ def _new_paths(project: Project, folder: Path, names: Sequence[str]) -> list[Pat
 
 def _free_terms(project: Project, limit: int | None) -> list[Any]:
     query = select(terms.c.id, terms.c.text, terms.c.split, terms.c.source_words)
-    query = query.where(terms.c.wanted == true(), terms.c.votes == 0).order_by(terms.c.position)
+    query = query.where(terms.c.status != Status.HIDDEN.value, ~terms.c.ruled, terms.c.votes == 0).order_by(
+        terms.c.position
+    )
     with project.read() as connection:
         unlabelled, out = connection.execute(query).all(), terms_that_are_out(connection)
     if not unlabelled:

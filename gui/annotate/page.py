@@ -19,6 +19,7 @@ from db.labelling.queues import deferred_terms
 from db.labelling.similar_terms import other_owners, similar_terms
 from db.queries.own_columns import describe_cells
 from db.store.settings import read_settings
+from db.team.assignments import count_awaited
 from gui.annotate.card_view import CardView
 from gui.annotate.keys import CANDIDATE_KEYS, KNOWN_KEYS
 from gui.annotate.queue_bar import QueueBar
@@ -265,11 +266,16 @@ class AnnotatePage(Page):
             text = _("Drop a spreadsheet or a list here, or paste terms with Ctrl+V.")
             self.empty.say(_("Add the terms to label"), text, importing.first_steps(self, context))
             return
+        text = _("Every decision is saved.")
         if session.selection:
             title = _("That was the last of these terms")
             steps[_("Return to the queue")] = self.queue_bar.return_to_queue
         else:
             title = _("Nothing is waiting for you")
+            if awaited := count_awaited(self.project):
+                text = _(
+                    "Terms out in work packages: {count:,}. Merge or take them back on the Team page."
+                ).format(count=awaited)
             if counts[Status.CONFLICT]:
                 settle = _("Settle conflicts ({count:,})").format(count=counts[Status.CONFLICT])
                 steps[settle] = context.adjudication_requested.emit
@@ -279,4 +285,4 @@ class AnnotatePage(Page):
             steps[_("Import a file…")] = partial(importing.import_file, self, context)
         if session.behind:
             steps[_("Back")] = partial(self._attempt, session.go_back)
-        self.empty.say(title, _("Every decision is saved."), steps)
+        self.empty.say(title, text, steps)

@@ -8,10 +8,10 @@ from core.formats.term_lists.reading import read_term_list
 from core.outputs import WouldDestroy
 from core.standing import Status
 from db.documents.library import add_documents
-from db.history.terms import history
+from db.history.terms import history, read_terms
 from db.history.undo import undo
 from db.labelling.decisions import Decision, clear_labels, correct_term, decide, defer, set_note
-from db.labelling.queues import disputed_terms
+from db.labelling.queues import Order, disputed_terms, next_terms
 from db.labelling.tidying import remove_terms
 from db.learning.training import retrain
 from db.lifecycle.checking import check_project
@@ -19,7 +19,8 @@ from db.lifecycle.opening import create_project, open_project
 from db.lifecycle.sharing import save_copy
 from db.queries.activity import shared_votes
 from db.queries.own_columns import describe_cells
-from db.team.assignments import State, take_back, workloads
+from db.store.settings import change_settings
+from db.team.assignments import State, count_awaited, take_back, workloads
 from db.team.columns import choose_team_columns
 from db.team.packages import make_packages
 from db.transfer.own_sheet import export_own_sheet
@@ -194,3 +195,36 @@ def test_a_sentence_that_defines_a_check_stays_behind(file_project, tmp_path, wr
     )
     [path] = make_packages(file_project, tmp_path, "a", checks=1)
     assert ["环评".encode() in path.read_bytes(), "发展很快".encode() in path.read_bytes()] == [False, True]
+
+
+def queue(project):
+    assert check_project(project) == []
+    [found] = {frozenset(next_terms(project, order, 20)) for order in Order}
+    return {each.text for each in read_terms(project, list(found))}
+
+
+def test_the_queue_skips_terms_until_they_come_back(project, tmp_path):
+    add(project, "\n".join(FRESH[:5]))
+    [package] = opened(make_packages(project, tmp_path, "a", limit=4))
+    answered, deferred, mistyped, untouched, kept = FRESH[:5]
+    correct_term(project, term(project, mistyped).id, "改正中学")
+    change_settings(project, votes_needed=2)
+    assert queue(project) == {kept}
+    assert count_awaited(project) == 4
+
+    label(package, answered, "中")
+    defer(package, [term(package, deferred).id])
+    merge_in(project, package)
+    assert queue(project) == {kept, answered, deferred}
+    undo(project)
+    assert queue(project) == {kept}
+    take_back(project, "a")
+    assert queue(project) == {kept, answered, deferred, untouched, "改正中学"}
+
+
+def test_checks_avoid_terms_whose_card_shows_a_built_in_answer(file_project, tmp_path):
+    known = {"北京大学": "北大", "高速铁路": "高铁", "南京大学": "南大", "环境保护": "环保"}
+    rows = [*known.items(), ("青禾第九中学", "青禾九中"), (FRESH[0], "")]
+    add(file_project, "全称,简称\n" + "\n".join(map(",".join, rows)))
+    [package] = opened(make_packages(file_project, tmp_path, "a", checks=1))
+    assert set(texts(package)) == {"青禾第九中学", FRESH[0]}
