@@ -8,6 +8,8 @@ _LOG_TOTAL_FREQUENCY = math.log(6e7)
 # The string is known to be a word, so it counts as a common one; less so inside a longer word (人行道).
 _LEAST_FREQUENCY, _LEAST_FREQUENCY_INSIDE = 3000, 100
 _LONGEST_WORD = 8
+# The dictionary lists some phrases of one of these verbs and its object, such as 做人流.
+_VERBS = "做去考读办查打坐搞买"
 _LATIN = re.compile(r"[A-Za-z\d]{2}").fullmatch
 
 
@@ -18,24 +20,27 @@ def is_whole_word(key: str, start: int, end: int) -> bool:
     before, after = key[max(start - _LONGEST_WORD, 0) : start], key[end : end + _LONGEST_WORD]
     word = key[start:end]
     as_word = _best_cut(word)
+    phrase = before[-1:] + word
+    if not (before and before[-1] in _VERBS and log_probability(phrase) < log_probability(word)):
+        phrase = ""
     if len(word) > 1:
         longer = (
             before[max(len(before) - left, 0) :] + word + after[:right]
             for left in range(4)
             for right in range(4)
         )
-        is_inside = any(each != word and log_probability(each) > -math.inf for each in longer)
+        is_inside = any(each not in (word, phrase) and log_probability(each) > -math.inf for each in longer)
         least = _LEAST_FREQUENCY_INSIDE if is_inside else _LEAST_FREQUENCY
         as_word = max(as_word, math.log(least) - _LOG_TOTAL_FREQUENCY)
-    return _best_cut(before) + as_word + _best_cut(after) >= _best_cut(before + word + after) - 1e-6
+    return _best_cut(before) + as_word + _best_cut(after) >= _best_cut(before + word + after, phrase) - 1e-6
 
 
 @lru_cache(maxsize=10_000)
-def _best_cut(text: str) -> float:
+def _best_cut(text: str, left_out: str = "") -> float:
     """The log probability of the likeliest cut into jieba's words."""
     best = [0.0]
     for end in range(1, len(text) + 1):
-        starts = range(max(end - _LONGEST_WORD, 0), end)
+        starts = [start for start in range(max(end - _LONGEST_WORD, 0), end) if text[start:end] != left_out]
         best.append(max(best[start] + log_probability(text[start:end]) for start in starts))
     return best[-1]
 

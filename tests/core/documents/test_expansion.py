@@ -44,3 +44,9 @@ def test_the_text_chooses_between_full_forms():
 def test_only_a_first_use_that_the_text_leaves_unexplained_is_spelled_out():
     text = "北大很美，我爱北大。人工智能（简称AI）和AI。人行（中国人民银行）"
     assert with_first_uses_spelled_out(text, find_abbreviations(text, PAIRS)) == "北京大学（北大）" + text[2:]
+
+
+def test_the_object_of_a_verb_is_a_word_even_if_the_dictionary_lists_the_phrase():
+    assert [start for start, _full_form in found("她去做人流了。")] == [3]
+    assert found("去人行道") == found("查人流量") == []
+    assert find_abbreviations("在办公室", [("公共教室", "公室")]) == []
