@@ -89,6 +89,7 @@ def chosen_model(arguments: argparse.Namespace) -> "Model":
         return load_starter(arguments.starter or DEFAULT_STARTER, arguments.model or DEFAULT_KIND)
     if arguments.starter:
         raise UserError(_("Give --project or --starter, not both."))
+    from db.learning.informing import with_documents
     from db.learning.rebuilding import rebuild
     from db.learning.stored_models import active_model, choose_model, load_model, load_working_model
 
@@ -99,13 +100,13 @@ def chosen_model(arguments: argparse.Namespace) -> "Model":
         if absent and not was_active:
             raise UserError(_("Choose another model, or train a new one."))
         if arguments.model and not absent:
-            return load_model(project, info)
+            return with_documents(project, load_model(project, info))
         _info, model, problem = load_working_model(project)
-    if model is None:
-        raise UserError(problem)
-    if problem:
-        tell(problem)
-    return model
+        if model is None:
+            raise UserError(problem)
+        if problem:
+            tell(problem)
+        return with_documents(project, model)
 
 
 def add_force_option(parser: argparse.ArgumentParser) -> None:

@@ -1,5 +1,6 @@
 """Which of a term's subsequences the documents use, and how."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -7,14 +8,19 @@ from typing import NamedTuple
 import numpy as np
 
 from core.documents.corpus import BREAK, Corpus
+from core.documents.document import search_key
 from core.documents.suffixes import DEPTH, SuffixIndex
 
 SHORTEST, LONGEST = 2, DEPTH
 # These bound the work for one term, whatever the corpus.
 MOST_STRINGS = 2000
-NEARBY_CHARACTERS = 60_000
-_NEARBY_DOCUMENTS = 8
+NEARBY_CHARACTERS = 90_000
+_NEARBY_DOCUMENTS = 12
 _NEIGHBOURS_SAMPLED = 32
+_MOST_DEFINITIONS = 200
+_DEFINITION = re.compile(r'[》”」"]? ?[(,][^(),。;\n]{0,8}?(?:简称|下称|统称|缩写|略称)[^(),。;\n]{0,30}')
+# Beside one of these, a string is seldom part of a longer word.
+_SEPARATORS = "\n ,。、;:()《》“”?!的和与及或在是由对向为等应可了将"
 
 
 class Nearby(NamedTuple):
@@ -27,6 +33,20 @@ class Nearby(NamedTuple):
     # How many different characters stand to the left, and to the right.
     left_variety: np.ndarray
     right_variety: np.ndarray
+    # How many have punctuation or a function word to the left, and to the right.
+    left_separated: np.ndarray
+    right_separated: np.ndarray
+    # How many have the commonest other character there.
+    left_bound: np.ndarray
+    right_bound: np.ndarray
+    # The fewest characters between a mention and a use after it; NEARBY_CHARACTERS if there is none.
+    gap: np.ndarray
+    # In how many of the documents it stands alone. Then, in the one where it most replaces the term:
+    # its standalone uses before and after the first mention, and the term's mentions.
+    documents: np.ndarray
+    best_before: np.ndarray
+    best_after: np.ndarray
+    best_mentions: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -37,7 +57,7 @@ class Uses:
     # Where the term itself stands in the corpus.
     mentions: np.ndarray
     strings: list[str]
-    # In all documents, outside the term's own mentions. A query log's counts are weighed in.
+    # In all documents, outside the term's own mentions and definitions. A query log's counts are weighed in.
     count: np.ndarray
     # The share of different characters among a sample of its left neighbours, in all documents.
     left_spread: np.ndarray
@@ -52,7 +72,12 @@ def find_uses(corpus: Corpus, term: str) -> Uses:
     strings = ["".join(map(own.__getitem__, each)) for each in spelled]
     as_found = "".join(map(own.__getitem__, letters))
     count = index.uses(ranges) - _uses_in_mentions(corpus, mentions, as_found, strings)
-    nearby = _nearby(corpus, letters, spelled, mentions)
+    ends = mentions + len(term)
+    for at, definition in _definitions_after(corpus, ends).items():
+        written = "".join(own.get(letter, "\n") for letter in corpus.spell(definition))
+        count -= corpus.weights_at(ends[at]) * np.array([written.count(each) for each in strings])
+        ends[at] += len(definition)
+    nearby = _nearby(corpus, letters, spelled, mentions, ends)
     lengths = np.array([len(each) for each in strings], np.int64)
     kept = np.flatnonzero((lengths >= SHORTEST) & (lengths < len(term)) & (count > 0))
     return Uses(
@@ -63,6 +88,18 @@ def find_uses(corpus: Corpus, term: str) -> Uses:
         _left_spread(corpus, ranges[kept]),
         Nearby(*(column[kept] for column in nearby)),
     )
+
+
+def _definitions_after(corpus: Corpus, ends: np.ndarray) -> dict[int, str]:
+    """By mention. What a document states is a known answer, and must not count as a use as well."""
+    cues = [letter for letter in corpus.spell("称写") if letter != BREAK]
+    following = corpus.letters.take(ends[:, None] + np.arange(14), mode="clip")
+    found = {}
+    for at in np.flatnonzero(np.isin(following, cues).any(axis=1))[:_MOST_DEFINITIONS].tolist():
+        number, start = corpus.place(ends[at])
+        if stated := _DEFINITION.match(search_key(corpus.documents[number].text[start : start + 50])):
+            found[at] = stated[0]
+    return found
 
 
 def _uses_in_mentions(corpus: Corpus, mentions: np.ndarray, term: str, strings: list[str]) -> np.ndarray:
@@ -119,7 +156,7 @@ def _passages(corpus: Corpus, mentions: np.ndarray) -> list[tuple[int, int, int]
 
 
 def _nearby(
-    corpus: Corpus, letters: list[int], spelled: list[tuple[int, ...]], mentions: np.ndarray
+    corpus: Corpus, letters: list[int], spelled: list[tuple[int, ...]], mentions: np.ndarray, ends: np.ndarray
 ) -> Nearby:
     if not (passages := _passages(corpus, mentions)):
         return Nearby(*np.zeros((len(Nearby._fields), len(spelled)), np.int64))
@@ -138,9 +175,10 @@ def _nearby(
         places.append(start + np.flatnonzero(column_of[corpus.letters[start:end]]))
         is_after.append(places[-1] > first)
     place, after = np.concatenate(places), np.concatenate(is_after)
-    previous = mentions[np.maximum(np.searchsorted(mentions, place, "right") - 1, 0)]
-    outside = (place < previous) | (place >= previous + len(letters))
-    place, after = place[outside], after[outside]
+    previous = np.maximum(np.searchsorted(mentions, place, "right") - 1, 0)
+    outside = (place < mentions[previous]) | (place >= ends[previous])
+    passage = np.repeat(np.arange(len(passages)), list(map(len, places)))[outside]
+    place, after, gaps = place[outside], after[outside], (place - ends[previous])[outside]
     # Letters of the term that stand side by side, outside its mentions, can spell a subsequence.
     column = np.append(column_of[corpus.letters[place]], 0)
     next_column = np.where(np.append(np.diff(place) == 1, False)[: len(place)], column[1:], 0)
@@ -162,8 +200,23 @@ def _nearby(
     def total(which: np.ndarray | bool) -> np.ndarray:
         return np.bincount(string, weights * which, len(spelled)).astype(np.int64)
 
-    def variety(offset: np.ndarray | int) -> np.ndarray:
-        pairs = np.unique(string * len(corpus.alphabet) + corpus.letters[place[begins] + offset])
-        return np.bincount(pairs // len(corpus.alphabet), minlength=len(spelled))
+    is_separator = np.zeros(len(corpus.alphabet), bool)
+    is_separator[corpus.spell(_SEPARATORS)] = True
 
-    return Nearby(total(True), total(after[begins]), total(alone), variety(-1), variety(lengths))
+    def neighbours(offset: np.ndarray | int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        beside = corpus.letters[place[begins] + offset]
+        pairs, which = np.unique(string * len(is_separator) + beside, return_inverse=True)
+        owners, bound = pairs // len(is_separator), np.zeros(len(spelled), np.int64)
+        np.maximum.at(bound, owners, np.bincount(which, weights * ~is_separator[beside]).astype(np.int64))
+        return np.bincount(owners, minlength=len(spelled)), total(is_separator[beside]), bound
+
+    gap = np.full(len(spelled), NEARBY_CHARACTERS)
+    np.minimum.at(gap, string[alone & after[begins]], gaps[begins][alone & after[begins]])
+    sides = [side for both in zip(neighbours(-1), neighbours(lengths), strict=True) for side in both]
+    by_document = np.zeros((len(spelled), len(passages), 2), np.int64)
+    np.add.at(by_document, (string, passage[begins], after[begins].astype(int)), weights * alone)
+    said = np.diff(np.searchsorted(mentions, np.array(passages)[:, ::2]))[:, 0]
+    best = (by_document[..., 1] / (by_document[..., 0] + said + 1)).argmax(axis=1)
+    in_best = *by_document[np.arange(len(spelled)), best].T, said[best]
+    documents = by_document.any(axis=2).sum(axis=1)
+    return Nearby._make([total(True), total(after[begins]), total(alone), *sides, gap, documents, *in_best])

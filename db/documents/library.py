@@ -1,5 +1,6 @@
 """Adding, listing and removing documents. Each change is one undo step."""
 
+import hashlib
 import json
 import threading
 from collections.abc import Sequence
@@ -62,6 +63,12 @@ def list_documents(project: Project) -> list[DocumentInfo]:
 def has_documents(project: Project) -> bool:
     with project.read() as connection:
         return connection.scalar(select(documents.c.id).where(documents.c.listed).limit(1)) is not None
+
+
+def documents_digest(connection: Connection) -> str | None:
+    """It changes whenever the documents do. None if there are none."""
+    digests = "".join(sorted(_listed_sizes(connection)))
+    return hashlib.sha256(digests.encode()).hexdigest() if digests else None
 
 
 def _listed_sizes(connection: Connection) -> dict[str, int]:

@@ -7,18 +7,22 @@ from sqlalchemy import Connection, exists, func, select
 
 from core.chinese import folded
 from core.i18n import _
+from core.models.kinds import DEFAULT_KIND
 from core.pinyin import sort_key
 from core.progress import Progress, Reporter, silent
 from core.terms import Answer
+from db.documents.library import documents_digest
 from db.history.terms import IS_SHOWN, TERM_QUERY, scan, term_of
+from db.learning.informing import with_documents
 from db.learning.rebuilding import rebuild
 from db.learning.stored_models import list_models, load_model
 from db.store.project import Project
 from db.store.schema import suggestions, terms
 from db.store.settings import TERM_IS_WANTED, read_settings
-from db.store.sql import chunks, insert_many, next_id
+from db.store.sql import chunks, insert_many, next_id, read_meta, write_meta
 
 _WRITE_BATCH = 500
+_PREDICTED_WITH = "predicted_with_documents"
 
 
 class Suggestion(NamedTuple):
@@ -37,12 +41,34 @@ def _models_in_use(project: Project) -> list[int]:
     return [each for each in dict.fromkeys((settings.active_model, settings.compared_model)) if each]
 
 
+def _documents_changed(connection: Connection) -> bool:
+    return read_meta(connection, _PREDICTED_WITH) != documents_digest(connection)
+
+
+def _follow_documents(project: Project) -> str | None:
+    """Drops the predictions that rest on other documents than today's, and returns the digest of those."""
+    with project.read() as connection:
+        digest, changed = documents_digest(connection), _documents_changed(connection)
+    if changed:
+        for info in list_models(project):
+            if info.kind == DEFAULT_KIND:
+                _forget(project, info.id)
+        with project.write() as connection:
+            write_meta(connection, _PREDICTED_WITH, digest)
+    return digest
+
+
 def suggestions_due(project: Project) -> bool:
-    return any(next(scan(project, _lacking(model_id)), None) for model_id in _models_in_use(project))
+    with project.read() as connection:
+        changed = _documents_changed(connection)
+    return changed or any(
+        next(scan(project, _lacking(model_id)), None) for model_id in _models_in_use(project)
+    )
 
 
 def refresh_suggestions(project: Project, report: Reporter = silent) -> None:
     """Predict whatever lacks a prediction from the active and the compared model, and drop the rest."""
+    digest = _follow_documents(project)
     in_use = _models_in_use(project)
     for info in list_models(project):
         if info.id in in_use and next(scan(project, _lacking(info.id)), None):
@@ -56,7 +82,7 @@ def refresh_suggestions(project: Project, report: Reporter = silent) -> None:
             continue
         model = None
         for rows in scan(project, _lacking(info.id)):
-            model = model or load_model(project, info)
+            model = model or with_documents(project, load_model(project, info))
             for batch in chunks(map(term_of, rows), _WRITE_BATCH):
                 report(Progress(_("Predicting with {name}").format(name=info.title), batch[0].id / last_id))
                 predicted = [
@@ -78,6 +104,8 @@ def refresh_suggestions(project: Project, report: Reporter = silent) -> None:
                     [term.id for term in batch]
                 )
                 with project.write() as connection:
+                    if read_meta(connection, _PREDICTED_WITH) != digest:
+                        return  # Another run has begun afresh, with newer documents.
                     connection.execute(suggestions.delete().where(these))
                     insert_many(connection, suggestions, predicted)
                     connection.execute(suggestions.update().where(these).values(wanted=TERM_IS_WANTED))

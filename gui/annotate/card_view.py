@@ -121,4 +121,5 @@ class CardView(KeyCatcher):
                     show_answers((candidate.abbreviation,)),
                     candidate.probability,
                     index == card.chosen and not card.proposed,
+                    card.evidence.count(candidate.abbreviation) if card.evidence else None,
                 )

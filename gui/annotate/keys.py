@@ -5,6 +5,7 @@ from core.i18n import _
 # Not the home row: S would be taken for the tag.
 CANDIDATE_KEYS = "ABCDE"
 KNOWN_KEYS = "GHJK"
+CONCORDANCE_KEY = "U"
 
 
 def deciding_keys() -> dict[str, str]:
@@ -31,6 +32,7 @@ def other_keys() -> dict[str, str]:
         "A–E": _("Save a listed candidate"),
         "Shift+A–E": _("Add a listed candidate as one of several answers"),
         "↑ ↓": _("Put a listed candidate on the tiles"),
+        CONCORDANCE_KEY: _("Show its uses in the concordance"),
         "R": _("Review confident suggestions"),
         "I": _("Add terms"),
         "Esc": _("Return to the card"),

@@ -21,7 +21,7 @@ from db.queries.own_columns import describe_cells
 from db.store.settings import read_settings
 from db.team.assignments import count_awaited
 from gui.annotate.card_view import CardView
-from gui.annotate.keys import CANDIDATE_KEYS, KNOWN_KEYS
+from gui.annotate.keys import CANDIDATE_KEYS, CONCORDANCE_KEY, KNOWN_KEYS
 from gui.annotate.queue_bar import QueueBar
 from gui.annotate.review import ReviewDialog
 from gui.annotate.sidebar import SIMILAR, Sidebar
@@ -55,7 +55,7 @@ class AnnotatePage(Page):
         self._faces = QStackedWidget()
         self._faces.addWidget(self.view)
         self._faces.addWidget(self.empty)
-        self.sidebar = Sidebar()
+        self.sidebar = Sidebar(commands[CONCORDANCE_KEY])
         self._presented: Card | None = None
         context.undone.connect(self._show_undone)
         self._reading = QTimer(self, singleShot=True, interval=_PREPARE_AFTER_MS)
@@ -96,6 +96,7 @@ class AnnotatePage(Page):
             "F": lambda: self._edit(_("Correct the term's spelling"), self._card.term.text, self._respell),
             "/": self._edit_boundaries,
             "W": lambda: self.sidebar.why.setVisible(self.sidebar.why.isHidden()),
+            CONCORDANCE_KEY: self._open_concordance,
             "R": self.review,
             "I": lambda: importing.add_terms(self, self.context),
         }
@@ -181,6 +182,14 @@ class AnnotatePage(Page):
 
         self._edit(prompt, mark.join(word.text for word in self._card.words), apply)
 
+    def _open_concordance(self) -> None:
+        """For the string that is marked beside the card."""
+        card = self._card
+        if card.evidence:
+            self.context.concordance_requested.emit(
+                card.excerpts[0].match if card.excerpts else card.term.text
+            )
+
     def review(self) -> None:
         if self.session.model is None:
             raise UserError(_("This project has no model yet. Label some terms, then train."))
@@ -227,6 +236,7 @@ class AnnotatePage(Page):
             self._presented = card
             self._reading.start()
             self.take_focus()
+        self.sidebar.evidence.present(card)
         if card:
             owners = {each: other_owners(self.project, each, card.term.id) for each in card.answers if each}
             self.view.present(card, self._remark(card), owners)

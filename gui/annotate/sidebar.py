@@ -9,9 +9,10 @@ from core.formats.answers import show_answers
 from core.i18n import _
 from core.standing import Status, describe_progress, finished_count
 from db.history.terms import Term
+from gui.annotate.evidence_panel import EvidencePanel
 from gui.common.layouts import column, panel, row, scrolled
 from gui.common.reasons import Reasons
-from gui.common.widgets import Meter, label
+from gui.common.widgets import Command, Meter, label
 from gui.project.card import Card, shown_words
 
 if TYPE_CHECKING:
@@ -39,8 +40,9 @@ class _TextPanel(QWidget):
 
 
 class Sidebar(QWidget):
-    def __init__(self) -> None:
+    def __init__(self, open_concordance: Command) -> None:
         super().__init__()
+        self.evidence = EvidencePanel(open_concordance)
         self.done = label(role="heading", wrap=True)
         self._meter = Meter(_("Progress"))
         self.left = label(role="muted", wrap=True)
@@ -57,6 +59,7 @@ class Sidebar(QWidget):
         content = column(
             panel(self.done, self._meter, self.left),
             self.why,
+            self.evidence,
             self.sheet,
             panel(
                 label(_("Similar labelled terms"), "heading"),

@@ -92,21 +92,32 @@ class KnownButton(_AnswerButton):
 
 
 class CandidateButton(_AnswerButton):
-    """A listed candidate with its probability."""
+    """A listed candidate with its probability, and how often the documents use it."""
 
     probability = 0.0
+    count: int | None = None
 
-    def present(self, caption: str, probability: float, chosen: bool) -> None:
-        self.caption, self.probability = caption, probability
+    def present(self, caption: str, probability: float, chosen: bool, count: int | None = None) -> None:
+        self.caption, self.probability, self.count = caption, probability, count
+        uses = "" if count is None else _("Uses in your documents: {count:,}").format(count=count)
         self.setAccessibleName(f"{caption} {probability:.0%} ({self.key})")
+        self.setAccessibleDescription(uses)
+        self.setToolTip(tooltip(uses))
         self.setChecked(chosen)
         self.update()
 
     def paint_caption(self, painter: QPainter, area: QRectF) -> None:
         theme = colours()
         has_bar = area.width() > 240
-        painter.setFont(font(17 if has_bar else 15))
         room = int(area.width() / 2 - 12 if has_bar else area.width() - 36)
+        if self.count is not None:
+            uses = f"×{self.count:,}"
+            painter.setFont(font(13, bold=bool(self.count)))
+            painter.setPen(QColor(theme.accent if self.count else theme.muted))
+            painter.drawText(QRectF(area.left(), area.top(), room, area.height()), _RIGHT, uses)
+            room -= painter.fontMetrics().horizontalAdvance(uses) + 4 + 6 * has_bar
+            painter.setPen(QColor(theme.text))
+        painter.setFont(font(17 if has_bar else 15))
         caption = painter.fontMetrics().elidedText(self.caption, Qt.TextElideMode.ElideMiddle, room)
         painter.drawText(area.adjusted(6 * has_bar, 0, 0, 0), _LEFT, caption)
         painter.setFont(font(13))

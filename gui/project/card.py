@@ -5,14 +5,17 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from core.documents.corpus import Corpus
 from core.errors import UserError
 from core.i18n import _
 from core.known.answers import KnownAnswer
 from core.models.scoring import tag_confidences
 from core.tags import NULL, PRODUCE, SKIP, answer_of, is_valid, tags_of
 from core.terms import Answer, Answers, Form, Word
+from db.documents.examples import Example
 from db.history.terms import Term
 from db.labelling.decisions import Decision, Shown
+from gui.project.card_evidence import DocumentEvidence, Excerpt, carried_excerpts, document_evidence
 
 if TYPE_CHECKING:
     from core.models.base import Candidate, Evidence, Model
@@ -58,7 +61,22 @@ class Card:
         self.cursor: int | None = None
         self.touched = False
         self._opened_at = time.monotonic()
+        self.evidence: DocumentEvidence | None = None
+        self._carried: Sequence[Example] = ()
         self.offer(known)
+
+    def cite(self, corpus: Corpus | None, carried: Sequence[Example]) -> None:
+        """Take counts and sentences from the documents, or else the sentences that the project carries."""
+        if not self.blind:
+            self.evidence = document_evidence(corpus, self.term.text) if corpus else None
+            self._carried = carried
+
+    @property
+    def excerpts(self) -> list[Excerpt]:
+        """Of the answer that shows, if the documents use it, and otherwise of the term."""
+        if self.evidence:
+            return self.evidence.excerpts(self.answers[-1] if self.answers else None)
+        return carried_excerpts(self._carried, self.label)
 
     def offer(self, known: Sequence[KnownAnswer]) -> None:
         """List known answers. An untouched card shows its label, else the first of these, else a guess."""

@@ -8,13 +8,15 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication
 
+from core.documents.corpus import Corpus
 from core.errors import Cancelled, UserError
 from core.i18n import _
 from core.known.bundled import load_bundled_lists
 from core.logs import message_for
 from core.pinyin import syllables
-from core.progress import Reporter
+from core.progress import Progress, Reporter
 from core.terms import Form
+from db.documents.library import documents_digest, has_documents, load_corpus
 from db.history.undo import LISTING_KINDS, Kind, Revision, ToggledStep, redo, revision, undo
 from db.labelling.queues import release_terms
 from db.learning.rebuilding import rebuilds_due
@@ -38,6 +40,7 @@ class _Loaded(NamedTuple):
     learned: Learned | None
     problem: str
     to_rebuild: list[ModelInfo]
+    corpus: Corpus | None
 
 
 class ProjectContext(QObject):
@@ -65,6 +68,7 @@ class ProjectContext(QObject):
         # The filter of Browse, if it has one, for other pages to count over.
         self.browsed: Group | None = None
         self._active_id: int | None = None
+        self._documents_digest: str | None = None
         self._closed = False
         self._revision: Revision | None = None
         self._loader, self._backups = Worker(self), Worker(self)
@@ -87,6 +91,9 @@ class ProjectContext(QObject):
         if not self._after_change.isActive():
             self._after_change.start()
         self._learning.catch_up()
+        # A page that has shown its own change, as after each card, did not touch the documents.
+        if by is None and self._read_documents_digest() != self._documents_digest:
+            self.load_model()
         if new_terms:
             self.trainer.predict()
         self.changed.emit(by)
@@ -106,7 +113,12 @@ class ProjectContext(QObject):
 
     def load_model(self) -> None:
         """The next card uses it; the open one keeps the model that it was made with."""
+        self._documents_digest = self._read_documents_digest()
         self._loader.start(self._read_model, self._use_model, self._do_without_model)
+
+    def _read_documents_digest(self) -> str | None:
+        with self.project.read() as connection:
+            return documents_digest(connection)
 
     def _read_model(self, report: Reporter) -> _Loaded:
         active_id = read_settings(self.project).active_model
@@ -114,20 +126,25 @@ class ProjectContext(QObject):
         # Dictionaries load here, not under the annotator's first key.
         syllables("简称")
         load_bundled_lists()
+        corpus = load_corpus(self.project) if has_documents(self.project) else None
+        if corpus:
+            report(Progress(_("Reading documents")))
+            corpus.build_index()
         learned = None
         if info and model:
             model.predict([Form("简称")])
-            learned = Learned.nothing(model)
+            learned = Learned.nothing(model, corpus)
             # A trained model is good enough for the first card, which need not wait.
             if self.session.started or info.is_starter:
                 learned = learned.updated(self.project)
         due = [] if self.session.started else rebuilds_due(self.project)
-        return _Loaded(active_id, info, learned, problem, due)
+        return _Loaded(active_id, info, learned, problem, due, corpus)
 
     def _use_model(self, loaded: _Loaded) -> None:
-        self._active_id, self.model_info, learned, problem, due = loaded
+        self._active_id, self.model_info, learned, problem, due, corpus = loaded
         self._learning.start_from(learned)
         self.session.learned = learned
+        self.session.use_documents(corpus)
         self.trainer.rebuild(due)
         if due and due[0].id == self._active_id:
             self.noticed.emit(_("This project's models are being rebuilt. You can label meanwhile."), False)
@@ -149,7 +166,14 @@ class ProjectContext(QObject):
 
     def _do_without_model(self, error: BaseException) -> None:
         self._use_model(
-            _Loaded(self._active_id, self.model_info, self.session.learned, message_for(error), [])
+            _Loaded(
+                self._active_id,
+                self.model_info,
+                self.session.learned,
+                message_for(error),
+                [],
+                self.session.corpus,
+            )
         )
 
     def undo(self) -> None:
@@ -201,6 +225,7 @@ class ProjectContext(QObject):
         self._closed = True
         gc.unfreeze()
         ranked_candidates.cache_clear()  # Its keys hold the model.
+        self.session.use_documents(None)
         stop_workers(self)
         # Decisions are saved already; a lost bookmark must not keep the window open.
         with suppress(UserError):

@@ -5,11 +5,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
+from core.documents.corpus import Corpus
 from core.progress import Reporter
 from core.terms import Example
-from db.learning.latest_labels import latest_labels
+from db.learning.informing import informed
+from db.learning.latest_labels import labels_to_adapt_to
 from db.store.project import Project
-from db.store.settings import read_settings
 from gui.common.workers import Worker
 
 if TYPE_CHECKING:
@@ -21,28 +22,32 @@ _PAINTING_SECONDS = 0.02
 
 
 class Learned(NamedTuple):
-    """An active model, and what the labels have made of it."""
+    """An active model, and what the labels and the documents have made of it."""
 
     learner: "InstantLearner"
     model: "Model"
     # By term id.
     labels: dict[int, Example]
+    corpus: Corpus | None
 
     @classmethod
-    def nothing(cls, model: "Model") -> "Learned":
+    def nothing(cls, model: "Model", corpus: Corpus | None) -> "Learned":
         from core.models.styles.adapting import InstantLearner
 
-        return cls(InstantLearner(model), model, {})
+        return cls(InstantLearner(model), informed(model, corpus), {}, corpus)
+
+    @property
+    def unadapted(self) -> "Model":
+        return informed(self.learner.model, self.corpus)
 
     def updated(self, project: Project) -> "Learned":
-        # Turning retraining off keeps the model exactly as it is.
-        terms = latest_labels(project) if read_settings(project).retrain_after else []
-        labels = {term.id: term.example for term in terms}
+        labels = {term.id: term.example for term in labels_to_adapt_to(project)}
         if labels == self.labels:
             return self
-        model = self.learner.adapted(list(labels.values()))
+        examples = list(labels.values())
+        model = informed(self.learner.adapted(examples), self.corpus, examples)
         model.artefact.blobs()  # Each card records the checksum, which is worked out here.
-        return Learned(self.learner, model, labels)
+        return self._replace(model=model, labels=labels)
 
 
 class InstantLearning(QObject):

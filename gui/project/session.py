@@ -5,12 +5,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
+from core.documents.corpus import Corpus
 from core.errors import UserError
 from core.i18n import _
 from core.people import name_of
 from core.standing import Standing
 from core.tags import tags_of
 from core.terms import Answers, fingerprint
+from db.documents.examples import examples_in
 from db.history.terms import Term, locate, read_terms
 from db.history.undo import recently_decided
 from db.known.sources import known_for_cards
@@ -27,6 +29,7 @@ from db.store.project import Project
 from db.store.settings import read_settings
 from db.store.sql import encode
 from gui.project.card import Card, ranked_candidates
+from gui.project.card_evidence import document_evidence
 
 if TYPE_CHECKING:
     from core.models.base import Model
@@ -64,6 +67,9 @@ class Session:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.learned: Learned | None = None
+        # The documents, with their index built.
+        self.corpus: Corpus | None = None
+        self._card_is_outdated = False
         self.order: QueueOrder = DEFAULT_ORDER
         self.selection: Selection | None = None
         self.card: Card | None = None
@@ -81,8 +87,14 @@ class Session:
     def _model_for(self, term: Term) -> "Model | None":
         """Never one adapted to the term's own label, which may be a teammate's or just undone."""
         if self.learned and term.id in self.learned.labels:
-            return self.learned.learner.model
+            return self.learned.unadapted
         return self.model
+
+    def use_documents(self, corpus: Corpus | None) -> None:
+        """The open card follows at the next `catch_up`."""
+        if corpus is not self.corpus:
+            self.corpus, self._card_is_outdated = corpus, True
+            document_evidence.cache_clear()  # Its keys hold the old documents.
 
     def start(self) -> None:
         """Resume where this annotator left off."""
@@ -161,7 +173,9 @@ class Session:
         if self.model and self.card and not self.project.is_server:
             coming = self.ahead[-1:] or next_terms(self.project, self.order, 2)
             for term in read_terms(self.project, [each for each in coming if each != self.card.term.id][:1]):
-                ranked_candidates(self.model, term.form)
+                best = ranked_candidates(self.model, term.form)[0]
+                if self.corpus:
+                    document_evidence(self.corpus, term.text).excerpts(best.abbreviation)
 
     def go_back(self) -> None:
         while self.behind and not self.visit(self.behind[-1]):
@@ -197,10 +211,13 @@ class Session:
             self.advance()
         elif card.term.wanted and not found.term.wanted and not self.selection:
             self._open_next()  # Someone else has answered it.
-        elif (found.term.form, found.marks) != (card.term.form, card.marks):
+        elif (found.term.form, found.marks) != (card.term.form, card.marks) or (
+            self._card_is_outdated and not card.touched
+        ):
             self.card = self._card(found)
         else:
             card.term = found.term
+            self._cite(card)
             card.offer(known_for_cards(self.project, [found.term])[0])
 
     @property
@@ -230,7 +247,16 @@ class Session:
         found = self._next()
         self.card = self._card(found) if found else None
 
+    def _cite(self, card: Card) -> None:
+        with self.project.read() as connection:
+            card.cite(self.corpus, [] if self.corpus else examples_in(connection, [card.term.text]))
+
     def _card(self, found: _Found) -> Card:
+        card, self._card_is_outdated = self._bare_card(found), False
+        self._cite(card)
+        return card
+
+    def _bare_card(self, found: _Found) -> Card:
         term, standing, marks = found
         [known] = known_for_cards(self.project, [term])
         if self.selection and self.selection.overrule:

@@ -20,6 +20,7 @@ from core.progress import Progress, Reporter
 from core.terms import Form
 from db.known.sources import known_for_texts
 from db.learning.comparisons import shortlist
+from db.learning.informing import with_documents
 from db.learning.stored_models import load_model, starter_title
 from gui.common.dialogs import choose_target
 from gui.common.layouts import PAGE_MARGIN, column, row
@@ -126,7 +127,8 @@ class TryPage(Page):
         for title, load in loaders.items() if terms else ():
             report(Progress(title))
             self._loaded[title] = self._loaded.get(title) or load()
-            candidates[title] = self._loaded[title].predict([Form(term) for term in terms], TOP)
+            model = with_documents(self.project, self._loaded[title])
+            candidates[title] = model.predict([Form(term) for term in terms], TOP)
         return _Tried(
             terms,
             known_for_texts(self.project, terms),

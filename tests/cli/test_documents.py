@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from tests.document_files import LAW
+from tests.document_files import LAW, NOTICE, NOTICE_TERM
 
 
 def test_adding_searching_and_removing(jiancheng, write):
@@ -48,3 +48,27 @@ def test_expand_and_export_with_examples(jiancheng, write, tmp_path):
         assert jiancheng(f"import p.jiancheng {out}")[0]["duplicates"] == 5
     jiancheng("export p.jiancheng plain.jsonl")
     assert "运到" not in (tmp_path / "plain.jsonl").read_text("utf-8")
+
+
+def test_predict_evaluate_and_export_rank_by_the_documents(jiancheng, write, tmp_path):
+    write(NOTICE_TERM, "terms.txt")
+    write(f"{NOTICE_TERM}\t回收站点\n", "gold.tsv")
+    write(NOTICE, "notice.txt")
+    jiancheng("import p.jiancheng terms.txt")
+
+    def found():
+        [predicted] = jiancheng(f"predict {NOTICE_TERM} --project p.jiancheng")
+        [scores] = jiancheng("evaluate gold.tsv --project p.jiancheng")
+        jiancheng("export p.jiancheng out.tsv --predictions --force")
+        exported = (tmp_path / "out.tsv").read_text("utf-8")
+        return [
+            predicted["candidates"][0]["abbreviation"] == "回收站点",
+            scores["all"] > 0,
+            "回收站点" in exported,
+        ]
+
+    assert found() == [False] * 3
+    jiancheng("documents add p.jiancheng notice.txt")
+    assert found() == [True] * 3
+    jiancheng("documents remove p.jiancheng notice.txt")
+    assert found() == [False] * 3

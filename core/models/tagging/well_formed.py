@@ -76,11 +76,11 @@ def repaired(batch: Batch, masks: np.ndarray) -> np.ndarray:
     """The nearest well-formed taggings, as (forms, slots). One may come to keep nothing, or everything."""
     masks = masks.copy()
     for row in _rows_to_check(batch):
-        masks[row] = [_repaired(batch.texts[row], mask) for mask in masks[row].tolist()]
+        masks[row] = [repaired_mask(batch.texts[row], mask) for mask in masks[row].tolist()]
     return masks
 
 
-def _repaired(text: str, mask: int) -> int:
+def repaired_mask(text: str, mask: int) -> int:
     tokens, pairs, separators, never = _layout(text)
     for start, end, gives_initial in tokens:
         whole = (1 << end) - (1 << start)

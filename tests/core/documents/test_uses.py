@@ -55,6 +55,15 @@ def test_how_a_string_is_used_beside_the_term():
         "standalone": 2,
         "left_variety": 3,
         "right_variety": 3,
+        "left_separated": 0,
+        "right_separated": 2,
+        "left_bound": 1,
+        "right_bound": 1,
+        "gap": 4,
+        "documents": 1,
+        "best_before": 1,
+        "best_after": 1,
+        "best_mentions": 1,
     }
     assert "腎功" in find_uses(corpus, "腎功能檢查").strings
 

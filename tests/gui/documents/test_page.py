@@ -1,4 +1,4 @@
-from db.documents.library import add_documents, list_documents
+from db.documents.library import add_documents, list_documents, load_corpus
 from gui.documents.page import DocumentsPage
 from gui.documents.review_tab import Listing
 from tests.document_files import LAW
@@ -94,3 +94,22 @@ def test_expanding_a_pasted_text_needs_no_documents(user, write, tmp_path):
     assert (tmp_path / "out.txt").read_text(
         "utf-8"
     ) == "𠮷在北京大学（北大）吃东北大米，人员流动（人流）很大。"
+
+
+def test_a_lone_sheet_asks_which_column_holds_the_text(user, write):
+    page = start(user, write, "")
+    log = write(
+        "查询,备注,次数\n肾功多少钱,这一列的汉字要多得多,120\n肾检,这一列的汉字要多得多,3\n", "log.csv"
+    )
+
+    def choose(dialog):
+        assert dialog.text.value == 1
+        user.pick(dialog.text, 0)
+        user.pick(dialog.counts, 2)
+        user.press("Return")
+
+    with user.dialogs(choose):
+        page.add([log])
+    user.settle()
+    [document] = load_corpus(user.project).documents
+    assert document.text.splitlines()[-2:] == ["肾功多少钱", "肾检"] and document.counts[-2:] == (120, 3)

@@ -1,0 +1,1 @@
+"""Judging from its uses whether a string is a term's abbreviation."""

@@ -1,0 +1,76 @@
+from functools import cache
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as some
+
+from core.documents.corpus import Corpus
+from core.documents.document import Document
+from core.documents.ranking.usage import Usage
+from core.models.informed import Informed
+from core.models.starters import load_starter
+from core.tags import gives
+from core.terms import Example, Form
+from tests.document_files import NOTICE, NOTICE_TERM
+
+
+@cache
+def starter():
+    return load_starter("general")
+
+
+def informed(*texts, labels=()):
+    return Informed(starter(), Usage.of(Corpus([Document("a", text) for text in texts]), labels))
+
+
+def ranked(model, term, top=5):
+    return model.predict([Form(term)], top)[0]
+
+
+def test_one_short_document_decides_in_either_script():
+    assert ranked(starter(), NOTICE_TERM)[0].abbreviation != "回收站点"
+    assert ranked(informed(NOTICE), NOTICE_TERM)[0][:2] == ("回收站点", "SSSSSSPPSSPP")
+    assert ranked(informed(NOTICE), "社區再生資源回收服務站點")[0].abbreviation == "回收站點"
+
+
+@pytest.mark.parametrize("stated", ["（以下简称区源点）", "，簡稱區源點", "(下称“区源点”)"])
+def test_a_definition_alone_changes_no_score(stated):
+    assert ranked(informed(f"设立{NOTICE_TERM}{stated}。"), NOTICE_TERM) == ranked(starter(), NOTICE_TERM)
+
+
+def test_a_common_phrase_in_a_term_is_not_taken_for_its_abbreviation():
+    model = informed("人民政府应当公开信息。各级人民政府负责本地工作。\n" * 20)
+    assert (
+        ranked(model, "人民政府办公厅")[0].abbreviation == ranked(starter(), "人民政府办公厅")[0].abbreviation
+    )
+
+
+def test_a_used_string_that_cuts_into_a_number_is_not_offered():
+    model = informed("今年发布2035年远景规划。35规划很长，读35规划要一天。按35规划办。")
+    assert "35规划" not in [each.abbreviation for each in ranked(model, "2035年远景规划", 100)]
+
+
+def test_labels_that_go_against_the_documents_lower_their_say():
+    goods = ["废旧家电", "废弃电池", "过期药品", "废旧衣物", "餐厨垃圾", "建筑垃圾"]
+    texts = [NOTICE, *(NOTICE.replace("再生资源", each) for each in goods)]
+    labels = [Example(Form(NOTICE_TERM.replace("再生资源", each)), (None,)) for each in goods]
+
+    def chance(model):
+        return {each.abbreviation: each.probability for each in ranked(model, NOTICE_TERM, 50)}["回收站点"]
+
+    assert chance(informed(*texts, labels=labels)) < 0.7 * chance(informed(*texts))
+    assert informed(*texts, labels=labels).has_seen([labels[0].form.text, NOTICE_TERM]) == [True, False]
+
+
+@settings(max_examples=40, deadline=None)
+@given(
+    some.text("环環评价Aa1（）𠮷", min_size=1, max_size=12), some.text("环環评价Aa1（）𠮷，\n", max_size=60)
+)
+def test_candidates_are_valid_distinct_and_in_order(term, text):
+    model = informed(f"{text}{term}{text}")
+    found = ranked(model, term, 8)
+    chances = [each.probability for each in found]
+    assert found and all(gives(term, each.tags, each.abbreviation) for each in found)
+    assert len({each.abbreviation for each in found}) == len(found)
+    assert chances == sorted(chances, reverse=True) and sum(chances) <= 1.001
+    assert ranked(model, term, 1) == found[:1] and model.explain(Form(term), found[-1]) is not None
