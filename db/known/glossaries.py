@@ -13,7 +13,7 @@ from core.progress import Progress, Reporter, silent
 from core.terms import Answer
 from db.known.lookup import Lookup
 from db.store.project import Project
-from db.store.schema import glossaries
+from db.store.schema import glossaries, terms
 from db.store.schema import glossary_entries as entries
 from db.store.sql import chunks, insert_many, next_id
 
@@ -106,6 +106,12 @@ def copy_glossaries(project: Project, package: Connection, texts: Iterable[str])
     for name, pairs in by_name.items():
         if pairs:
             _store(package, name, pairs)
+
+
+def withhold_glossaries(copy: Connection) -> None:
+    """Leave a copy only the entries for its own terms, as a work package has."""
+    copy.execute(entries.delete().where(entries.c.folded.not_in(select(terms.c.folded))))
+    copy.execute(glossaries.delete().where(glossaries.c.id.not_in(select(entries.c.glossary_id))))
 
 
 def _store(connection: Connection, name: str, pairs: Iterable[Pair]) -> None:

@@ -12,8 +12,10 @@ from core.standing import Status, Subject
 from db.documents.confidentiality import withhold_documents
 from db.history.derived_state import insert_terms, text_columns
 from db.history.undo import Kind
+from db.known.glossaries import withhold_glossaries
 from db.lifecycle.copying import copy_project, snapshot
 from db.lifecycle.new_store import refuse_existing
+from db.store.location import is_server
 from db.store.project import Project
 from db.store.schema import (
     DONE,
@@ -56,6 +58,9 @@ def save_copy(
         if not whole:
             with copy.write() as connection:
                 _withhold_unseen(connection)
+                # On a server the project goes on, and will look up terms that it does not have yet.
+                if not is_server(str(target)):
+                    withhold_glossaries(connection)
             withhold_documents(copy, keep_listed=with_documents)
         copy_project(copy, target, report)
 

@@ -83,9 +83,19 @@ def test_others_get_no_more_of_a_glossary_than_they_need(file_project, tmp_path)
     with open_project(path) as package:
         assert known(package, "甲乙丙丁") == [("甲丁", "glossary")]
     assert "机密".encode() not in path.read_bytes()
-    detach_glossary(file_project, "house")
+    attach_pairs(file_project, "机密名单", [("另一个项目", "另项")])
     save_copy(file_project, tmp_path / "copy.jiancheng")
+    with open_project(tmp_path / "copy.jiancheng") as copy:
+        assert known(copy, "甲乙丙丁") == [("甲丁", "glossary")]
     assert "机密".encode() not in (tmp_path / "copy.jiancheng").read_bytes()
+
+
+def test_a_whole_copy_or_a_move_to_a_server_keeps_glossaries_whole(file_project, server, tmp_path):
+    attach_pairs(file_project, "house", [("机密项目名称", "机项")])
+    for target, whole in ((tmp_path / "mine.jiancheng", True), (server.new_database(), False)):
+        save_copy(file_project, target, whole)
+        with open_project(target) as copy:
+            assert known(copy, "机密项目名称") == [("机项", "glossary")]
 
 
 def test_predictions_are_not_accepted_against_a_known_answer(tmp_path):
