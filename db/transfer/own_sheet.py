@@ -1,5 +1,6 @@
 """Giving an imported file back with the project's answers in it."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from sqlalchemy import func, select
@@ -17,10 +18,10 @@ from core.standing import Status
 from db.history.cells import edited_cells_in
 from db.learning.predictions import refresh_suggestions
 from db.store.project import Project
-from db.store.schema import imported_rows, sheets, terms
+from db.store.schema import DONE, imported_rows, sheets, steps, terms
 from db.store.sql import CHUNK
 from db.transfer.exporting import output_of, records_by_id
-from db.transfer.sheets import Sheet
+from db.transfer.sheets import Sheet, sheets_in
 
 
 def export_own_sheet(
@@ -45,12 +46,21 @@ def export_own_sheet(
         with project.read() as connection:
             workbook = connection.scalar(select(sheets.c.workbook).where(sheets.c.id == sheet.id))
         added = STATUS_COLUMNS * with_status + PREDICTION_COLUMNS * predictions
+        whole = OwnSheet(sheet.layout, sheet.header, rows, sheet.tab, workbook, sheet.own_columns)
         return write_own_sheet(
-            temporary,
-            kind,
-            OwnSheet(sheet.layout, sheet.header, rows, sheet.tab, workbook, sheet.own_columns),
-            added,
+            temporary, kind, whole, added, _other_tabs(project, sheet, predictions, report)
         )
+
+
+def _other_tabs(project: Project, sheet: Sheet, predictions: bool, report: Reporter) -> Iterator[OwnSheet]:
+    """The other imported sheets of the same workbook, each as it was last read."""
+    with project.read() as connection:
+        digest = connection.scalar(select(sheets.c.digest).where(sheets.c.id == sheet.id))
+        found = sheets_in(connection, sheets.c.digest == digest, steps.c.state == DONE)
+    for other in {each.tab: each for each in found if each.tab != sheet.tab}.values():
+        rows = _rows(project, other, predictions, report)
+        if any(row.record for row in rows):
+            yield OwnSheet(other.layout, other.header, rows, other.tab, own_columns=other.own_columns)
 
 
 def _rows(project: Project, sheet: Sheet, predictions: bool, report: Reporter) -> list[SheetRow]:

@@ -62,9 +62,9 @@ class SettingsDialog(Dialog):
     def _project_fields(self, context: ProjectContext) -> tuple[Field, ...]:
         self._settings = settings = read_settings(context.project)
         starters = {
-            "general": _("Terms and names of all kinds"),
-            "names": _("Names of organisations and places, such as 中国石油化工集团"),
-            "none": _("Something else: learn from my labels alone"),
+            "general": _("General starter: terms and names of all kinds"),
+            "names": _("Names starter: organisations and places"),
+            "none": _("No starter: learn from my labels alone"),
         }
         self.starter = Choice(_("Start from"), starters, settings.starter)
         self.kind = Choice(_("Kind of model"), {kind: kind_title(kind) for kind in KINDS}, settings.kind)
@@ -78,6 +78,8 @@ class SettingsDialog(Dialog):
         self.guidelines.setPlaceholderText(_("Shown beside the card, and sent with work packages"))
         self.guidelines.setFixedHeight(90)
         numbers = (self.retrain_after, self.votes_needed, self.blind_share)
+        for each in numbers:
+            each.setFixedWidth(170)
         return (
             (_("Start from"), self.starter),
             (_("Kind of model"), self.kind),

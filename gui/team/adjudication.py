@@ -105,7 +105,9 @@ class Adjudication(QStackedWidget):
         self.keys.setLayout(column(self.error, (face, 1), Flow(*hints, spacing=2)))
         empty = EmptyState()
         empty.say(
-            _("No conflicts to settle"), _("Terms on which annotators disagree appear here after a merge.")
+            _("No conflicts to settle"),
+            _("Terms on which annotators disagree appear here after a merge."),
+            {_("Export…"): context.export_requested.emit},
         )
         self.addWidget(empty)
         self.addWidget(scrolled(column(self.keys)))

@@ -37,6 +37,8 @@ def merge_files(parent: QWidget, context: ProjectContext, paths: Sequence[Path] 
         report = wait_for(parent, _("Merging"), partial(merge, context.project, sources, False))
         context.announce_change(new_terms=True)
         context.noticed.emit(report.summary().replace("\n", " · "), False)
+        if report.conflicts:
+            context.adjudication_requested.emit()
 
 
 def _step(title: str, text: str, *controls: Item) -> QWidget:
@@ -69,7 +71,7 @@ class Sharing(QWidget):
             "Each annotator gets a project file with their terms, the guidelines and the current model. "
             "Terms that everyone gets measure their agreement."
         )
-        merging = _("You see what will change first. The result is the same in any order, and twice over.")
+        merging = _("You see what will change first. Merging a file twice does no harm.")
         serving = _(
             "On a PostgreSQL server everyone labels at once. "
             "Settings says how many people each term goes to. The project copies there and back."

@@ -50,17 +50,19 @@ class ExportDialog(Dialog):
         self.predictions = QCheckBox(_("Add the model's predictions, in their own columns"))
         self.with_status = QCheckBox(_("Add status, notes and corrected spellings to my own sheet"))
         self.examples = QCheckBox(_("Add an example sentence from the documents for each answer"))
-        self._offer_formats()
         fields = form((_("What"), self.scope), (_("Format"), self.format))
         self.build(fields, self.predictions, self.examples, self.with_status, ok=_("Export…"), width=560)
+        self._offer_formats()
+        self.resize(self.width(), self.sizeHint().height())
 
     def _offer_formats(self) -> None:
         own_sheet = self.scope.value in self._sheets
         titles = {key: each.title() for key, each in FORMATS.items() if key in SHEET_FORMATS or not own_sheet}
         self.format.offer(titles, self.format.value)
         self.predictions.setEnabled(FORMATS[self.format.value].holds_predictions)
-        self.with_status.setEnabled(own_sheet)
-        self.examples.setEnabled(self.predictions.isEnabled() and not own_sheet)
+        self.with_status.setVisible(own_sheet)
+        self.examples.setEnabled(self.predictions.isEnabled())
+        self.examples.setHidden(own_sheet)
 
     def _choose_synonyms(self) -> SynonymChoices:
         project, wanted = self.context.project, self.scope.value

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit, QWidget
 
 from core.errors import UserError
 from core.formats.grids.catalogue import ProseError
-from core.formats.term_lists.reading import TermList, pasted_term_list, read_term_list
+from core.formats.term_lists.choices import Choices
+from core.formats.term_lists.reading import TermFile, TermList, pasted_term_list, read_term_list
 from core.formats.writing.spreadsheet import clipboard_text
 from core.i18n import _
 from core.preferences import home
@@ -18,6 +19,7 @@ from core.progress import Reporter
 from db.store.location import EXTENSION
 from db.transfer.import_report import ImportReport
 from db.transfer.importing import import_pku_corpus, import_table, pku_tables
+from db.transfer.sheets import list_sheets
 from gui.common.dialogs import TABLE_PATTERNS, Dialog, ask, choose_files, choose_folder
 from gui.common.layouts import row
 from gui.common.widgets import Command, TextTable, button, label
@@ -36,7 +38,9 @@ def first_steps(parent: QWidget, context: "ProjectContext") -> dict[str, Command
     return {
         _("Import a file…"): partial(import_file, parent, context),
         _("Add terms…"): partial(add_terms, parent, context),
-        _("Load the PKU corpus…"): partial(load_corpus, parent, context),
+        _("Add a folder of documents…"): lambda: context.documents_offered.emit(
+            [choose_folder(parent, _("Add documents"))]
+        ),
     }
 
 
@@ -69,9 +73,23 @@ def paste_terms(parent: QWidget, context: "ProjectContext", text: str) -> None:
 
 
 def _preview_and_import(parent: QWidget, context: "ProjectContext", read: Callable[[], TermList]) -> None:
-    preview = PreviewDialog(parent, wait_for(parent, _("Reading the file"), lambda _report: read()))
-    if preview.run():
+    """Where several sheets of a workbook hold terms, each is offered in turn."""
+    table = wait_for(parent, _("Reading the file"), lambda _report: read())
+    file, asked = table.file, [each for question in table.questions for each in question.options.values()]
+    while (preview := PreviewDialog(parent, table)).run():
         _import(parent, context, preview.table, keep_cells=True)
+        imported = {each.tab for each in list_sheets(context.project) if each.name == file.name}
+        asked = [each for each in asked if each.sheet and each.sheet not in {*imported, preview.table.sheet}]
+        if not asked:
+            return
+        text = _("The sheet “{name}” holds terms too.").format(name=asked[0].sheet)
+        if not ask(parent, _("Import another sheet?"), text, _("Preview")):
+            return
+        table = wait_for(parent, _("Reading the file"), partial(_read_again, file, asked[0]))
+
+
+def _read_again(file: TermFile, choices: Choices, _report: Reporter) -> TermList:
+    return file.read(choices)
 
 
 def import_typed(parent: QWidget, context: "ProjectContext", text: str) -> None:

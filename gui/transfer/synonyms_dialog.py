@@ -50,11 +50,12 @@ class SynonymsDialog(Dialog):
 
     def _fill(self) -> None:
         wanted = folded(self.search.text().strip())
-        fitting = (
-            pair
-            for pair, key in self._pairs.items()
-            if (wanted in key if wanted else pair in self._omitted or folded(pair[1]) in self._shared)
-        )
+        if wanted or not self._shared:
+            fitting = (pair for pair, key in self._pairs.items() if wanted in key)
+        else:
+            fitting = (
+                pair for pair in self._pairs if pair in self._omitted or folded(pair[1]) in self._shared
+            )
         self._shown = list(islice(fitting, _MOST_ROWS))
         self._more.setVisible(next(fitting, None) is not None)
         rows = [

@@ -1,7 +1,7 @@
 """The user's own sheet with today's answers. A cell that says what the project says is left alone."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -42,19 +42,28 @@ class OwnSheet:
 
 
 def write_own_sheet(
-    path: Path, kind: str, sheet: OwnSheet, added_columns: Sequence[str] = ()
+    path: Path,
+    kind: str,
+    sheet: OwnSheet,
+    added_columns: Sequence[str] = (),
+    other_tabs: Iterable[OwnSheet] = (),
 ) -> ExportReport:
-    """`added_columns` are keys of `own_column_titles`. With "status" among them, typos are corrected too."""
-    filler = _Filler(sheet)
-    filler.fill_answers()
-    has_new_columns = filler.fill_edited_cells()
-    filler.add_columns(added_columns)
-    # Added columns need names, above all the one that holds predictions.
-    needs_header = (bool(added_columns) or has_new_columns) and sheet.layout.header_row is None
-    if kind == "xlsx" and sheet.workbook and sheet.tab and not needs_header:
-        from core.formats.writing.xlsx_editing import edit_workbook
+    """`added_columns` are keys of `own_column_titles`. With "status" among them, typos are corrected too.
 
-        edit_workbook(sheet.workbook, sheet.tab, filler.edits, filler.text_at, path)  # type: ignore[arg-type]
+    `other_tabs` are sheets of the same workbook, which get their answers where the workbook is written whole.
+    """
+    filler = _Filler(sheet, ExportReport(changed=0))
+    needs_header = filler.fill(added_columns)
+    if kind == "xlsx" and sheet.workbook and sheet.tab and not needs_header:
+        filler.edit(sheet.workbook, path)
+        for other in other_tabs:
+            if other.layout.header_row is None and _Filler(other, ExportReport()).fill(added_columns):
+                remark = _("The sheet “{name}” has no header for new columns, so export it separately.")
+                filler.report.remarks.append(remark.format(name=other.tab))
+            else:
+                filler = _Filler(other, filler.report)
+                filler.fill(added_columns)
+                filler.edit(path.read_bytes(), path)
         return filler.report
     if kind == "xlsx" and sheet.tab:
         filler.report.remarks.append(
@@ -72,9 +81,9 @@ def write_own_sheet(
 
 
 class _Filler:
-    def __init__(self, sheet: OwnSheet) -> None:
+    def __init__(self, sheet: OwnSheet, report: ExportReport) -> None:
         self.sheet, self.layout = sheet, sheet.layout
-        self.report = ExportReport(changed=0)
+        self.report = report
         self.edits: dict[tuple[int, int], Cell] = {}
         # Terms side by side share a row. Terms that shared a line of text get a row each.
         self.cells: dict[int, list[Cell]] = {}
@@ -88,6 +97,19 @@ class _Filler:
                 self.cells[row.number + inserted] = row.cells
         self.width = max(len(sheet.header), *(len(row.cells) for row in sheet.rows if row.record))
         self.names: dict[int, str] = {}
+
+    def fill(self, added_columns: Sequence[str]) -> bool:
+        """Returns whether the sheet needs a header that it lacks."""
+        self.fill_answers()
+        has_new_columns = self.fill_edited_cells()
+        self.add_columns(added_columns)
+        # Added columns need names, above all the one that holds predictions.
+        return (bool(added_columns) or has_new_columns) and self.layout.header_row is None
+
+    def edit(self, workbook: bytes, path: Path) -> None:
+        from core.formats.writing.xlsx_editing import edit_workbook
+
+        edit_workbook(workbook, self.sheet.tab, self.edits, self.text_at, path)  # type: ignore[arg-type]
 
     def text_at(self, place: tuple[int, int]) -> str:
         cells = self.cells.get(place[0], [])
@@ -130,7 +152,8 @@ class _Filler:
             for column, answers in _changes(cells, record.answers, in_sheet[record.text]).items():
                 self.edits[number, column + shift] = Changed(format_answers(answers, row.text, null_text))
             in_sheet[record.text].update(record.answers)
-        self.report.changed = sum(isinstance(cell, Changed) for cell in self.edits.values())
+        changed = sum(isinstance(cell, Changed) for cell in self.edits.values())
+        self.report.changed = (self.report.changed or 0) + changed
 
     def fill_edited_cells(self) -> bool:
         """Returns whether that took columns which the sheet lacks."""

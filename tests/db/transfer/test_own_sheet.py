@@ -4,7 +4,10 @@ import openpyxl
 import pytest
 import xlsxwriter
 
+from core.formats.term_lists.choices import Choices
+from core.formats.term_lists.reading import TermFile
 from db.labelling.decisions import clear_labels
+from db.transfer.importing import import_table
 from db.transfer.own_sheet import export_own_sheet
 from db.transfer.sheets import list_sheets
 from tests.support import add_file, label, term
@@ -131,3 +134,24 @@ def test_a_row_with_its_cells_the_other_way_round_keeps_its_term(file_project, t
     label(file_project, "北京大学", "北大")
     export(file_project, tmp_path / "out.csv")
     assert (tmp_path / "out.csv").read_text("utf-8-sig") == text.replace("京学", "北大")
+
+
+def test_every_imported_sheet_of_a_workbook_gets_its_answers(project, tmp_path):
+    tabs = {"高校": "北京大学", "院所": "中国科学院", "未导入": "北京大学"}
+    with xlsxwriter.Workbook(tmp_path / "in.xlsx") as book:
+        for name, text in tabs.items():
+            sheet = book.add_worksheet(name)
+            sheet.write_row("A1", ["全称", "简称"])
+            sheet.write("A2", text)
+    file = TermFile((tmp_path / "in.xlsx").read_bytes(), "in.xlsx")
+    for name in ("高校", "院所"):
+        import_table(project, file.read(Choices(sheet=name)))
+    label(project, "北京大学", "北大")
+    label(project, "中国科学院", "中科院")
+
+    report = export(project, tmp_path / "out.xlsx")
+    written = openpyxl.load_workbook(tmp_path / "out.xlsx")
+    assert [sheet["B2"].value for sheet in written] == ["北大", "中科院", None]
+    assert [marked(sheet) for sheet in written] == [{"B2"}, {"B2"}, set()]
+    assert (report.written, report.changed) == (2, 2)
+    assert export(project, tmp_path / "out.csv").written == 1

@@ -36,6 +36,7 @@ def test_share_merge_measure_and_adjudicate(user, tmp_path):
 
     with user.dialogs(packages, check_preview):
         user.click(page.sharing.merge)
+    assert page.adjudication.isVisible()
     page.tabs.setCurrentIndex(1)
     user.settle()
     assert [row[:2] + row[3:] for row in page.overall.chart.data()[1:]] == [

@@ -1,3 +1,4 @@
+import xlsxwriter
 from PySide6.QtWidgets import QApplication
 
 from db.lifecycle.opening import open_project
@@ -60,3 +61,18 @@ def test_saving_a_copy(user, tmp_path):
         next(each for each in actions if each.text() == "Save a copy…").trigger()
     with open_project(tmp_path / "copy.jiancheng") as copy:
         assert answers(copy) == dict(FIVE)
+
+
+def test_the_next_sheet_with_terms_is_offered(user, tmp_path):
+    user.start_with("", "none")
+    with xlsxwriter.Workbook(tmp_path / "in.xlsx") as book:
+        for name, text in {"高校": "北京大学", "院所": "中国科学院"}.items():
+            book.add_worksheet(name).write_column("A1", ["全称", text])
+
+    def second_sheet(dialog):
+        user.click(dialog.options[1])
+        user.click(dialog.ok)
+
+    with user.dialogs(tmp_path / "in.xlsx", second_sheet, "Return", "Return"):
+        user.press("Ctrl+I")
+    assert list(answers(user.project)) == ["中国科学院", "北京大学"]
