@@ -14,6 +14,7 @@ from benchmarks.document_data import unpacked
 from benchmarks.driving import card_times, open_window, scratch_home, settle
 from core.formats.term_lists.reading import read_term_list
 from db.documents.library import add_documents
+from db.learning.predictions import refresh_suggestions
 from db.lifecycle.opening import create_project
 from db.store.settings import change_settings
 from db.transfer.importing import import_table
@@ -27,6 +28,8 @@ def measure(path: Path, terms: Path, documents: list[Path]) -> np.ndarray:
         # Each label is learned from at once, but no retraining starts.
         change_settings(project, retrain_after=10 * CARDS)
         add_documents(project, documents)
+        refresh_suggestions(project)
+    del project  # Its index goes with it.
     started = time.perf_counter()
     with open_window(path) as window:
         opening = time.perf_counter() - started
