@@ -1,0 +1,255 @@
+"""Open projects that release 0.1.0 made with today's code, and run that release's commands on both.
+
+python -m benchmarks.upgrade [projects | commands]
+
+It takes the release from git, and needs PostgreSQL's programs.
+"""
+
+import io
+import json
+import multiprocessing
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tarfile
+import tempfile
+from collections.abc import Callable, Iterator
+from ctypes import c_int
+from pathlib import Path
+
+import psycopg
+from sqlalchemy import Engine, MetaData, event
+
+from benchmarks.common import ROOT
+from benchmarks.postgres import Server, running_server
+from core.models.scoring import evaluate
+from core.progress import Reporter
+from core.terms import Split
+from db.history.terms import finished_terms
+from db.history.undo import redo, undo
+from db.learning import stored_models
+from db.learning.rebuilding import rebuild, rebuild_active, rebuilds_due
+from db.lifecycle.checking import check_project
+from db.lifecycle.migrations import migrate
+from db.lifecycle.opening import open_project
+from db.store.location import is_server
+from db.store.project import Project
+from db.team.incoming import read_incoming
+from db.team.merging import merge
+
+RELEASE = "0e0b3e1"
+MIGRATION_KILLS, REBUILD_KILLS = 12, 4
+STANDINGS = "SELECT text, status, answers, note, words, dissent, wanted, split FROM terms ORDER BY text"
+_RENAMED = {"sheet_rows": "imported_rows", "flips": "undo_count"}
+# Keys for searching that format 2 does without, and the credit, which now names an imported file.
+_CHANGED_COLUMNS = {"terms.pinyin_search", "terms.answer_pinyin", "terms.decided_by"}
+# A rebuild replaces weights and predictions, and a package's model gives way to a starter.
+_REBUILT_TABLES = {"blobs", "suggestions", "meta", "models"}
+# Commands that are meant to end otherwise, and words of the changelog's step for each.
+ANNOUNCED = {
+    "merge missing.jiancheng main.jiancheng": "does not create a missing project",
+    "split main.jiancheng packages-again fourth fifth": "take-back",
+}
+
+Work = Callable[[str, Reporter], object]
+Tables = dict[str, set[frozenset]]
+
+
+def _run_script(name: str, release: Path, folder: Path, *words: object) -> None:
+    """-P keeps today's benchmarks/ off the path."""
+    folder.mkdir()
+    command = [sys.executable, "-P", ROOT / "benchmarks" / name, *map(str, words)]
+    subprocess.run(command, cwd=folder, env=os.environ | {"PYTHONPATH": str(release)}, check=True)
+
+
+def _tables(location: str) -> Tables:
+    """Every stored cell, under today's names. It does not upgrade the project."""
+    with Project(location) as project, project.read() as connection:
+        found = MetaData()
+        found.reflect(connection)
+        return {
+            _RENAMED.get(name, name): {
+                frozenset(
+                    (_RENAMED.get(column, column), value)
+                    for column, value in row.items()
+                    if f"{name}.{column}" not in _CHANGED_COLUMNS
+                )
+                for row in connection.execute(table.select()).mappings()
+                if (name, row.get("name")) != ("meta", "format")
+            }
+            for name, table in found.tables.items()
+        }
+
+
+def _lost_rows(before: Tables, location: str) -> Iterator[str]:
+    after = _tables(location)
+    for name, rows in before.items():
+        columns = {column for row in rows for column, _value in row}
+        kept = {frozenset(cell for cell in row if cell[0] in columns) for row in after[name]}
+        if lost := rows - kept:
+            yield f"{len(lost)} of {len(rows)} rows of {name} were lost or changed: {str(lost)[:300]}"
+
+
+def _standings(project: Project) -> list[list]:
+    with project.read() as connection:
+        return [list(row) for row in connection.exec_driver_sql(STANDINGS)]
+
+
+def _twin(location: str, server: Server, name: str) -> str:
+    if not is_server(location):
+        return str(shutil.copy(location, Path(location).with_stem(f"{Path(location).stem}-{name}")))
+    database = location.rpartition("/")[2]
+    with psycopg.connect(server.url("postgres"), autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {database}_{name} TEMPLATE {database}")
+    return server.url(f"{database}_{name}")
+
+
+def _work_until(work: Work, location: str, fatal_moment: int, last_commit: c_int) -> None:
+    """A moment is just before an SQL statement, a commit or a report of progress."""
+    moment = 0
+
+    def tick(*_details: object) -> None:
+        nonlocal moment
+        moment += 1
+        if moment == fatal_moment:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    def before_commit(_connection: object) -> None:
+        tick()
+        last_commit.value = moment
+
+    event.listen(Engine, "before_cursor_execute", tick)
+    event.listen(Engine, "commit", before_commit)
+    work(location, tick)
+
+
+def _kill_during(work: Work, location: str, spare: str, kills: int, before: Tables) -> Iterator[str]:
+    """The work is measured on `spare`, then killed at even intervals. The last kill is at its last commit."""
+
+    def attempt(where: str, fatal_moment: int) -> tuple[int, int | None]:
+        context = multiprocessing.get_context("forkserver")
+        context.set_forkserver_preload(["db.lifecycle.opening", "benchmarks.warm_imports"])
+        last_commit = context.RawValue("i")
+        process = context.Process(target=_work_until, args=(work, where, fatal_moment, last_commit))
+        process.start()
+        process.join()
+        return last_commit.value, process.exitcode
+
+    moments, _status = attempt(spare, 0)
+    for kill in range(1, kills + 1):
+        if attempt(location, moment := moments * kill // kills)[1] != -signal.SIGKILL:
+            yield f"{work.__name__} did not reach moment {moment} of {moments}"
+        yield from _lost_rows(before, location)
+
+
+def migrating(location: str, _report: Reporter) -> None:
+    migrate(Project(location))
+
+
+def rebuilding(location: str, report: Reporter) -> None:
+    rebuild_active(open_project(location), report)
+
+
+def _model_problems(project: Project, expected: dict) -> Iterator[str]:
+    test = [term.example for term in finished_terms(project, Split.TEST)]
+    for info in stored_models.list_models(project):
+        if notice := rebuild(project, info):
+            print(f"  {notice}")
+        elif (before := expected["right"].get(str(info.id))) is not None and test:
+            right = evaluate(stored_models.load_model(project, info), test).right
+            print(f"  {info.title}: {before} of {len(test)} test terms right before, and {right} after")
+            if right < before - 1 and not info.is_starter:
+                yield f"{info.title} became worse"
+    if problem := stored_models.load_working_model(project)[2]:
+        yield problem
+    for each, words in expected["words"].items():
+        segmenter = stored_models.load_project_segmenter(project, int(each))
+        if [word.text for word in segmenter.cut("".join(words))] != words:
+            yield f"segmenter {each} cuts differently"
+
+
+def _project_problems(location: str, expected: dict, package: Path, server: Server) -> Iterator[str]:
+    before = _tables(location)
+    spare, undisturbed = (_twin(location, server, name) for name in ("spare", "undisturbed"))
+    print(f"  {sum(map(len, before.values())):,} rows in {len(before)} tables", flush=True)
+    yield from _kill_during(migrating, location, spare, MIGRATION_KILLS, before)
+    with Project(location) as project:
+        migrate(project)
+        if not rebuilds_due(project):
+            yield "no model is outdated, so no rebuild is tried"
+    yield from _lost_rows(before, location)
+    yield from _kill_during(rebuilding, location, spare, REBUILD_KILLS, before)
+    with open_project(location) as project:
+        yield from _model_problems(project, expected)
+        yield from check_project(project)
+    yield from _lost_rows({name: before[name] for name in before.keys() - _REBUILT_TABLES}, location)
+
+    with open_project(undisturbed) as project:
+        unmerged = package.read_bytes()
+        merge(project, [read_incoming(package)])
+        if _standings(project) != expected["merged"] or package.read_bytes() != unmerged:
+            yield "the old package merges differently"
+        yield from check_project(project)
+    with open_project(location) as project:
+        walk = []
+        for move in (redo, undo, redo):
+            while move(project):
+                walk.append(_standings(project))
+        print(f"  {len(walk)} undos and redos")
+        if walk != expected["walk"]:
+            yield "undo and redo give other labels"
+
+
+def project_problems(release: Path, folder: Path, server: Server) -> Iterator[str]:
+    made, database = folder / "projects", server.new_database()
+    _run_script("upgrade_old_projects.py", release, made, made, database, STANDINGS)
+    expected = json.loads((made / "expected.json").read_bytes())
+    package = Path(shutil.copy(made / "package.jiancheng", made / "returned.jiancheng"))
+    places = {"file": made / "main.jiancheng", "package": made / "package.jiancheng", "server": database}
+    for name, location in places.items():
+        print(f"The {name}: {MIGRATION_KILLS} kills in its migration, and {REBUILD_KILLS} in a rebuild")
+        yield from _project_problems(str(location), expected[name], package, server)
+
+
+def command_problems(release: Path, folder: Path, server: Server) -> Iterator[str]:
+    results = []
+    for name, code in (("old", release), ("new", ROOT)):
+        _run_script("upgrade_commands.py", code, folder / name, server.new_database())
+        results.append(json.loads((folder / name / "results.json").read_bytes()))
+    changelog = (ROOT / "CHANGELOG.md").read_text("utf-8")
+    for command, old in results[0].items():
+        new = results[1][command]
+        lost = sorted(set(old["keys"]) - set(new["keys"]))
+        if old["status"] and not old["keys"]:
+            yield f"{command}: the release itself fails: {old['message']}"
+        elif lost or new["status"] != old["status"]:
+            if command in ANNOUNCED and ANNOUNCED[command] in changelog:
+                print(f"  Changed, as the changelog says: {command}")
+            else:
+                yield f"{command}: ends with {new['status']}, lacks {lost}, and says: {new['message'][-300:]}"
+    print(f"{len(results[0]) - 1} commands, and {len(results[0]['--help']['keys'])} options and choices")
+
+
+PARTS = {"projects": project_problems, "commands": command_problems}
+
+
+def main(parts: list[str]) -> int:
+    problems = 0
+    with tempfile.TemporaryDirectory() as temporary, running_server() as server:
+        folder = Path(temporary)
+        os.environ["JIANCHENG_HOME"] = str(folder / "home")
+        archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
+        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+            files.extractall(folder / "release", filter="data")
+        for part in parts:
+            for problem in PARTS[part](folder / "release", folder, server):
+                print(f"PROBLEM: {problem}", flush=True)
+                problems += 1
+    print(f"{problems} problems")
+    return int(bool(problems))
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:] or list(PARTS)))
