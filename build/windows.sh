@@ -53,7 +53,7 @@ start_display() {
 stop_wine() { /usr/lib/wine/wineserver -k 2>/dev/null || true; }
 
 # Python under Wine cannot start with its output sent to a file, hence the pipe.
-wine() { env "${wine_user[@]}" timeout 1800 /usr/lib/wine/wine64 "$@" </dev/null 2>&1 | cat; }
+wine() { env "${wine_user[@]}" timeout 7200 /usr/lib/wine/wine64 "$@" </dev/null 2>&1 | cat; }
 
 # Rust extensions need this part of Windows 10, which Wine 8 lacks. An older call does the same job.
 add_bcryptprimitives() {
