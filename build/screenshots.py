@@ -1,4 +1,4 @@
-"""Redraw the pictures of the guide and the README from the real window. The labels are the model's own."""
+"""Redraw the pictures of the guide and the README from the real window. Labels are known answers."""
 
 import os
 import sys
@@ -15,22 +15,31 @@ import resources
 from core.formats.term_lists.reading import TermFile
 from core.i18n import LANGUAGES
 from core.preferences import Preferences
-from db.labelling.decisions import accept_predictions
 from gui.app import make_application
 from gui.browse.page import BrowsePage
 from gui.common.workers import Worker
+from gui.documents.page import DocumentsPage
 from gui.shell.window import MainWindow
 from gui.transfer.preview import PreviewDialog
 
-SHEET = "编号,全称,简称\n1,北京大学,北大\n2,中国科学院,中科院\n3,办公自动化,无\n4,环境影响评价,\n"
+SHEET = """\
+术语整理表（初稿）,,,
+序号,类别,全称,简称
+1,机构,北京大学,北大
+2,机构,中国科学院,中科院
+3,业务,办公自动化,无
+4,业务,环境影响评价,待定
+5,业务,城市轨道交通,
+"""
+SHOWN_TERM = "环境影响评价"
 
 
 def wait_while(busy: Callable[[], bool]) -> None:
-    quiet_since = time.monotonic()
-    while time.monotonic() - quiet_since < 0.3:
+    quiet_rounds = 0
+    while quiet_rounds < 50:
         QApplication.processEvents()
         time.sleep(0.01)
-        quiet_since = time.monotonic() if busy() else quiet_since
+        quiet_rounds = 0 if busy() else quiet_rounds + 1
 
 
 def draw(language: str) -> None:
@@ -44,22 +53,31 @@ def draw(language: str) -> None:
         settle()
         widget.grab().save(str(resources.FOLDER / "guide" / f"{name}.{language}.png"), quality=0)
 
-    window.resize(1180, 660)
+    window.resize(1280, 720)
     window.show()
     window.open_sample()
     settle()
     assert window.context and window.project_view
-    accept_predictions(window.context.project, range(2, 41))
+    session = window.context.session
+    shown = (resources.FOLDER / "sample_terms.txt").read_text(encoding="utf-8").split().index(SHOWN_TERM) + 1
+    for term_id in range(1, 31):
+        session.visit(term_id)
+        if term_id != shown and session.card and session.card.proposed:
+            session.save(session.card.checked_answers())
     window.context.announce_change()
-    window.context.session.visit(41)
-    window.context.session.visit(1)
+    settle()
+    session.visit(shown)
     window.project_view.current.refresh()
     save(window, "annotate")
+    documents = window.project_view.show_page(DocumentsPage)
+    assert isinstance(documents, DocumentsPage)
+    documents.show_review()
+    save(window, "documents")
     window.project_view.show_page(BrowsePage)
     save(window, "browse")
     table = TermFile(SHEET.encode("gbk"), "术语.csv").read()
     preview = PreviewDialog(window, table)
-    preview.resize(860, 410)
+    preview.resize(860, 480)
     preview.show()
     save(preview, "import")
     preview.close()

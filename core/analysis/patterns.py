@@ -1,7 +1,7 @@
 """A linguist's questions about how terms are shortened. Every count keeps the terms behind it."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -118,6 +118,13 @@ def word_shortenings(entries: Iterable[Entry], word: str) -> list[Bar]:
                     yield answer_of(word, entry.tags[match.start() : match.end()]) or dropped, entry.term_id
 
     return shares(outcomes())
+
+
+def commonest_word(entries: Iterable[Entry]) -> str:
+    """Among the abbreviated terms' words of two characters or more; "" if there are none."""
+    abbreviated = (entry for entry in entries if entry.tags and entry.answer is not None)
+    counts = Counter(word.text for entry in abbreviated for word in entry.words if len(word.text) > 1)
+    return max(counts, key=counts.__getitem__, default="")
 
 
 def null_by_length(entries: Iterable[Entry]) -> list[Bar]:

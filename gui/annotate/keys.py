@@ -33,7 +33,7 @@ def other_keys() -> dict[str, str]:
         "Shift+A–E": _("Add a listed candidate as one of several answers"),
         "↑ ↓": _("Put a listed candidate on the tiles"),
         CONCORDANCE_KEY: _("Show its uses in the concordance"),
-        "R": _("Review confident suggestions"),
+        "R": _("Review a page of confident suggestions"),
         "I": _("Add terms"),
         "Esc": _("Return to the card"),
     }

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QKeySequence, QResizeEvent, QShortcut
+from PySide6.QtCore import Qt, QTimer, QUrl
+from PySide6.QtGui import QDesktopServices, QKeySequence, QResizeEvent, QShortcut
 from PySide6.QtWidgets import QStackedWidget
 
 from core.errors import UserError
@@ -25,7 +26,7 @@ from gui.annotate.keys import CANDIDATE_KEYS, CONCORDANCE_KEY, KNOWN_KEYS
 from gui.annotate.queue_bar import QueueBar
 from gui.annotate.review import ReviewDialog
 from gui.annotate.sidebar import SIMILAR, Sidebar
-from gui.common.layouts import PAGE_MARGIN, column, row
+from gui.common.layouts import PAGE_MARGIN, column, holder, row
 from gui.common.tiles import DIGIT_KEYS
 from gui.common.widgets import Command, EmptyState, ErrorLine, button
 from gui.project.card import Card
@@ -65,8 +66,8 @@ class AnnotatePage(Page):
         for each in (review, add, self.queue_bar.choice):
             # A click must leave the keys with the card.
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        tools = row(self.queue_bar, None, review, add)
-        body = column(tools, self.error, (self._faces, 1))
+        self._tools = holder(row(self.queue_bar, None, review, add))
+        body = column(self._tools, self.error, (self._faces, 1))
         top = row((body, 1), self.sidebar, spacing=12)
         self.setLayout(column((top, 1), self.view.key_hints))
 
@@ -228,7 +229,9 @@ class AnnotatePage(Page):
                 similar_terms(self.project, card.term, SIMILAR) if card else [], self.session.model
             )
             self._show_cells()
-            self.sidebar.setVisible(any(counts.values()))
+            for each in (self.sidebar, self._tools):
+                each.setVisible(any(counts.values()))
+            self.sidebar.about_term.setVisible(card is not None)
             if card is None:
                 self._show_empty(counts)
             self._faces.setCurrentWidget(self.view if card else self.empty)
@@ -291,8 +294,16 @@ class AnnotatePage(Page):
                 steps[settle] = context.adjudication_requested.emit
             if deferred_terms(self.project):
                 steps[_("Go through deferred terms")] = self.queue_bar.open_deferred
-            steps[_("Export…")] = context.export_requested.emit
-            steps[_("Import a file…")] = partial(importing.import_file, self, context)
+            if read_settings(self.project).assigned_to and not self.project.is_server:
+                path = Path(self.project.location)
+                title = title if steps else _("Your work package is finished")
+                text = _("Every decision is saved. Close Jiancheng, then send this file back:\n{path}")
+                text = text.format(path=path)
+                folder = QUrl.fromLocalFile(path.parent)
+                steps[_("Open its folder")] = partial(QDesktopServices.openUrl, folder)
+            else:
+                steps[_("Export…")] = context.export_requested.emit
+                steps[_("Import a file…")] = partial(importing.import_file, self, context)
         if session.behind:
             steps[_("Back")] = partial(self._attempt, session.go_back)
         self.empty.say(title, text, steps)

@@ -10,7 +10,7 @@ from core.i18n import _
 from core.standing import Status, describe_progress, finished_count
 from db.history.terms import Term
 from gui.annotate.evidence_panel import EvidencePanel
-from gui.common.layouts import column, panel, row, scrolled
+from gui.common.layouts import column, holder, panel, row, scrolled
 from gui.common.reasons import Reasons
 from gui.common.widgets import Command, Meter, label
 from gui.project.card import Card, shown_words
@@ -56,21 +56,15 @@ class Sidebar(QWidget):
             _("Terms that begin or end alike appear here once labelled."), "muted", wrap=True
         )
         self.guidelines, self.sheet = _TextPanel(_("Guidelines")), _TextPanel(_("From your sheet"))
-        content = column(
-            panel(self.done, self._meter, self.left),
-            self.why,
-            self.evidence,
-            self.sheet,
-            panel(
-                label(_("Similar labelled terms"), "heading"),
-                self._no_similar,
-                *(row((term, 2), (answer, 1)) for term, answer in self.similar),
-                spacing=6,
-            ),
-            self.guidelines,
-            None,
-            spacing=12,
+        similar = panel(
+            label(_("Similar labelled terms"), "heading"),
+            self._no_similar,
+            *(row((term, 2), (answer, 1)) for term, answer in self.similar),
+            spacing=6,
         )
+        self.about_term = holder(column(self.why, self.evidence, self.sheet, similar, spacing=12))
+        progress = panel(self.done, self._meter, self.left)
+        content = column(progress, self.about_term, self.guidelines, None, spacing=12)
         self.setLayout(column(scrolled(content)))
 
     def show_progress(self, counts: Mapping[Status, int]) -> None:

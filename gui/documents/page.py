@@ -56,6 +56,9 @@ class DocumentsPage(Page):
         self.concordance.search.setText(text)
         self.tabs.setCurrentIndex(self._tabs.index(self.concordance))
 
+    def show_review(self) -> None:
+        self.tabs.setCurrentIndex(self._tabs.index(self.review))
+
     def take_files(self, paths: Sequence[Path]) -> None:
         """Dropped on the page."""
         if self.expansion.isVisible() and len(paths) == 1 and paths[0].is_file():
@@ -129,6 +132,8 @@ class DocumentsPage(Page):
         self.context.announce_change()
         self.context.noticed.emit(report.summary(), False)
         self._add_next()
+        if report.pairs and self.files.isVisible() and not self.adder.busy:
+            self.show_review()
         if report.refused and self.isVisible():
             RefusalsDialog(self, report).run()
         elif report.refused:

@@ -28,6 +28,17 @@ class Listing(Enum):
     NEW_TERMS = auto()
 
 
+def review_keys() -> dict[str, str]:
+    return {
+        "Enter": _("Accept"),
+        "X": _("Reject"),
+        "←": _("Start earlier"),
+        "→": _("Start later"),
+        "Shift ← →": _("Move the end"),
+        "↑ ↓": _("Another row"),
+    }
+
+
 class ReviewTab(QWidget):
     def __init__(self, context: ProjectContext) -> None:
         super().__init__()
@@ -64,14 +75,8 @@ class ReviewTab(QWidget):
             "Shift+Right": partial(self._move, 0, 1),
         }
         self.keys = KeyCatcher(_("Review"), commands)
-        keycaps = Flow(
-            KeyButton("Enter", _("Accept"), self._accept),
-            KeyButton("X", _("Reject"), self._reject),
-            KeyButton("←", _("Start earlier"), commands["Left"]),
-            KeyButton("→", _("Start later"), commands["Right"]),
-            KeyButton("Shift ← →", _("Move the end")),
-            KeyButton("↑ ↓", _("Another row")),
-        )
+        clicks = commands | {"←": commands["Left"], "→": commands["Right"]}
+        keycaps = Flow(*(KeyButton(key, caption, clicks.get(key)) for key, caption in review_keys().items()))
         self.keys.setLayout(column((self.table, 1), panel(self.heading, self.sentence, holder(keycaps))))
         self.empty = EmptyState()
         self.setLayout(column(row(self.listing, None, self.count), (self.keys, 1), (self.empty, 1)))
@@ -125,7 +130,8 @@ class ReviewTab(QWidget):
         self.table.fill(widths, len(proposals), partial(_cells, proposals))
         self.table.go_to(returned[0] if len(returned) == 1 else place)
         self.count.setText(_("Waiting: {count:,}").format(count=len(proposals)) if proposals else "")
-        self.empty.say(_("Nothing to review here"), _("Add more documents, or choose another list above."))
+        text = _("Finished? Export the glossary. Or add more documents, or choose another list above.")
+        self.empty.say(_("Nothing to review here"), text, {_("Export…"): self.context.export_requested.emit})
         self.empty.setHidden(bool(proposals))
         self.keys.setVisible(bool(proposals))
         self.setFocusProxy(self.keys if proposals else self.empty)

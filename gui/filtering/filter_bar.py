@@ -95,10 +95,11 @@ class FilterBar(QWidget):
                     (self.search, 1),
                     self.reverse,
                     self.regex,
+                    self.more,
                     button(_("Clear filters"), self.reset, "link"),
                     spacing=12,
                 ),
-                Flow(*self._choices, self.label_pattern, self.predicted_pattern, self.more, spacing=6),
+                Flow(*self._choices, self.label_pattern, self.predicted_pattern, spacing=6),
                 self._chip_bar,
                 self._source_bar,
             )

@@ -14,6 +14,7 @@ from gui.common.dialogs import Dialog
 from gui.common.keycaps import KeyButton
 from gui.common.layouts import column, row, scrolled
 from gui.common.widgets import label
+from gui.documents.review_tab import review_keys
 from gui.team.adjudication import adjudication_keys
 
 _PICTURE_WIDTH = 740
@@ -81,11 +82,18 @@ def show_shortcuts(parent: QWidget, actions: Iterable[QAction]) -> None:
         if not each.shortcut().isEmpty()
     }
     pages = {key: anywhere.pop(key) for key in list(anywhere) if key[-1].isdigit() and "+" in key}
-    browsing = {"F2": _("Edit the cell"), "Ctrl+C": _("Copy"), "Ctrl+A": _("Select all")}
+    browsing = {
+        "F2": _("Edit the cell"),
+        "Ctrl+C": _("Copy"),
+        "Ctrl+A": _("Select all"),
+        "Del": _("Remove the selected terms"),
+    }
     columns = (
         group(_("Annotate"), deciding_keys() | editing_keys() | other_keys()),
-        group(_("Anywhere"), anywhere),
-        group(_("Adjudicate"), adjudication_keys()) + group(_("Browse"), browsing) + group(_("Pages"), pages),
+        group(_("Anywhere"), anywhere) + group(_("Pages"), pages),
+        group(_("Adjudicate"), adjudication_keys())
+        + group(_("Documents"), review_keys())
+        + group(_("Browse"), browsing),
     )
     sheet = scrolled(row(*(column(*each, None, spacing=0) for each in columns), spacing=16))
     sheet.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -1,13 +1,14 @@
 """How terms are shortened, counted over labels or over predictions."""
 
 from functools import partial
+from itertools import chain
 
 from PySide6.QtWidgets import QStackedWidget
 
 from core.analysis.charts import Chart
 from core.analysis.groups import all_grouped, grouped
 from core.analysis.pattern_charts import fixed_charts, tag_pattern_chart, word_chart
-from core.analysis.patterns import Entry
+from core.analysis.patterns import Entry, commonest_word
 from core.analysis.scope import WHOLE_PROJECT, Scope
 from core.i18n import _
 from core.progress import Reporter
@@ -39,7 +40,7 @@ class PatternsPage(Page):
         self.length = number_box(_("Characters in the full form"), 2, MAX_TERM_LENGTH, 4)
         self.shortened_to = number_box(_("Characters kept"), 0, MAX_TERM_LENGTH, 0)
         self.shortened_to.setSpecialValueText(_("any"))
-        self.word = TextBox(_("Word"), "大学")
+        self.word = TextBox(_("Word"))
         self.word.setMaximumWidth(160)
         for signal in (self.length.valueChanged, self.shortened_to.valueChanged, self.word.textChanged):
             signal.connect(self._answer_questions)
@@ -90,6 +91,8 @@ class PatternsPage(Page):
         self._grid.is_wide = len(self._scopes) > 1
         for each, chart in zip(self.fixed, charts, strict=True):
             each.present(chart)
+        if not self.word.text():
+            self.word.setText(commonest_word(chain.from_iterable(self._entries)))
         self._answer_questions()
         self._faces.setCurrentIndex(int(any(self._entries)))
         if self._scopes != [WHOLE_PROJECT]:

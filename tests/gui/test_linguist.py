@@ -168,3 +168,10 @@ def test_keys_that_an_input_method_is_using_clear_no_label(browsing, key):
     browsing.press(key)
     browsing.settle()
     assert answers(browsing.project)["北京大学"] == ("北大",)
+
+
+def test_patterns_start_from_a_word_of_the_project(user):
+    user.start_with("全称,简称\n货运调度,货调\n电力调度,电调\n")
+    user.press("Ctrl+4")
+    user.settle()
+    assert user.page.shortenings.chart.data()[1:] == [["调", 100, 2, 2]]

@@ -289,3 +289,13 @@ def test_a_label_with_null_and_an_answer_shows_the_answers_tiles(annotator):
     label(annotator.project, "北方大学", None, "北方")
     annotator.session.visit(term(annotator.project, "北方大学").id)
     assert annotator.session.card.tags == "PPSS"
+
+
+def test_a_finished_work_package_says_which_file_to_send_back(user):
+    user.start_with("北京大学\n", "none", assigned_to="a")
+    user.press("W")
+    assert user.page.sidebar.why.isVisible()
+    user.press("N")
+    assert user.page.empty.title.text() == "Your work package is finished"
+    assert user.page.empty.text.text().endswith("work.jiancheng")
+    assert not user.page.sidebar.why.isVisible()

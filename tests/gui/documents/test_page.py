@@ -32,6 +32,8 @@ def test_dropped_files_are_added_in_the_background_and_undone(user, write):
         user.window.take_files([write(LAW), write("%PDF-", "bad.pdf")])
         assert page.cancel.isVisible()
     assert seen == ["bad.pdf"] and page.files.table.rows.count == 1 and not page.files.empty.isVisible()
+    assert page.review.isVisible()
+    page.tabs.setCurrentIndex(0)
     user.press("Ctrl+A Del")
     assert page.files.empty.isVisible()
     user.press("Ctrl+Z")
