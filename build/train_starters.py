@@ -1,12 +1,10 @@
-"""Train the bundled lexicon and starter models, and record their scores.
+"""Train the bundled lexicon and starter models, and print their scores.
 
 Run from the repository's root, with JIANCHENG_CORPORA set: python build/train_starters.py
 """
 
 import argparse
-import json
 import sys
-from dataclasses import asdict
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
@@ -25,7 +23,7 @@ from core.models.lexicon.compiling import compile_lexicon
 from core.models.ranker.model import Ranker
 from core.models.ranker.training import train_ranker
 from core.models.scoring import evaluate
-from core.models.starters import BUNDLED, SCORES_PATH, load_starter, starter_path
+from core.models.starters import BUNDLED, load_starter, starter_path
 from core.models.styles import gate
 from core.models.styles.mixture import Mixture, Styles
 from core.models.tagging.base_model import Origin
@@ -80,9 +78,6 @@ def write_starter(name: str, kind: str, model: Model) -> None:
     write_artefact(model.artefact, starter_path(name, kind))
     scores = evaluate(model, datasets.pku("test") if name == "general" else datasets.names("dev"))
     print(name, kind, scores.summary(), flush=True)
-    if kind == DEFAULT_KIND:
-        recorded = json.loads(SCORES_PATH.read_text(encoding="utf-8")) if SCORES_PATH.exists() else {}
-        SCORES_PATH.write_text(json.dumps({**recorded, name: asdict(scores)}) + "\n", encoding="utf-8")
 
 
 def main() -> None:

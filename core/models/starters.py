@@ -1,30 +1,22 @@
-"""The models that ship with the program, and the scores recorded when they were trained."""
+"""The models that ship with the program."""
 
-import json
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import resources
 from core.errors import UserError
 from core.i18n import _
 from core.models.kinds import DEFAULT_KIND, kind_title
-from core.models.scoring import Scores
 
 if TYPE_CHECKING:
     from core.models.base import Model
 
 FOLDER = resources.FOLDER / "starters"
-SCORES_PATH = FOLDER / "scores.json"
 BUNDLED = {
     "general": ("ranker", "crf", "blstm", "perceptron", "memm", "heuristic"),
     "names": ("ranker", "crf", "heuristic"),
 }
-
-
-class RecordedScores(NamedTuple):
-    scores: Scores
-    tested_on: str
 
 
 def starter_path(name: str, kind: str) -> Path:
@@ -40,14 +32,6 @@ def load_starter(name: str, kind: str = DEFAULT_KIND) -> "Model":
             )
         )
     return _read(starter_path(name, kind))
-
-
-def recorded_scores(name: str) -> RecordedScores:
-    _check_name(name)
-    scores = Scores(**json.loads(SCORES_PATH.read_text(encoding="utf-8"))[name])
-    if name == "general":
-        return RecordedScores(scores, _("the PKU corpus's test set"))
-    return RecordedScores(scores, _("other names of organisations and places"))
 
 
 def _check_name(name: str) -> None:

@@ -75,7 +75,8 @@ def fit(lists: Lists, start: Network | None, on_step: Callable[[float, float], N
     smoothed_loss = 0.0
     for step, chosen in enumerate(batches, 1):
         batch = lists.select(chosen)
-        features = (batch.features - centre) / scale
+        features = batch.features - centre
+        features /= scale
         loss, gradients = _gradients(network, batch._replace(features=features), random)
         rate = LEARNING_RATE * (1 - (step - 1) / len(batches))
         for weights, anchored, gradient, mean, square in zip(
@@ -93,7 +94,9 @@ def fit(lists: Lists, start: Network | None, on_step: Callable[[float, float], N
 
 def _gradients(network: Network, batch: Lists, random: np.random.Generator) -> tuple[float, Network]:
     rows = batch.features.reshape(-1, batch.features.shape[-1])
-    active = np.maximum(rows @ network.hidden + network.bias, 0)
+    active = rows @ network.hidden
+    active += network.bias
+    np.maximum(active, 0, out=active)
     keep = (random.random(HIDDEN, np.float32) >= DROPOUT) / np.float32(1 - DROPOUT)
     output = network.output * keep
     scores = log_softmax(batch.base + (active @ output + rows @ network.direct).reshape(batch.base.shape))

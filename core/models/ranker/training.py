@@ -39,6 +39,7 @@ NETWORK_FOLDS = 3
 LARGE = 20_000
 # The gain in log-likelihood that labels must show before the starter's weight is lowered.
 LEAST_GAIN = 8.0
+_MOST_IN_FULL_PRECISION = 3000
 _FEWEST_OF_A_LENGTH = 10
 _FIRST_STAGE_SHARE = 0.7
 
@@ -126,8 +127,8 @@ def _fit_first_stage(
     parts: Sequence[_FoldBatch], scaling: StarterScaling, features: FeatureSet, report: Reporter
 ) -> tuple[FirstStage, _ScoredLists]:
     """The first stage from all the labels, and each fold's candidates from the other folds."""
-    known = np.unique(
-        np.concatenate([np.empty(0, np.uint32), *(np.unique(each.encoded.keys) for each in parts)])
+    known = _distinct(
+        np.concatenate([np.empty(0, np.uint32), *(_distinct(each.encoded.keys) for each in parts)])
     )
     rows = [_rows(part, known, scaling) for part in parts]
     observed = [precedents.observations(answer_pool(part.labelled)) for part in parts]
@@ -151,6 +152,11 @@ def _fit_first_stage(
     return first_stage_without(None, folds), out_of_fold
 
 
+def _distinct(keys: np.ndarray) -> np.ndarray:
+    """Asked for counts, NumPy sorts the keys, which is many times quicker than its hashing."""
+    return np.unique(keys, return_counts=True)[0]
+
+
 def _rows(part: _FoldBatch, known: np.ndarray, scaling: StarterScaling) -> generator.Rows:
     keys, owner = np.unique(part.encoded.keys, return_inverse=True)
     features = np.searchsorted(known, keys).astype(np.int32)[owner].swapaxes(0, 1)
@@ -168,7 +174,10 @@ def _scored_lists(
     proposed: Sequence[tuple[_FoldBatch, FirstStage]], scaling: StarterScaling, features: FeatureSet
 ) -> _ScoredLists:
     shape = sum(part.labelled.batch.size for part, _first_stage in proposed), SHORTLIST + 1
-    matrix = np.zeros((*shape, features.width), np.float16)
+    # Half precision saves memory, but converting it back is slow.
+    matrix = np.zeros(
+        (*shape, features.width), np.float16 if shape[0] > _MOST_IN_FULL_PRECISION else np.float32
+    )
     base, starter_scores, targets = (
         np.full(shape, IMPOSSIBLE),
         np.full(shape, IMPOSSIBLE),
@@ -205,7 +214,7 @@ def _fit_second_stage(
         return [
             targets,
             base,
-            base + by.scores(features.astype(np.float32)),
+            base + by.scores(features.astype(np.float32, copy=False)),
             out_of_fold.starter_scores[chosen],
         ]
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from benchmarks.common import ROOT
 from core.errors import UserError
 from core.models.kinds import KINDS
-from core.models.starters import BUNDLED, load_starter, recorded_scores
+from core.models.starters import BUNDLED, load_starter
 from core.segmentation.catalogue import default_segmenter
 from core.tags import answer_of, is_valid
 from core.terms import MAX_TERM_LENGTH, Form
@@ -82,7 +82,6 @@ def test_each_starter_knows_its_domain():
     assert answers("北京大学")[0] == "北大"
     [names] = load_starter("names").predict([Form("杭州青禾网络科技有限公司")])
     assert "青禾" in names[0].abbreviation
-    assert all(recorded_scores(name).scores.rows > 2000 for name in BUNDLED)
 
 
 @pytest.mark.parametrize(
