@@ -26,7 +26,7 @@ def _scored_forms() -> set[str]:
 
     The names corpus needs its own divisions to learn their style, so that list is scored on the others.
     """
-    sets = [datasets.pku("dev"), datasets.pku("test"), datasets.names("dev"), datasets.cedict_pairs()]
+    sets = [datasets.pku("test"), datasets.names("dev"), datasets.cedict_pairs()]
     sets += map(datasets.real_list, ("official_terms", "taiwan_companies"))
     defined = {folded(row[2]) for row in datasets.rows("documents/definitions.tsv")}
     return defined | {folded(example.form.text) for each in sets for example in each}
@@ -37,9 +37,11 @@ def _unscored(examples: list[Example]) -> list[Example]:
 
 
 def _divided(examples: list[Example], one_in: int) -> Corpus:
-    corpus = Corpus([], [])
+    """PKU dev's forms are left out, so that settings can be compared on them."""
+    corpus, dev = Corpus([], []), {folded(example.form.text) for example in datasets.pku("dev")}
     for example in _unscored(examples):
-        (corpus.training if fingerprint(example.form.text) % one_in else corpus.tuning).append(example)
+        if folded(example.form.text) not in dev:
+            (corpus.training if fingerprint(example.form.text) % one_in else corpus.tuning).append(example)
     return corpus
 
 
@@ -55,10 +57,10 @@ def own_terms() -> list[Example]:
 
 
 def terms() -> Corpus:
-    pku = _unscored(datasets.pku("train"))
+    """Its settings are fixed, so it keeps nothing back to tune on. Take PKU dev out to compare new ones."""
+    pku = [*datasets.pku("train"), *datasets.pku("dev")]
     in_pku = {example.form.text for example in pku}
-    own = _divided([example for example in own_terms() if example.form.text not in in_pku], 10)
-    return Corpus(pku + own.training, datasets.pku("dev") + own.tuning)
+    return Corpus(_unscored(pku + [each for each in own_terms() if each.form.text not in in_pku]), [])
 
 
 def names() -> Corpus:

@@ -23,7 +23,7 @@ from core.models.lexicon.compiling import compile_lexicon
 from core.models.ranker.model import Ranker
 from core.models.ranker.training import train_ranker
 from core.models.scoring import evaluate
-from core.models.starters import BUNDLED, load_starter, starter_path
+from core.models.starters import BUNDLED, starter_path
 from core.models.styles import gate
 from core.models.styles.mixture import Mixture, Styles
 from core.models.tagging.base_model import Origin
@@ -34,7 +34,7 @@ from core.segmentation.catalogue import default_segmenter
 # For the styles of terms, names and laws: what one form counts for in training the gate, since the corpora
 # differ in size; and a bias on the gate's scores, set by comparing accuracies on held-out forms.
 GATE_ROW_WEIGHTS = (4.0, 1.0, 10.0)
-GATE_BIAS = (0.25, 0.0, 2.3)
+GATE_BIAS = (1.0, 0.0, 2.4)
 
 
 def write_lexicon() -> None:
@@ -56,8 +56,7 @@ def expert(corpus: starter_data.Corpus, starter: Ranker | None = None) -> Ranker
 
 def general_mixture() -> Mixture:
     """Its expert on names is the `names` starter. Laws define too few pairs to do without that one's help."""
-    names, segmenter = load_starter("names"), default_segmenter()
-    assert isinstance(names, Ranker)
+    names, segmenter = expert(starter_data.names()), default_segmenter()
     terms, laws = starter_data.terms(), starter_data.laws()
     experts = [expert(terms), names, expert(laws, names)]
     examples = [terms.training + starter_data.phrases(), starter_data.names().training, laws.training]
@@ -68,7 +67,7 @@ def general_mixture() -> Mixture:
 
 def trained(name: str, kind: str) -> Model:
     if kind == DEFAULT_KIND:
-        return general_mixture() if name == "general" else expert(starter_data.names())
+        return general_mixture()
     # The paper's systems keep to the paper's training set.
     corpus = (datasets.pku("train"), datasets.pku("dev")) if name == "general" else starter_data.names()
     return train(kind, TrainingJob(*corpus))
@@ -82,6 +81,7 @@ def write_starter(name: str, kind: str, model: Model) -> None:
 
 def main() -> None:
     everything = ["lexicon", *(f"{name}-{kind}" for name in ("names", "general") for kind in BUNDLED[name])]
+    everything.remove(f"names-{DEFAULT_KIND}")  # It is a part of the general one.
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=everything, default=everything)
     for wanted in sorted(parser.parse_args().only, key=everything.index):

@@ -17,6 +17,8 @@ BUNDLED = {
     "general": ("ranker", "crf", "blstm", "perceptron", "memm", "heuristic"),
     "names": ("ranker", "crf", "heuristic"),
 }
+# The ranker for names is stored once, as this part of the general one.
+_NAMES_EXPERT = "expert 1"
 
 
 def starter_path(name: str, kind: str) -> Path:
@@ -31,6 +33,8 @@ def load_starter(name: str, kind: str = DEFAULT_KIND) -> "Model":
                 name=name, kind=kind_title(kind), choices=", ".join(BUNDLED[name])
             )
         )
+    if (name, kind) == ("names", DEFAULT_KIND):
+        return _read(starter_path("general", kind), _NAMES_EXPERT)
     return _read(starter_path(name, kind))
 
 
@@ -44,8 +48,9 @@ def _check_name(name: str) -> None:
 
 
 @cache
-def _read(path: Path) -> "Model":
+def _read(path: Path, part: str = "") -> "Model":
     from core.artefact import read_artefact
     from core.models.catalogue import load
 
-    return load(read_artefact(path))
+    artefact = read_artefact(path)
+    return load(artefact.parts[part] if part else artefact)

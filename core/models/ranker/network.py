@@ -12,6 +12,8 @@ EPOCHS = 10
 BATCH_SIZE = 64
 LEARNING_RATE = 0.003
 WEIGHT_DECAY = 0.5
+# The decay is applied at each step, so over the many steps of a large corpus it must be slower.
+LARGE_CORPUS, LARGE_CORPUS_DECAY = 30_000, 0.08
 DROPOUT = 0.25
 
 
@@ -72,7 +74,7 @@ def fit(lists: Lists, start: Network | None, on_step: Callable[[float, float], N
         for _epoch in range(EPOCHS)
         for chosen in np.array_split(random.permutation(count), -(-count // BATCH_SIZE))
     ]
-    smoothed_loss = 0.0
+    smoothed_loss, decay = 0.0, WEIGHT_DECAY if count < LARGE_CORPUS else LARGE_CORPUS_DECAY
     for step, chosen in enumerate(batches, 1):
         batch = lists.select(chosen)
         features = batch.features - centre
@@ -85,7 +87,7 @@ def fit(lists: Lists, start: Network | None, on_step: Callable[[float, float], N
             mean += 0.1 * (gradient - mean)
             square += 0.01 * (gradient**2 - square)
             move = mean / (1 - 0.9**step) / (np.sqrt(square / (1 - 0.99**step)) + 1e-6)
-            weights -= rate * (move + WEIGHT_DECAY * (weights - anchored))
+            weights -= rate * (move + decay * (weights - anchored))
         smoothed_loss += max(1 / step, 0.05) * (loss - smoothed_loss)
         if step % -(-len(batches) // 40) == 0:
             on_step(step / len(batches), smoothed_loss)

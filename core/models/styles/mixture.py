@@ -8,14 +8,22 @@ import numpy as np
 from core.models.base import Candidate, Evidence
 from core.models.ranker.model import Ranker
 from core.models.styles.gate import Gate
-from core.models.tagging.base_model import SHORTLIST, BatchedModel, Origin
+from core.models.tagging.base_model import SHORTLIST, BatchedModel, Origin, mask_of
 from core.models.tagging.batch import Batch
-from core.models.tagging.lattice import IMPOSSIBLE, Shortlist, log_softmax, merge_duplicates
+from core.models.tagging.lattice import IMPOSSIBLE, Shortlist, answer_hashes, log_softmax, merge_duplicates
 from core.models.tagging.word_evidence import heaviest
 from core.terms import Form
 
 # An expert with less weight than this on a form is not asked, so most forms cost one expert's time.
-_LEAST_WEIGHT = 0.15
+_LEAST_WEIGHT = 0.1
+# What being sure adds to an expert's log-weight. Set by cross-validation, as is the form of `_sureness`.
+_SURENESS_WEIGHT = 4.0
+
+
+def _sureness(found: Shortlist) -> np.ndarray:
+    """(forms,). An expert's NULL counts only when near certain, since unfamiliar forms lean that way too."""
+    chances = np.exp(found.scores)
+    return chances[:, 1:].max(axis=1) + 0.75 * chances[:, 0] ** 3
 
 
 class Styles(NamedTuple):
@@ -45,26 +53,35 @@ class Styles(NamedTuple):
 
     def shortlist(self, batch: Batch, log_weights: np.ndarray, count: int) -> Shortlist:
         """The likeliest answers of all the experts, best first. NULL has no fixed slot."""
-        parts = []
-        for expert, weights in zip(self.experts, log_weights.T, strict=True):
-            if len(rows := np.flatnonzero(weights > IMPOSSIBLE / 2)):
-                found = expert.shortlist(batch.select(rows).segmented_by(expert.segmenter), count)
-                parts.append(
-                    found._replace(scores=found.scores + weights[rows, None]).spread(rows, batch.size)
-                )
-        return merge_duplicates(Shortlist.joined(parts)).best(count + 1)
+        votes = self._votes(batch, log_weights, count)
+        return merge_duplicates(Shortlist.joined(list(votes.values()))).best(count + 1)
+
+    def _votes(self, batch: Batch, log_weights: np.ndarray, count: int) -> dict[int, Shortlist]:
+        """By style, the weighted answers of each expert that is asked. The surer experts gain weight."""
+        found, revised = {}, log_weights.copy()
+        for style, expert in enumerate(self.experts):
+            if len(rows := np.flatnonzero(log_weights[:, style] > IMPOSSIBLE / 2)):
+                own = expert.shortlist(batch.select(rows).segmented_by(expert.segmenter), count)
+                revised[rows, style] += _SURENESS_WEIGHT * _sureness(own)
+                found[style] = own.spread(rows, batch.size)
+        revised = log_softmax(revised)
+        return {
+            style: each._replace(scores=each.scores + revised[:, [style]]) for style, each in found.items()
+        }
 
     def explain(self, form: Form, candidate: Candidate, rivals: Sequence[Candidate]) -> list[Evidence]:
         """The reasons of the expert that does most for the candidate."""
-        [weights] = np.exp(self.log_weights(self.gate_scores(Batch([form], self.experts[0].segmenter))))
+        if len(form.text) < 2:
+            return self.experts[0].reasons(form, candidate, rivals)
+        batch = Batch([form], self.experts[0].segmenter)
+        votes = self._votes(batch, self.log_weights(self.gate_scores(batch)), SHORTLIST + 1)
+        wanted = answer_hashes(batch, np.array([[mask_of(candidate.tags)]], np.uint64))
 
         def support(style: int) -> float:
-            [found] = self.experts[style].predict([form], SHORTLIST + 1)
-            chance = sum(each.probability for each in found if each.abbreviation == candidate.abbreviation)
-            return weights[style] * (chance + 1e-6)
+            vote = votes[style]
+            return float((np.exp(vote.scores) * ((vote.hashes == wanted) + 1e-6)).sum())
 
-        style = max(np.flatnonzero(weights).tolist(), key=support)
-        return self.experts[style].reasons(form, candidate, rivals)
+        return self.experts[max(votes, key=support)].reasons(form, candidate, rivals)
 
 
 class Mixture(BatchedModel):
