@@ -64,3 +64,11 @@ def test_an_answer_that_the_model_never_proposed_is_explained_too():
     form = Form("中华人民共和国教育部")
     found = load_starter("general").explain(form, Candidate("华民和育", "SPSPSPSSPS", 0.0))
     assert weight_of(found, "“人民” would more likely") < 0
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("text", ["H1N1", "（）", "0.9%"])
+def test_a_form_that_cannot_be_shortened_is_explained_in_finite_numbers(text):
+    model = load_starter("general")
+    [[best]] = model.predict([Form(text)], 1)
+    assert all(math.isfinite(each.weight) for each in model.explain(Form(text), best))

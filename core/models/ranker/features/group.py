@@ -62,5 +62,8 @@ class FeatureSet:
         for row, (name, column) in zip(stack, columns, strict=True):
             row[:] = column
             if name == ignored:
-                row[:, 1:] = row[:, 1:].mean(axis=1, keepdims=True, where=pool.shortlist.used[:, 1:])
+                # A form such as H1N1 may have no abbreviation to take the mean of.
+                used = pool.shortlist.used[:, 1:]
+                total = row[:, 1:].sum(axis=1, keepdims=True, where=used)
+                row[:, 1:] = total / np.maximum(used.sum(axis=1, keepdims=True), 1)
         return stack.transpose(1, 2, 0)
