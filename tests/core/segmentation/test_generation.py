@@ -127,9 +127,9 @@ def test_failure_and_cancelling_leave_the_old_output(write, tmp_path):
 
     out, good = write("old", "out.txt"), Corpus(write(NO_HINT))
     with pytest.raises(UserError, match=r"missing\.tsv was not found"):
-        workflow.generate(Recipe([good, Corpus(tmp_path / "missing.tsv")]), out)
+        workflow.generate(Recipe([good, Corpus(tmp_path / "missing.tsv")]), out, force=True)
     with pytest.raises(Cancelled):
-        workflow.generate(Recipe([good]), out, report=cancel)
+        workflow.generate(Recipe([good]), out, force=True, report=cancel)
     with pytest.raises(UserError, match="one of the inputs"):
         workflow.generate(Recipe([good]), good.path)
     assert {path.name: path.read_text("utf-8") for path in tmp_path.iterdir()} == {
