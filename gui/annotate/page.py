@@ -32,6 +32,7 @@ from gui.common.widgets import Command, EmptyState, ErrorLine, button
 from gui.project.card import Card
 from gui.project.context import ProjectContext
 from gui.project.page import Page
+from gui.team.sharing import merge_files
 from gui.transfer import importing
 
 _ROOMY_WIDTH, _ROOMY_HEIGHT = 900, 560
@@ -289,6 +290,7 @@ class AnnotatePage(Page):
                 text = _(
                     "Terms out in work packages: {count:,}. Merge or take them back on the Team page."
                 ).format(count=awaited)
+                steps[_("Merge files…")] = partial(merge_files, self, context)
             if counts[Status.CONFLICT]:
                 settle = _("Settle conflicts ({count:,})").format(count=counts[Status.CONFLICT])
                 steps[settle] = context.adjudication_requested.emit

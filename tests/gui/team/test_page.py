@@ -23,6 +23,9 @@ def test_share_merge_measure_and_adjudicate(user, tmp_path):
     user.press("Ctrl+1")
     assert user.on_card is None
     user.press("Ctrl+7")
+    user.press("Ctrl+1")
+    assert user.page.empty.focusProxy().text() == "Merge files…"
+    user.press("Ctrl+7")
     packages = [tmp_path / f"work-{name}.jiancheng" for name in "ab"]
     for index, path in enumerate(packages):
         with open_project(path) as package:
