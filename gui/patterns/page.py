@@ -64,7 +64,7 @@ class PatternsPage(Page):
             self.group_choice,
             label(_("Count over")),
             self.source,
-            spacing=14,
+            spacing=8,
         )
         self.setLayout(column(heading, (self._faces, 1), spacing=12, margin=PAGE_MARGIN))
         self.setFocusProxy(self.source)

@@ -105,6 +105,7 @@ def test_a_bar_opens_its_rows(browsing):
     browsing.press("Ctrl+4")
     browsing.settle()
     patterns = browsing.page
+    patterns.word.setText("大学")
     assert patterns.shortenings.chart.data()[1:] == [["大", 100, 1, 1]]
     click_cell(patterns.tag_patterns, 0, 1)
     assert shown(browsing) == ["北京大学"]

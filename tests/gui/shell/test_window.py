@@ -123,7 +123,7 @@ def test_every_page_fits_a_small_screen_and_names_its_controls(user, language):
     Preferences(annotator="me", language=language).save()
     user.start_with(FIVE_CSV)
     user.window.resize(900, 460)
-    for number in range(1, 8):
+    for number in range(1, 9):
         user.press(f"Ctrl+{number}")
         tabs = user.page.findChild(QTabWidget)
         for tab in range(tabs.count() if tabs else 1):
