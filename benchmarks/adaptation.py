@@ -74,7 +74,6 @@ def main() -> None:
     show("Taiwan companies", companies, (5, 10))
     show("Names dev", datasets.names("dev"), (200,), draws=2)
     dev, test = datasets.pku("dev"), datasets.pku("test")
-    show("PKU test, with labels from PKU dev", dev, (200,), test, draws=2)
     show("PKU test, with random answers", [at_random(each, random) for each in dev], (5,), test, draws=2)
 
 

@@ -95,12 +95,13 @@ def predict(arguments: argparse.Namespace) -> int:
 
 
 def evaluate(arguments: argparse.Namespace) -> None:
+    from core.formats.term_lists.table import describe_row
     from core.models import scoring
 
     rows = list(chosen_table(arguments, arguments.file).good_rows())
     for row in rows:
         if row.unclear:
-            tell(row.describe())
+            tell(describe_row(row.number, row.text, _("The answer is unclear, so the row is not scored.")))
     examples = [row.example for row in rows if row.answers]
     if not examples:
         raise UserError(_("{name} holds no answers to score against.").format(name=arguments.file.name))
