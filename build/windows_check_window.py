@@ -109,6 +109,14 @@ def _card_pixels(picture: QImage) -> np.ndarray:
     return _pixels(picture).reshape(picture.height(), -1)[_BAR_HEIGHT:-_BAR_HEIGHT]
 
 
+def _wait_for_card(window: int, finished: QImage) -> None:
+    def shows_card() -> bool:
+        shown, wanted = _card_pixels(picture_of(window)), _card_pixels(finished)
+        return shown.shape == wanted.shape and np.count_nonzero(shown != wanted) < _ONE_CHARACTER
+
+    wait_until("the first card", shows_card, pause=0.05)
+
+
 def time_the_first_card(given: Given) -> None:
     """The card is there once the window looks as it did after a first launch had time to finish."""
     _process_id, window = _open_project()
@@ -117,15 +125,11 @@ def time_the_first_card(given: Given) -> None:
     _save(given, "first-card", finished)
     _quit(window)
 
-    def shows_card() -> bool:
-        shown, wanted = _card_pixels(picture_of(window)), _card_pixels(finished)
-        return shown.shape == wanted.shape and np.count_nonzero(shown != wanted) < _ONE_CHARACTER
-
     seconds = []
     for _launch in range(_LAUNCHES):
         started = time.perf_counter()
         _process_id, window = _start_with(PROJECT)
-        wait_until("the first card", shows_card, pause=0.05)
+        _wait_for_card(window, finished)
         seconds.append(time.perf_counter() - started)
         _quit(window)
     print(
@@ -162,6 +166,8 @@ def open_a_project_of_the_first_release(given: Given) -> None:
 
 def label_retrain_and_visit_every_page(given: Given) -> None:
     process_id, window = _open_project()
+    # The window can stand still before the suggestion comes, and Enter then has nothing to save.
+    _wait_for_card(window, QImage(str(given.screenshots / "first-card.png")))
     for keys in (["Enter"], ["N"], ["X", "1", "3", "Enter"]):
         _decide(window, keys)
     models = count_rows("models")
