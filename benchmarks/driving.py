@@ -58,6 +58,7 @@ def open_window(path: Path) -> Iterator[MainWindow]:
     window.resize(1350, 700)
     window.show()
     window.open_project(path)
+    window.activateWindow()  # With no window manager, a progress dialog takes the focus away for good.
     wait_until(lambda: window.context.session.started and QApplication.focusWidget())
     try:
         yield window
