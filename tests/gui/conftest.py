@@ -96,6 +96,11 @@ class User:
         QTest.mouseClick(button, Qt.MouseButton.LeftButton)
         QApplication.processEvents()
 
+    def choose(self, title):
+        """From the menu bar."""
+        actions = (action for menu in self.window.menuBar().actions() for action in menu.menu().actions())
+        next(each for each in actions if each.text() == title).trigger()
+
     def pick(self, choice, value):
         choice.select(value)
         assert choice.value == value

@@ -152,7 +152,7 @@ def test_the_dashboard_in_full(user, tmp_path):
 def test_the_papers_figures_stand_beside_the_papers_test_set(user, corpora):
     user.start_with("")
     with user.dialogs(lambda dialog: user.click(dialog.from_folder), corpora / "pku"):
-        user.page.empty.findChildren(type(user.page.empty.focusProxy()))[-1].click()
+        user.choose("Load the PKU corpus…")
     user.context.trainer.cancel()
     user.press("Ctrl+5")
     user.wait(lambda: not user.page.worker.busy)

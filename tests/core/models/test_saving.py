@@ -66,7 +66,7 @@ def test_a_new_lexicon_outdates_the_models_that_read_it(trained, initials, monke
 
 # By kind and version. If only the starters were retrained, renew the figures; otherwise raise the version.
 PINNED = {
-    ("ranker", 2): [0.476, 0.612],
+    ("ranker", 2): [0.883, 0.678],
     ("crf", 1): [0.384, 0.128],
     ("blstm", 1): [0.536, 0.093],
     ("perceptron", 1): [0.252, 0.144],

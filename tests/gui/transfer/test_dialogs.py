@@ -56,9 +56,8 @@ def test_enter_alone_does_not_replace_an_imported_file(user, tmp_path, monkeypat
 
 def test_saving_a_copy(user, tmp_path):
     user.start_with(FIVE_CSV, "none")
-    actions = (action for menu in user.window.menuBar().actions() for action in menu.menu().actions())
     with user.dialogs("Return", tmp_path / "copy.jiancheng"):
-        next(each for each in actions if each.text() == "Save a copy…").trigger()
+        user.choose("Save a copy…")
     with open_project(tmp_path / "copy.jiancheng") as copy:
         assert answers(copy) == dict(FIVE)
 
