@@ -97,7 +97,7 @@ def _ask(row: SampleRow, otherwise: int) -> Question:
 
 def _sure_header(rows: list[SampleRow]) -> Top | None:
     """A row with several column names, or one above cells of another type, before any row of answers."""
-    best, best_merit = None, (False, 0)
+    best, best_is_plain = None, False
     for index, row in enumerate(rows[:_HEADER_WITHIN]):
         is_plain = is_plain_header(row.cells)
         names = sum(map(is_column_name, row.filled))
@@ -105,9 +105,9 @@ def _sure_header(rows: list[SampleRow]) -> Top | None:
             break
         if len(row.filled) > 1 and (is_plain or _is_unlike_body(row, rows[index + 1 :], names)):
             # Of a header in two rows, the lower one names the columns.
-            is_lower = best is not None and index == best + 1 and is_plain and not best_merit[0]
+            is_lower = best is not None and index == best + 1 and is_plain and not best_is_plain
             if best is None or is_lower:
-                best, best_merit = index, (is_plain, names)
+                best, best_is_plain = index, is_plain
         elif best is not None and not (len(row.filled) == 1 or row.spans):
             break
     if best is None:

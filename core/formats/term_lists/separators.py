@@ -19,7 +19,7 @@ from core.terms import trim
 FIRM = ("\t", ",", ";", "，", "；", "|")
 # These are common inside terms, so they need the evidence of several lines.
 LOOSE = ("：", ":", " ", "、", "=", "→", "->", "——", "—", " - ", "简称", "（", "(")
-_BRACKETS = {"（": "）", "(": ")"}
+_BRACKETS = ("（", "(")
 _TYPED_PAIR = re.compile(r"(.+?)\s*(\t|[,;，；|：:=→\s]+|->|—+)\s*(.+)")
 _IN_BRACKETS = re.compile(r"(.+)[(（](?:以下)?(?:简称|簡稱)?[:：]?[“\"]?([^()（）]+?)[”\"]?[)）]")
 _LINES_TRIED = 200
