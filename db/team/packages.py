@@ -1,7 +1,7 @@
 """Sharing unlabelled terms out as work packages: ordinary project files, one for each annotator."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from core.errors import UserError
 from core.formats.grids.grid import cell_text
 from core.i18n import _
 from core.progress import Progress, Reporter, silent
-from core.standing import Judgement, Status, Subject
+from core.standing import Judgement, Status, Subject, current
 from core.terms import checked_name, fingerprint
 from db.documents.examples import find_examples, keep_examples
 from db.history.derived_state import insert_terms, judgement_of, text_columns
@@ -25,7 +25,7 @@ from db.lifecycle.new_store import new_store, stamp_new_project
 from db.queries.own_columns import read_cells
 from db.store.location import EXTENSION
 from db.store.project import Project
-from db.store.schema import DROPPED, judgements, steps, terms
+from db.store.schema import ABSENT, DROPPED, judgements, steps, terms
 from db.store.settings import change_settings_in, read_settings, refresh_wanted
 from db.store.sql import chunks, insert_many
 from db.team.assignments import packages_made_for, record_package, terms_that_are_out
@@ -136,10 +136,10 @@ def _write_package(
     with new_store(path) as package:
         stamp_new_project(package)
         _copy_setup(project, package, annotator)
-        _copy_terms(project, package, rows, checks)
+        _copy_terms(project, package, rows, checks, names := team_columns(project))
         keep_examples(package, examples)
         copy_glossaries(project, package, (row.text for row in rows if row.id not in checks))
-        if names := team_columns(project):
+        if names:
             cells = read_cells(project, (row.id for row in rows), names)
             for term_id in cells.keys() & checks.keys():
                 cells[term_id] = {
@@ -182,8 +182,14 @@ def _copy_setup(project: Project, package: Connection, annotator: str) -> None:
     )
 
 
-def _copy_terms(project: Project, package: Connection, rows: Sequence[Any], checks: Collection[int]) -> None:
-    """Notes and word boundaries go along under their own ids, so they are not doubled when they come back."""
+def _copy_terms(
+    project: Project,
+    package: Connection,
+    rows: Sequence[Any],
+    checks: Collection[int],
+    columns: Sequence[str],
+) -> None:
+    """Remarks keep their ids, so they are not doubled when they come back, and later ones replace them."""
     insert_many(
         package, steps, [{"id": 1, "owner": "", "kind": Kind.MERGE.value, "detail": "", "state": DROPPED}]
     )
@@ -197,15 +203,26 @@ def _copy_terms(project: Project, package: Connection, rows: Sequence[Any], chec
             for row in chunk
         ]
         insert_terms(package, copies)
-        remarks = (judgements.c.subject + "").in_([Subject.NOTE.value, Subject.WORDS.value])
-        query = judgements.select().where(
-            judgements.c.term_id.in_([each for each in ids if each not in checks]),
-            remarks,
-            judgements.c.undo_count % 2 == 0,
-        )
         with project.read() as connection:
-            for row in connection.execute(query).mappings():
-                judgement = judgement_of([row[name] for name in Judgement._fields])
-                step.append(ids[row["term_id"]], judgement, made_at=row["made_at"])
+            for term_id, judgement, made_at in _remarks(connection, ids.keys() - checks, columns):
+                step.append(ids[term_id], judgement, made_at=made_at)
         step.stale.update(ids.values())
         step.flush()
+
+
+def _remarks(
+    connection: Connection, term_ids: Collection[int], columns: Sequence[str]
+) -> Iterator[tuple[int, Judgement, float]]:
+    """Notes, word boundaries, and the edits that these columns now show; each with its term and time."""
+    subjects = [Subject.NOTE.value, Subject.WORDS.value, Subject.CELL.value]
+    query = judgements.select().where(
+        judgements.c.term_id.in_(term_ids),
+        (judgements.c.subject + "").in_(subjects),
+        judgements.c.undo_count != ABSENT,
+    )
+    rows = connection.execute(query).mappings().all()
+    found = [judgement_of([row[name] for name in Judgement._fields]) for row in rows]
+    shown = {each.uid for each in current(found, Subject.CELL) if each.value[0] in columns}
+    for row, each in zip(rows, found, strict=True):
+        if each.uid in shown if each.subject == Subject.CELL else each.stands:
+            yield row["term_id"], each, row["made_at"]

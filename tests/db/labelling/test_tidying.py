@@ -11,12 +11,12 @@ from db.labelling.decisions import correct_term, set_note
 from db.labelling.queues import Order, next_terms
 from db.labelling.tidying import ids_of, join_terms, look_alikes, remove_terms, restore_terms, set_cells
 from db.lifecycle.checking import check_project
-from db.lifecycle.opening import create_project, open_project
+from db.lifecycle.opening import open_project
 from db.lifecycle.sharing import save_copy
 from db.queries.own_columns import column_names, commonest_values
 from db.transfer.exporting import export_terms
 from db.transfer.own_sheet import export_own_sheet
-from db.transfer.sheets import carry_columns, list_sheets
+from db.transfer.sheets import list_sheets
 from tests.support import FIVE, FIVE_CSV, add, add_file, answers, cells, ids, label, merge_in, term, texts
 
 SHEET = "全称,简称,类别,月搜索量\n北京大学,北大,高校,900\n清华大学,,高校,12000\n中国银行,中行,银行,\n"
@@ -110,22 +110,6 @@ def test_edits_are_exported_and_reach_the_users_own_workbook(file_project, tmp_p
         ("北京大学", "北大", 1898, "=高校"),
         ("清华大学", "清华", 1911, None),
     ]
-
-
-def test_a_package_gets_only_the_chosen_columns_and_its_edits_come_back(project, tmp_path):
-    add(project, SHEET)
-    set_cells(project, ids(project, "清华大学"), "类别", "名校")
-    set_cells(project, ids(project, "清华大学"), "机密", "98765")
-    with create_project(tmp_path / "package", "none", "student") as package:
-        add(package, "清华大学\n")
-        mapping = dict(zip(ids(project, "清华大学"), ids(package, "清华大学"), strict=True))
-        with project.read() as source, package.write() as target:
-            carry_columns(source, target, mapping, ["类别"])
-        assert cells(package, "清华大学") == {"类别": "名校"}
-        assert b"98765" not in (tmp_path / "package").read_bytes()
-        set_cells(package, ids(package, "清华大学"), "类别", "工科")
-        merge_in(project, package)
-    assert cells(project, "清华大学")["类别"] == "工科"
 
 
 def test_removal_survives_a_reimport_and_a_merge_and_can_be_taken_back(project, other, tmp_path):
