@@ -128,7 +128,9 @@ def own_judgements(connection: Connection, term_id: int) -> list[Judgement]:
 
 
 def derive(row: Row[Any], listed: bool, found: list[Judgement]) -> Standing:
-    if row.corrected_to is None and (listed or any(judgement.stands for judgement in found)):
+    # Someone's work keeps a term whose import was undone. Having been handed out as a check does not.
+    has_work = any(each.stands and each.subject != Subject.CHECK for each in found)
+    if row.corrected_to is None and (listed or has_work):
         return _REMOVED if is_removed(row.text, found) else standing_of(found)
     return _HIDDEN
 

@@ -12,7 +12,7 @@ from db.history.terms import history, read_terms
 from db.history.undo import undo
 from db.labelling.decisions import Decision, clear_labels, correct_term, decide, defer, set_note
 from db.labelling.queues import Order, disputed_terms, next_terms
-from db.labelling.tidying import remove_terms
+from db.labelling.tidying import remove_terms, set_cells
 from db.learning.training import retrain
 from db.lifecycle.checking import check_project
 from db.lifecycle.opening import create_project, open_project
@@ -26,7 +26,19 @@ from db.team.packages import make_packages
 from db.transfer.own_sheet import export_own_sheet
 from db.transfer.sheets import list_sheets
 from db.transfer.votes import export_votes
-from tests.support import add, answers, as_tsv, label, merge_in, regular_labels, term, terms, texts
+from tests.support import (
+    add,
+    answers,
+    as_tsv,
+    cells,
+    ids,
+    label,
+    merge_in,
+    regular_labels,
+    term,
+    terms,
+    texts,
+)
 
 FRESH = [f"第{n}中学" for n in range(8)]
 
@@ -96,13 +108,33 @@ def test_packages_carry_the_chosen_columns_and_no_answer_to_a_check(checked, tmp
     assert ({each.status for each in terms(package)}, len(terms(package))) == ({Status.UNLABELLED}, 6)
     stored = (tmp_path / package.location).read_bytes()
     assert [text for text in ("环评", "高铁", "机密", "秘密") if text.encode() in stored] == []
-    cells = {each.text: describe_cells(package, each.id) for each in terms(package)}
-    assert (cells.pop("环境影响评价"), cells.pop("高速铁路")) == ("", "例句: 坐高速铁路。")
-    assert cells == {text: f"例句: {text}开学。" for text in cells}
+    shown = {each.text: describe_cells(package, each.id) for each in terms(package)}
+    assert (shown.pop("环境影响评价"), shown.pop("高速铁路")) == ("", "例句: 坐高速铁路。")
+    assert shown == {text: f"例句: {text}开学。" for text in shown}
     assert (undo(package), check_project(package)) == (None, [])
     label(package, "高速铁路", "高铁")
     export_own_sheet(package, tmp_path / "own.csv", list_sheets(package)[0])
     assert "高速铁路,坐高速铁路。,高铁" in (tmp_path / "own.csv").read_text("utf-8")
+
+
+def test_a_cell_edited_in_a_package_replaces_the_edit_that_it_showed(project, tmp_path):
+    add(project, "全称,类别\n清华大学,高校\n南京大学,高校\n")
+    for name, text in (("类别", "旧名目"), ("类别", "名校"), ("预算", "98765")):
+        set_cells(project, ids(project, "清华大学", "南京大学"), name, text)
+    choose_team_columns(project, ["类别"])
+    [path] = make_packages(project, tmp_path, "a")
+    assert [text for text in ("旧名目", "预算", "98765") if text.encode() in path.read_bytes()] == []
+    with open_project(path) as package:
+        assert cells(package, "清华大学") == {"类别": "名校"}
+        set_cells(package, ids(package, "清华大学"), "类别", "工科")
+        merge_in(project, package)
+    assert [cells(project, text)["类别"] for text in ("清华大学", "南京大学")] == ["工科", "名校"]
+
+
+def test_a_check_leaves_the_list_with_its_import(project, checked):
+    while undo(project):
+        pass
+    assert (texts(project), check_project(project)) == ([], [])
 
 
 def test_checks_score_each_person_and_leave_the_label_alone(project, checked, tmp_path):
