@@ -126,7 +126,8 @@ def still_new(project: Project, proposals: Sequence[Proposal]) -> list[Proposal]
     with project.read() as connection:
         judged = _verdicts_in(connection)
         shown = select(terms.c.folded).where((terms.c.status != Status.HIDDEN.value) | terms.c.removed)
-        present = {*connection.scalars(shown), *connection.scalars(select(answers.c.folded))}
+        given = select(answers.c.abbreviation).where(answers.c.abbreviation.is_not(None))
+        present = {*connection.scalars(shown), *map(folded, connection.scalars(given))}
     return [each for each in proposals if each.key not in judged and folded(each.full_form) not in present]
 
 

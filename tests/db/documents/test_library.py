@@ -98,11 +98,11 @@ def test_a_rejected_pair_stays_away_and_is_no_known_answer(project, write):
 
 
 def test_new_terms_leave_out_what_the_project_has(project, write):
-    add(project, "血液透析中心\n")
-    add_documents(project, [write("我们去了血液透析中心，又去了腹膜透析门诊。\n" * 3)])
+    add(project, "全称,简称\n血液透析中心,\n腹膜透析住院病房,腹膜透析病房\n")
+    add_documents(project, [write("我们去了血液透析中心，又去了腹膜透析门诊，还去了腹膜透析病房。\n" * 3)])
     [proposal] = find_new_terms(project)
     accept(project, proposal)
-    assert answers(project) == {"血液透析中心": (), "腹膜透析门诊": ()}
+    assert list(answers(project).items())[2:] == [("腹膜透析门诊", ())]
     assert still_new(project, [proposal]) == []
 
 
