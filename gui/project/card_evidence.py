@@ -36,7 +36,12 @@ class DocumentEvidence:
 
     def count(self, answer: Answer) -> int | None:
         """Uses outside the term itself. None for NULL, and for a string of a length that is not counted."""
-        return self._counts.get(answer, 0) if answer and SHORTEST <= len(answer) <= LONGEST else None
+        if not (answer and SHORTEST <= len(answer) <= LONGEST):
+            return None
+        uses = self._counts.get(answer, 0)
+        # 疾控中 occurs wherever 疾控中心 does. A rarer longer string is chance, as 北大学 is in 北大学生.
+        longer = max((count for each, count in self._counts.items() if answer in each != answer), default=0)
+        return max(uses - longer, 0) if 2 * longer > uses else uses
 
     def excerpts(self, answer: Answer) -> list[Excerpt]:
         """Of the answer, or else of the term."""

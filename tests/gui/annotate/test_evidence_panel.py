@@ -1,10 +1,13 @@
 from PySide6.QtGui import QTextDocument
 
+from core.documents.corpus import Corpus
+from core.documents.document import Document
 from db.documents.library import add_documents
 from db.learning.predictions import suggestions_in
 from db.team.packages import make_packages
 from gui.common.reasons import show_candidates
 from gui.documents.page import DocumentsPage
+from gui.project.card_evidence import DocumentEvidence
 from gui.trial.page import TOP, TryPage
 from tests.document_files import NOTICE, NOTICE_TERM
 
@@ -34,6 +37,12 @@ def shown(panel):
 def stored_prediction(user):
     with user.project.read() as connection:
         return suggestions_in(connection, user.context.model_info.id, [1])[1].abbreviation
+
+
+def test_a_fragment_is_not_credited_with_the_uses_of_a_longer_form():
+    text = "市疾病预防控制中心成立。" + "请联系疾控中心。" * 5 + "疾控要加强。" * 2
+    evidence = DocumentEvidence(Corpus([Document("a.txt", text)]), "市疾病预防控制中心")
+    assert [evidence.count(each) for each in ("疾控中心", "疾控中", "疾控")] == [5, 0, 2]
 
 
 def test_the_card_follows_the_documents_as_they_come_and_go(user, write):
