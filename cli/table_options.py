@@ -38,6 +38,9 @@ def add_table_options(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help=_("a column of abbreviations, from 1; 0 for none"),
     )
+    parser.add_argument(
+        "--every-cell", action="store_true", default=None, help=_("read every cell as a term")
+    )
 
 
 def _count(text: str) -> int:
@@ -56,6 +59,7 @@ def chosen_table(arguments: argparse.Namespace, path: Path, terms_only: bool = F
         arguments.header_row,
         arguments.term_column and arguments.term_column - 1,
         answers and tuple(column - 1 for column in answers if column),
+        arguments.every_cell,
     )
     try:
         table = read_term_list(path, choices)
@@ -97,7 +101,8 @@ def _as_options(choices: Choices) -> str:
     ]
     if choices.answer_columns is not None:
         given += [("--answer-column", column + 1) for column in choices.answer_columns or (-1,)]
-    return " ".join(f"{option} {_quoted(str(value))}" for option, value in given if value is not None)
+    options = [f"{option} {_quoted(str(value))}" for option, value in given if value is not None]
+    return " ".join(options + ["--every-cell"] * bool(choices.every_cell))
 
 
 def _quoted(value: str) -> str:

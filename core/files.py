@@ -14,6 +14,8 @@ from pathlib import Path
 from core.errors import UserError
 from core.i18n import _
 
+# The first bytes of xlsx, ods and docx; of xls and doc; and of a project.
+ZIP, OLD_OFFICE, DATABASE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"SQLite format 3"
 _PAUSES = (0.05, 0.1, 0.2, 0.4, 0.8, 1.0)
 _HOST = f"{zlib.crc32(socket.gethostname().encode()):08x}"
 _PART = re.compile(r"\.[0-9a-f]{12}(?:-([0-9a-f]{8})-(\d{1,9}))?\.part(?:-journal)?")

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.errors import UserError
-from core.files import replacing
+from core.files import DATABASE, replacing
 from core.i18n import _
 from core.preferences import home
 
@@ -44,7 +44,7 @@ class Output:
 
     def _objection(self, is_same_kind: Callable[[Path], bool]) -> str:
         with self.path.open("rb") as file:
-            if file.read(15) == b"SQLite format 3":
+            if file.read(len(DATABASE)) == DATABASE:
                 return _("{name} is a project, and would be destroyed.")
         digest = _digest(self.path)
         written = _written().get(str(self.path.resolve()))

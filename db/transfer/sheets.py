@@ -1,12 +1,11 @@
 """Imported files, kept cell for cell."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from itertools import count
 from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, exists, select
 
 from core.cells import encode_cells, tidy_name
 from core.formats.headers import WORDS_FIELD, own_columns, reserved_names
@@ -14,14 +13,11 @@ from core.formats.term_lists.layout import Layout
 from core.formats.term_lists.reading import TermList
 from core.formats.term_lists.table import Row
 from core.i18n import _
-from core.standing import Judgement, Subject
-from db.history.cells import cells_in, update_cells
-from db.history.derived_state import judgement_of
-from db.history.terms import terms_in
-from db.history.undo import Kind, Step
+from db.history.cells import update_cells
+from db.history.undo import Step
 from db.store.project import Project
-from db.store.schema import DONE, imported_rows, judgements, sheets, steps
-from db.store.sql import chunks, encode, insert_many, next_id
+from db.store.schema import DONE, imported_rows, sheets, steps, terms
+from db.store.sql import encode, insert_many, next_id
 
 # Leaves room for the number that tells namesakes apart.
 _LONGEST_HEADER = 190
@@ -61,7 +57,8 @@ def name_own_columns(header: Sequence[str], layout: Layout) -> str:
 def keep_sheet(step: Step, table: TermList) -> int | None:
     """None if this very sheet is kept already."""
     layout = encode({"tab": table.sheet, "header": table.header} | asdict(table.layout))
-    workbook = table.file.xlsx
+    # Terms that stood side by side come back in a row each, which the workbook has no room for.
+    workbook = None if table.choices.every_cell else table.file.xlsx
     same = (sheets.c.digest == table.file.digest) & (sheets.c.layout == layout) & (steps.c.state == DONE)
     if workbook:
         same &= sheets.c.workbook.is_not(None)
@@ -96,6 +93,24 @@ def list_sheets(project: Project) -> list[Sheet]:
         return sheets_in(connection, steps.c.state == DONE)
 
 
+def workbook_of_every_term(project: Project) -> Sheet | None:
+    """The newest sheet of the newest workbook, if giving that workbook back would leave no term out."""
+    with project.read() as connection:
+        if not (found := sheets_in(connection, steps.c.state == DONE, sheets.c.workbook.is_not(None))):
+            return None
+        digest = select(sheets.c.digest).where(sheets.c.id == found[-1].id).scalar_subquery().correlate(None)
+        tabs = select(sheets.c.id).join(steps).where(sheets.c.digest == digest, steps.c.state == DONE)
+        # `+ 0` keeps the look-up on the term.
+        in_tabs = exists().where(
+            imported_rows.c.term_id == terms.c.id, (imported_rows.c.sheet_id + 0).in_(tabs)
+        )
+        return (
+            None
+            if connection.scalar(select(terms.c.id).where(terms.c.listed, ~in_tabs).limit(1))
+            else found[-1]
+        )
+
+
 def sheets_in(connection: Connection, *conditions: Any) -> list[Sheet]:
     query = select(sheets.c.id, sheets.c.name, sheets.c.layout, sheets.c.own_columns).join(steps)
     return [_sheet_of(*row) for row in connection.execute(query.where(*conditions).order_by(sheets.c.id))]
@@ -115,47 +130,3 @@ def imported_files(project: Project) -> frozenset[str]:
     with project.read() as connection:
         rows = connection.execute(select(sheets.c.name, sheets.c.digest))
         return frozenset(each.casefold() for row in rows for each in row)
-
-
-def carry_columns(
-    source: Connection, package: Connection, ids: Mapping[int, int], names: Sequence[str]
-) -> None:
-    """Give a work package these columns, as a sheet that nobody can undo. `ids` maps term ids to its own.
-
-    Edits go along under their own ids, so that an edit made in the package replaces them when it comes back.
-    """
-    if not names:
-        return
-    step = Step(package, next_id(package, steps), "")
-    made = {"id": step.id, "owner": "", "kind": Kind.IMPORT.value, "detail": "", "state": DONE}
-    insert_many(package, steps, [made])
-    header = [_("Full form"), _("Abbreviation"), *names]
-    layout = Layout(first_row=2, header_row=1, answer_columns=(1,))
-    sheet_id = next_id(package, sheets)
-    sheet = {"id": sheet_id, "step_id": step.id, "name": _("Work package"), "digest": ""}
-    sheet["layout"] = encode({"tab": None, "header": header} | asdict(layout))
-    insert_many(package, sheets, [sheet | {"own_columns": encode(list(enumerate(names, 2)))}])
-    keep_rows(step, sheet_id, [Row(1, list(header))], {})
-    numbers = count(2)
-    for chunk in chunks(ids):
-        edits = judgements.select().where(
-            judgements.c.term_id.in_(chunk),
-            judgements.c.subject + "" == Subject.CELL.value,
-            judgements.c.undo_count % 2 == 0,
-        )
-        for row in source.execute(edits).mappings().all():
-            edit = judgement_of([row[field] for field in Judgement._fields])
-            if edit.value[0] in names:
-                step.append(ids[row["term_id"]], edit, made_at=row["made_at"])
-        step.write_judgements()
-        found, given = cells_in(source, chunk, names), terms_in(source, chunk)
-        rows = [
-            Row(
-                next(numbers),
-                [term.text, "", *(found.get(term.id, {}).get(name, "") for name in names)],
-                0,
-                term.text,
-            )
-            for term in given
-        ]
-        keep_rows(step, sheet_id, rows, {term.text: ids[term.id] for term in given})

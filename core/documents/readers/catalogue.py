@@ -11,8 +11,7 @@ from core.documents.readers import markdown, pdf, sheet, web_page, word
 from core.documents.readers.plain_text import read_plain_text
 from core.documents.readers.source import Columns, Source
 from core.errors import UserError
-from core.files import explain
-from core.formats.grids.catalogue import DATABASE
+from core.files import DATABASE, explain
 from core.formats.grids.grid import check_file_size
 from core.i18n import _
 from core.progress import Progress, Reporter, silent

@@ -10,8 +10,9 @@ from core.chinese import HAN
 from core.documents.document import Document, check_characters, search_key
 from core.documents.readers.source import Columns, Source
 from core.errors import UserError
+from core.files import OLD_OFFICE, ZIP
 from core.formats.decoding import Text
-from core.formats.grids.catalogue import OLD_OFFICE, ZIP, open_source, sheets_to_read
+from core.formats.grids.catalogue import open_source, sheets_to_read
 from core.formats.grids.delimited import SEPARATOR_HINT, delimited_grid
 from core.formats.grids.grid import Grid, cell_text, check_size
 from core.i18n import _

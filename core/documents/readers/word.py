@@ -6,7 +6,7 @@ from typing import Any
 from core.documents.document import Document
 from core.documents.readers.source import Source
 from core.errors import UserError
-from core.formats.grids.catalogue import OLD_OFFICE, ZIP
+from core.files import OLD_OFFICE, ZIP
 from core.i18n import _
 
 ENDINGS = (".docx", ".doc", ".wps", ".rtf")

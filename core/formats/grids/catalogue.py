@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import BinaryIO
 
 from core.errors import UserError
+from core.files import DATABASE, OLD_OFFICE, ZIP
 from core.formats.decoding import Text
 from core.formats.grids.grid import Grid, Workbook, check_file_size, unreadable_workbook
 from core.formats.grids.json_data import read_json
@@ -13,8 +14,6 @@ from core.formats.grids.tagged import read_character_tags, read_pku
 from core.formats.grids.tbx import read_tbx
 from core.formats.grids.web_page import read_web_page
 from core.i18n import _
-
-ZIP, OLD_OFFICE, DATABASE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"SQLite format 3"
 
 # Each takes the text and the file's name in lower case, and gives None if the format is not its own.
 TEXT_FORMATS: tuple[Callable[[Text, str], Grid | None], ...] = (

@@ -3,7 +3,7 @@
 import datetime
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol
 
 from core.errors import UserError
@@ -79,6 +79,14 @@ def with_merges(rows: Iterable[GridRow], merges: Sequence[Merge]) -> Iterator[Gr
                 if merge.right > merge.left and sum(cell != "" for cell in row.cells) == 1:
                     row = row._replace(spans=True)
         yield row
+
+
+def one_cell_a_row(grid: Grid) -> Grid:
+    def rows() -> Iterator[GridRow]:
+        for row in grid.rows():
+            yield from (row._replace(cells=[cell]) for cell in row.cells)
+
+    return replace(grid, rows=rows)
 
 
 def whole_number(number: float) -> int | float:

@@ -18,6 +18,8 @@ class Choices:
     header_row: int | None = None
     term_column: int | None = None
     answer_columns: tuple[int, ...] | None = None
+    # Whether the terms stand side by side, as in 北京大学、清华大学, and not in columns.
+    every_cell: bool | None = None
 
     @property
     def made(self) -> dict[str, object]:

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 from typing import NamedTuple
 
@@ -11,7 +11,8 @@ from core.formats.answers import is_null_word
 from core.formats.grids.grid import Cell, Grid, cell_text, check_size
 from core.formats.headers import ANSWERS_FIELD, TERM_FIELD, is_own_export, is_term_name
 from core.formats.term_lists.choices import Choices, Question
-from core.formats.term_lists.columns import Columns, find_columns
+from core.formats.term_lists.column_evidence import Columns
+from core.formats.term_lists.columns import find_columns
 from core.formats.term_lists.cues import LIST_MARKER, is_prose, is_total, kind_of_aside
 from core.formats.term_lists.header_row import SampleRow, Top, find_top, is_plain_header
 from core.i18n import _
@@ -72,6 +73,8 @@ class Survey(NamedTuple):
 
 
 def survey(grid: Grid, choices: Choices) -> Survey:
+    if choices.every_cell and choices.header_row is None:
+        choices = replace(choices, header_row=0)  # Or one odd term would make a header of its whole line.
     rows = _sample(grid)
     if not rows:
         return Survey(Layout(), [], [])

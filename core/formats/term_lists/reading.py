@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from core.errors import UserError
+from core.files import ZIP
 from core.formats.decoding import ENCODINGS, Text
-from core.formats.grids.catalogue import ZIP, ProseError, open_source, sheets_to_read, structured_grid
-from core.formats.grids.grid import Grid, Workbook, cell_text, check_file_size, check_size
+from core.formats.grids.catalogue import ProseError, open_source, sheets_to_read, structured_grid
+from core.formats.grids.grid import Grid, Workbook, cell_text, check_file_size, check_size, one_cell_a_row
 from core.formats.headers import VOTE_FIELDS, is_own_chart
 from core.formats.term_lists.choices import Choices, Question
 from core.formats.term_lists.cues import is_prose
@@ -74,6 +75,7 @@ class TermFile:
         if grid is None:
             grid, question = plain_grid(text, self.name, choices.separator)
             questions.append(question)
+        grid = one_cell_a_row(grid) if choices.every_cell else grid
         found = survey(grid, choices)
         check_size(height - 1, len(found.header))
         _refuse_prose(found, choices)
@@ -90,6 +92,7 @@ class TermFile:
             )
         sheet, question = (choices.sheet, None) if choices.sheet is not None else self._choose_sheet(book)
         grid = self._grid(book, sheet)
+        grid = one_cell_a_row(grid) if choices.every_cell else grid
         found = survey(grid, choices)
         _refuse_prose(found, choices)
         return self._listed(

@@ -87,83 +87,115 @@ def _typed_pair(line: str, separator: str) -> tuple[str, str] | None:
     return (term, answer) if is_pair else None
 
 
-def _find_separator(text: Text, default: str) -> tuple[str, Question | None]:
-    lines = [
-        line for line in text.head[: _LINES_TRIED * 2] if trim(line) and not kind_of_aside(trim(line), False)
-    ]
-    lines = [LIST_MARKER.sub("", line) if not re.search("[\t,;|]", line) else line for line in lines]
-    count = len(lines)
-    # Answers may start far down a list, so look at later lines that hold some separator as well.
-    marked = filter(re.compile(f"[{''.join(FIRM)}]").search, islice(text.lines(), _LINES_TRIED * 2, None))
-    lines += islice(marked, _LINES_TRIED)
-    is_mostly_prose = 3 * sum(is_prose(trim(line)) for line in lines) > len(lines)
+class _Lines:
+    """A sample of a text's lines, cut at each mark that they hold."""
 
-    def split(separator: str) -> list[list[str]]:
-        grid = (
-            _grid(lambda: lines, lines, separator)
-            if separator in _BRACKETS
-            else delimited_grid(lambda: lines, lines, separator)
+    def __init__(self, text: Text) -> None:
+        first = [
+            line
+            for line in text.head[: _LINES_TRIED * 2]
+            if trim(line) and not kind_of_aside(trim(line), False)
+        ]
+        first = [LIST_MARKER.sub("", line) if not re.search("[\t,;|]", line) else line for line in first]
+        self.count = len(first)
+        self.typed_pairs = sum(bool(_typed_pair(trim(line), " ")) for line in first)
+        # Answers may start far down a list, so look at later lines that hold some separator as well.
+        marked = filter(re.compile(f"[{''.join(FIRM)}]").search, islice(text.lines(), _LINES_TRIED * 2, None))
+        self.lines = [*first, *islice(marked, _LINES_TRIED)]
+        self.is_mostly_prose = 3 * sum(is_prose(trim(line)) for line in self.lines) > len(self.lines)
+
+    def example(self, mark: str) -> str:
+        """The first line that holds the mark; empty if none does."""
+        return next(
+            (line for line in self.lines if mark in line or (mark == " " and len(line.split()) > 1)), ""
         )
-        return [[trim(cell_text(cell)) for cell in row.cells] for row in grid.rows() if len(row.cells) > 1]
 
-    splits = {
-        mark: split(mark)
-        for mark in (*FIRM, *LOOSE)
-        if any(mark in line or (mark == " " and len(line.split()) > 1) for line in lines)
-    }
-    shown = {mark: [_pair_evidence(cells) for cells in rows[:60]] for mark, rows in splits.items()}
-    typed_pairs = sum(bool(_typed_pair(trim(line), " ")) for line in lines[:count])
-    merits: dict[str, _Merit] = {}
-    doubts = []
-    for mark, rows in splits.items():
-        answered = sum(map(bool, shown[mark]))
-        has_header = any(is_plain_header(cells) and not row_evidence(cells) for cells in rows[:30])
-        is_usual = 2 * len(rows) > count
-        mostly_answers = 2 * answered > len(shown[mark])
-        if mark in FIRM:
-            is_expected = bool(rows) and (
-                mark in ("\t", default) or (is_usual and not (is_mostly_prose and mark in "，；"))
-            )
-            if has_header or is_expected or mostly_answers:
-                # Splitting at spaces splits at tabs too, so a tab must win the tie.
-                merits[mark] = _Merit(
-                    has_header,
-                    has_header or (is_expected and is_usual and mark in ("\t", default)),
-                    answered,
-                    is_expected,
-                )
-        else:
-            scattered = shown[mark].count(Evidence.SCATTERED)
-            is_list_of_pairs = 2 * max(typed_pairs, answered) >= min(count, 60) and (
-                max(typed_pairs, answered) > 1 or scattered > 0
-            )
-            is_table = any(merit.is_firm for merit in merits.values())
-            if (
-                (has_header and not is_table)
-                or (answered and is_list_of_pairs)
-                or (mostly_answers and scattered > 2)
-            ):
-                merits[mark] = _Merit(has_header and not is_table, False, answered, False)
-            elif (mostly_answers and (answered > 1 or count < 3)) or (
-                count > 1
-                and not is_mostly_prose
-                and sum(sum(bool(has_chinese(cell)) for cell in cells) > 1 for cells in rows) >= 0.9 * count
-            ):
-                doubts.append(mark)
+    def cuts(self, marks: Iterable[str]) -> Iterator["_Cut"]:
+        for mark in filter(self.example, marks):
+            grid = (_grid if mark in _BRACKETS else delimited_grid)(lambda: self.lines, self.lines, mark)
+            rows = [
+                [trim(cell_text(cell)) for cell in row.cells] for row in grid.rows() if len(row.cells) > 1
+            ]
+            has_header = any(is_plain_header(cells) and not row_evidence(cells) for cells in rows[:30])
+            yield _Cut(mark, rows, [_pair_evidence(cells) for cells in rows[:60]], has_header)
+
+
+class _Cut(NamedTuple):
+    """The lines that a mark divides, and how plainly the first of them hold an answer."""
+
+    mark: str
+    rows: list[list[str]]
+    shown: list[Evidence]
+    has_header: bool
+
+    @property
+    def answered(self) -> int:
+        return sum(map(bool, self.shown))
+
+    @property
+    def is_mostly_answers(self) -> bool:
+        return 2 * self.answered > len(self.shown)
+
+
+def _find_separator(text: Text, default: str) -> tuple[str, Question | None]:
+    sample = _Lines(text)
+    merits = {cut.mark: merit for cut in sample.cuts(FIRM) if (merit := _firm_merit(sample, cut, default))}
+    is_table = any(merit.is_firm for merit in merits.values())
+    loose = list(sample.cuts(LOOSE))
+    merits |= {cut.mark: merit for cut in loose if (merit := _loose_merit(sample, cut, is_table))}
     if merits:
         return max(merits, key=merits.__getitem__), None
-    if not doubts:
-        # A CSV file quotes its cells even when it has one column.
-        return (default if any(line.startswith('"') for line in lines) else ""), None
-    mark = doubts[0]
-    shown_mark = separator_titles().get(mark, mark)
-    example = next(trim(line) for line in lines if mark in line or (mark == " " and len(line.split()) > 1))
-    return "", Question(
-        _("Is “{line}” one term, or several cells?").format(line=example[:40]),
-        {
-            _("Each line is one term"): Choices(separator=""),
-            _("The cells are divided by: {mark}").format(mark=shown_mark): Choices(separator=mark),
-        },
+    if doubt := next((cut for cut in loose if _is_doubtful(sample, cut)), None):
+        return "", _ask(sample, doubt)
+    # A CSV file quotes its cells even when it has one column.
+    return (default if any(line.startswith('"') for line in sample.lines) else ""), None
+
+
+def _firm_merit(sample: _Lines, cut: _Cut, default: str) -> _Merit | None:
+    is_usual, is_own_mark = 2 * len(cut.rows) > sample.count, cut.mark in ("\t", default)
+    is_punctuation = sample.is_mostly_prose and cut.mark in "，；"
+    is_expected = bool(cut.rows) and (is_own_mark or (is_usual and not is_punctuation))
+    if not (cut.has_header or is_expected or cut.is_mostly_answers):
+        return None
+    # Splitting at spaces splits at tabs too, so a tab must win the tie.
+    is_firm = cut.has_header or (is_expected and is_usual and is_own_mark)
+    return _Merit(cut.has_header, is_firm, cut.answered, is_expected)
+
+
+def _loose_merit(sample: _Lines, cut: _Cut, is_table: bool) -> _Merit | None:
+    has_header = cut.has_header and not is_table
+    scattered, pairs = cut.shown.count(Evidence.SCATTERED), max(sample.typed_pairs, cut.answered)
+    is_list_of_pairs = 2 * pairs >= min(sample.count, 60) and (pairs > 1 or scattered > 0)
+    if has_header or (cut.answered and is_list_of_pairs) or (cut.is_mostly_answers and scattered > 2):
+        return _Merit(has_header, False, cut.answered, False)
+    return None
+
+
+def _is_doubtful(sample: _Lines, cut: _Cut) -> bool:
+    if cut.is_mostly_answers and (cut.answered > 1 or sample.count < 3):
+        return True
+    divided = sum(sum(bool(has_chinese(cell)) for cell in cells) > 1 for cells in cut.rows)
+    is_nearly_all = sample.count > 1 and divided >= 0.9 * sample.count
+    return not sample.is_mostly_prose and (is_nearly_all or _runs_on(sample, cut))
+
+
+def _runs_on(sample: _Lines, cut: _Cut) -> bool:
+    """Whether half the lines hold several pieces that are each long enough to be a term."""
+    runs = sum(sum(len(cell) > 2 and bool(has_chinese(cell)) for cell in cells) > 2 for cells in cut.rows)
+    return not cut.is_mostly_answers and 2 * runs >= sample.count > 0
+
+
+def _ask(sample: _Lines, cut: _Cut) -> Question:
+    mark = separator_titles().get(cut.mark, cut.mark)
+    options = {
+        _("Each line is one term"): Choices(separator=""),
+        _("The cells are divided by: {mark}").format(mark=mark): Choices(separator=cut.mark),
+    }
+    if _runs_on(sample, cut):
+        title = _("The terms are divided by: {mark}").format(mark=mark)
+        options = {title: Choices(separator=cut.mark, every_cell=True)} | options
+    return Question(
+        _("Is “{line}” one term, or several cells?").format(line=trim(sample.example(cut.mark))[:40]), options
     )
 
 

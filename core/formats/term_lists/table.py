@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from core.errors import UserError
@@ -11,7 +12,16 @@ from core.formats.answers import AnswerCell, read_answers
 from core.formats.grids.grid import Cell, Grid, GridRow, NoValue, cell_text, check_size
 from core.formats.headers import WORDS_FIELD, is_own_export, own_columns
 from core.formats.term_lists.choices import Question, Unsettled
-from core.formats.term_lists.cues import LIST_MARKER, Evidence, evidence, is_prose, is_total, kind_of_aside
+from core.formats.term_lists.cues import (
+    LIST_MARKER,
+    Evidence,
+    evidence,
+    is_prose,
+    is_title,
+    is_total,
+    kind_of_aside,
+    may_be_title,
+)
 from core.formats.term_lists.header_row import is_plain_header
 from core.formats.term_lists.layout import Layout
 from core.i18n import _, in_any_language
@@ -125,19 +135,16 @@ class TermTable:
         """Every row that is not blank, as if each question had its first answer."""
         width = len(self.header)
         last_number = part = -1
-        for found in self.grid.rows():
-            texts = [trim(cell_text(cell)) for cell in found.cells]
-            if not any(texts):
-                continue
-            check_size(found.number - 2, len(texts))
+        for found, texts in self._filled_rows():
             if found.number == self.layout.header_row:
                 # Only a header that was typed out can show that a row has too many cells.
                 width = max(
                     len(texts), max(self.layout.answer_columns + self.layout.spare_columns, default=0) + 1
                 )
             if aside := self._aside(found, texts):
+                part, last_number = part + 1 if found.number == last_number else 0, found.number
                 # Field names stand in no row of the file.
-                yield from [Row(found.number, found.cells, aside=aside)] * (found.number > 0)
+                yield from [Row(found.number, found.cells, part, aside=aside)] * (found.number > 0)
                 continue
             parts = self.layout.parts(found.cells)
             for block, cells in enumerate(parts):
@@ -166,6 +173,20 @@ class TermTable:
                     )
                 except UserError as error:
                     yield Row(found.number, cells, part, problem=str(error))
+
+    def _filled_rows(self) -> Iterator[tuple[GridRow, list[str]]]:
+        """With their trimmed texts. A title that stands on a repeated header is marked as one."""
+        rows = ((row, [trim(cell_text(cell)) for cell in row.cells]) for row in self.grid.rows())
+        filled = chain((each for each in rows if any(each[1])), [(GridRow(0, []), [])])
+        last_number, has_header = 0, any(self.header) and len(self.header) > 1
+        for (row, texts), (below, names) in pairwise(filled):
+            check_size(row.number - 2, len(texts))
+            if has_header and names == self.header and below.number == row.number + 1:
+                title, *others = filter(None, texts)
+                if not others and (row.number > last_number + 1 or is_title(title) or may_be_title(title)):
+                    row = row._replace(aside=row.aside or _("Title"))
+            last_number = row.number
+            yield row, texts
 
     @cached_property
     def _is_own(self) -> bool:

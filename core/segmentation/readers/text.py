@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from core.errors import UserError
-from core.files import explain
+from core.files import OLD_OFFICE, ZIP, explain
 from core.formats.decoding import OnProgress, Text, unwatched
-from core.formats.grids.catalogue import OLD_OFFICE, ZIP, open_source
+from core.formats.grids.catalogue import open_source
 from core.formats.grids.grid import Workbook
 from core.i18n import _
 

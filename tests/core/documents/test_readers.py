@@ -9,7 +9,7 @@ from core.documents import document
 from core.documents.readers.catalogue import Refusal, read_document, read_documents
 from core.documents.readers.source import Columns
 from core.errors import UserError
-from core.formats.grids.catalogue import OLD_OFFICE
+from core.files import OLD_OFFICE
 from tests.document_files import LAW, pdf_bytes
 
 LOCK = f"/ID [<00> <00>] /Encrypt << /Filter /Standard /V 1 /R 2 /P -4 /O <{'1' * 64}> /U <{'2' * 64}> >>"

@@ -155,3 +155,18 @@ def test_every_imported_sheet_of_a_workbook_gets_its_answers(project, tmp_path):
     assert [marked(sheet) for sheet in written] == [{"B2"}, {"B2"}, set()]
     assert (report.written, report.changed) == (2, 2)
     assert export(project, tmp_path / "out.csv").written == 1
+
+
+def test_terms_that_stood_side_by_side_come_back_in_a_row_each(project, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "in.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row("A1", ["名称", "北京大学", "注：待补", "注：待查"])
+        sheet.write_row("A2", ["高速铁路", "", "中国科学院"])
+    table = TermFile((tmp_path / "in.xlsx").read_bytes(), "in.xlsx").read(Choices(every_cell=True))
+    report = import_table(project, table)
+    assert (report.added, len(report.skipped)) == (4, 2)
+    label(project, "中国科学院", "中科院")
+    export(project, tmp_path / "out.xlsx")
+    rows = list(openpyxl.load_workbook(tmp_path / "out.xlsx").active.values)
+    assert [row[0] for row in rows] == ["名称", "北京大学", "注：待补", "注：待查", "高速铁路", "中国科学院"]
+    assert [row[1] for row in rows] == [None] * 5 + ["中科院"]
