@@ -14,7 +14,7 @@ from core.i18n import _
 from db.queries.browse import Filter
 from db.transfer.exporting import EVERYTHING, ONLY_FINISHED, export_terms
 from db.transfer.own_sheet import export_own_sheet
-from db.transfer.sheets import list_sheets
+from db.transfer.sheets import list_sheets, workbook_of_every_term
 from db.transfer.synonyms import abbreviations_of, last_choices, remember_choices
 from gui.common.dialogs import Dialog, choose_target, tell
 from gui.common.layouts import form
@@ -44,7 +44,9 @@ class ExportDialog(Dialog):
         for sheet in self._sheets.values():
             name = f"{sheet.name} ({sheet.tab})" if sheet.tab else sheet.name
             scopes[sheet.id] = _("My own sheet with the answers: {name}").format(name=name)
-        self.scope = Choice(_("What"), scopes, shown if prefer_filter else EVERYTHING, self._offer_formats)
+        own = None if prefer_filter else workbook_of_every_term(context.project)
+        likeliest = shown if prefer_filter else own.id if own else EVERYTHING
+        self.scope = Choice(_("What"), scopes, likeliest, self._offer_formats)
         self.scope.setSizeAdjustPolicy(self.scope.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.format = Choice(_("Format"), {}, command=self._offer_formats)
         self.predictions = QCheckBox(_("Add the model's predictions, in their own columns"))

@@ -2,7 +2,7 @@ import xlsxwriter
 from PySide6.QtWidgets import QApplication
 
 from db.lifecycle.opening import open_project
-from tests.support import FIVE, FIVE_CSV, add_file, answers, terms
+from tests.support import FIVE, FIVE_CSV, add, add_file, answers, terms
 
 
 def test_pasted_terms_wait_for_the_answer_to_a_question(user):
@@ -52,6 +52,22 @@ def test_enter_alone_does_not_replace_an_imported_file(user, tmp_path, monkeypat
     with user.dialogs(export, "Return"):
         user.press("Ctrl+E")
     assert (tmp_path / "list.csv").read_text("utf-8") == FIVE_CSV
+
+
+def test_export_offers_my_own_sheet_while_that_holds_every_term(user, tmp_path):
+    def offered():
+        seen = []
+        with user.dialogs(lambda dialog: (seen.append(dialog.scope.currentText()), dialog.reject())):
+            user.press("Ctrl+E")
+        return seen
+
+    user.start_with("", "none")
+    with xlsxwriter.Workbook(tmp_path / "in.xlsx") as book:
+        book.add_worksheet("高校").write_column("A1", ["全称", "北京大学"])
+    add_file(user.project, tmp_path / "in.xlsx")
+    assert offered() == ["My own sheet with the answers: in.xlsx (高校)"]
+    add(user.project, "南京大学")
+    assert offered() == ["All terms"]
 
 
 def test_saving_a_copy(user, tmp_path):
