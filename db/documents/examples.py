@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from core.documents.examples import best_sentences
 from core.terms import Answers
@@ -14,6 +14,9 @@ from db.store.schema import definitions, documents, examples
 from db.store.sql import chunks, insert_many
 
 REMOVED_DIGESTS = select(documents.c.digest).where(~documents.c.listed)
+_KEPT = examples.select().where(
+    examples.c.digest.not_in(REMOVED_DIGESTS), examples.c.term.in_(bindparam("texts", expanding=True))
+)
 # Up to this many terms, scanning the text for each is quicker than building its index.
 _FEW_TERMS = 50
 
@@ -28,12 +31,7 @@ class Example(NamedTuple):
 
 
 def examples_in(connection: Connection, texts: Collection[str]) -> list[Example]:
-    query = examples.select().where(examples.c.digest.not_in(REMOVED_DIGESTS))
-    return [
-        Example(*row)
-        for chunk in chunks(texts)
-        for row in connection.execute(query.where(examples.c.term.in_(chunk)))
-    ]
+    return [Example(*row) for chunk in chunks(texts) for row in connection.execute(_KEPT, {"texts": chunk})]
 
 
 def keep_examples(connection: Connection, given: Iterable[Example]) -> int:

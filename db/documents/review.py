@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from core.chinese import folded
 from core.documents.key_terms import find_key_terms
@@ -71,6 +71,11 @@ _DEFINED = (
     .where(documents.c.listed)
     .order_by(definitions.c.confidence.desc(), documents.c.id, definitions.c.position)
 )
+_SURE = _DEFINED.where(
+    ~definitions.c.is_cover,
+    definitions.c.confidence >= _TRUSTED,
+    definitions.c.folded.in_(bindparam("keys", expanding=True)),
+)
 
 
 def waiting_pairs(project: Project) -> list[Proposal]:
@@ -93,10 +98,7 @@ def waiting_pairs(project: Project) -> list[Proposal]:
 
 def trusted_pairs(connection: Connection, keys: Collection[str]) -> list[Proposal]:
     """Definitions of the full forms that fold to these keys, unless they are doubtful or were rejected."""
-    sure = ~definitions.c.is_cover & (definitions.c.confidence >= _TRUSTED)
-    found = [
-        Proposal(*row) for row in connection.execute(_DEFINED.where(sure, definitions.c.folded.in_(keys)))
-    ]
+    found = [Proposal(*row) for row in connection.execute(_SURE, {"keys": list(keys)})]
     judged = _verdicts_in(connection, {each.key for each in found}) if found else {}
     return [each for each in found if judged.get(each.key, True)]
 

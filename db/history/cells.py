@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import Any
 
-from sqlalchemy import Connection, Select, func, select
+from sqlalchemy import Connection, Select, bindparam, func, select
 
 from core.cells import cell_keys, decode_cells, encode_cells, typed_cell
 from core.formats.grids.grid import Cell
@@ -15,6 +15,10 @@ from db.store.schema import ABSENT, DONE, cells, imported_rows, judgements, shee
 from db.store.sql import chunks, insert_many
 
 Cells = dict[str, Cell]
+_CELLS = select(cells.c.term_id, cells.c.name, cells.c.value).where(
+    cells.c.name.in_(bindparam("names", expanding=True)),
+    cells.c.term_id.in_(bindparam("ids", expanding=True)),
+)
 
 
 def _sheet_columns(connection: Connection) -> dict[int, list[tuple[int, str]]]:
@@ -38,9 +42,8 @@ def cells_in(
     """The cells that are not blank, by term, in the order of `names` or of all the columns."""
     found: dict[int, Cells] = {}
     order = {name: at for at, name in enumerate(column_names_in(connection) if names is None else names)}
-    query = select(cells.c.term_id, cells.c.name, cells.c.value).where(cells.c.name.in_(order))
     for chunk in chunks(term_ids if order else ()):
-        rows = connection.execute(query.where(cells.c.term_id.in_(chunk))).all()
+        rows = connection.execute(_CELLS, {"names": list(order), "ids": chunk}).all()
         for term_id, name, value in sorted(rows, key=lambda row: order[row[1]]):
             found.setdefault(term_id, {})[name] = decode_cells(value)
     return found

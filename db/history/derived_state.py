@@ -41,6 +41,14 @@ _HOLD_BACK = (
     .where(terms.c.id.in_(bindparam("ids", expanding=True)), TERM_IS_AWAITED)
     .values(wanted=False)
 )
+_UNINDEX = [
+    table.delete().where(table.c.term_id.in_(bindparam("ids", expanding=True))) for table in (voters, answers)
+]
+_UPDATE_SUGGESTIONS = (
+    suggestions.update()
+    .where(suggestions.c.term_id.in_(bindparam("ids", expanding=True)))
+    .values(wanted=TERM_IS_WANTED)
+)
 _UPDATE_TOTAL = (
     totals.update().where(totals.c.status == bindparam("of")).values(terms=totals.c.terms + bindparam("by"))
 )
@@ -155,17 +163,14 @@ def update_derived_state(connection: Connection, term_ids: Iterable[int]) -> Non
             derived.append((row.id, row.text, standing))
             change[Status(row.status)] -= 1
             change[standing.status] += 1
-        connection.execute(
-            _UPDATE_TERM,
-            [{"term_id": id_, **standing_columns(text, each, needed)} for id_, text, each in derived],
-        )
-        for table in (voters, answers):
-            connection.execute(table.delete().where(table.c.term_id.in_(chunk)))
+        columns = [{"term_id": id_, **standing_columns(text, each, needed)} for id_, text, each in derived]
+        connection.execute(_UPDATE_TERM, columns)
+        for statement in _UNINDEX:
+            connection.execute(statement, {"ids": chunk})
         _index(connection, derived)
-        connection.execute(_HOLD_BACK, {"ids": chunk})
-        connection.execute(
-            suggestions.update().where(suggestions.c.term_id.in_(chunk)).values(wanted=TERM_IS_WANTED)
-        )
+        if wanted := [each["term_id"] for each in columns if each["wanted"]]:
+            connection.execute(_HOLD_BACK, {"ids": wanted})
+        connection.execute(_UPDATE_SUGGESTIONS, {"ids": chunk})
         _add_to_totals(connection, change)
 
 

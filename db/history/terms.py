@@ -36,6 +36,7 @@ _COLUMNS = (
 )
 TERM_QUERY = select(*(terms.c[name] for name in _COLUMNS))
 _BY_ID = TERM_QUERY.where(terms.c.id.in_(bindparam("ids", expanding=True)))
+_TOTALS = totals.select().where(totals.c.status != Status.HIDDEN.value).order_by(totals.c.status)
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,10 +132,7 @@ def finished_terms(project: Project, split: Split | None = None) -> list[Term]:
 
 def status_counts(project: Project) -> dict[Status, int]:
     with project.read() as connection:
-        rows = connection.execute(
-            totals.select().where(totals.c.status != Status.HIDDEN.value).order_by(totals.c.status)
-        )
-        return {Status(status): count for status, count in rows}
+        return {Status(status): count for status, count in connection.execute(_TOTALS)}
 
 
 def standings_in(connection: Connection, term_ids: Sequence[int]) -> dict[int, Standing]:
@@ -148,7 +146,9 @@ def standings_in(connection: Connection, term_ids: Sequence[int]) -> dict[int, S
 def locate(project: Project, term_id: int) -> tuple[Term, Standing] | None:
     """The term that an id now stands for, after any corrections; None if it has left the project."""
     with project.read() as connection:
-        found = terms_in(connection, list(canonical_ids(connection, [term_id]).values()))
+        found = terms_in(connection, [term_id])
+        if found and found[0].status == Status.HIDDEN:  # As a typo is.
+            found = terms_in(connection, list(canonical_ids(connection, [term_id]).values()))
         if not found or found[0].status == Status.HIDDEN:
             return None
         return found[0], standings_in(connection, [found[0].id])[found[0].id]

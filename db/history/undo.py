@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from core.i18n import _
 from core.people import own_keys
@@ -55,6 +55,12 @@ class Kind(StrEnum):
 # Undoing or redoing these can bring terms into the list.
 LISTING_KINDS = (Kind.IMPORT, Kind.MERGE, Kind.CORRECT, Kind.REMOVE, Kind.RESTORE, Kind.JOIN, Kind.ACCEPT)
 DOCUMENT_KINDS = (Kind.ADD_DOCUMENTS, Kind.REMOVE_DOCUMENTS)
+_DROP_UNDONE = (
+    steps.update()
+    .where(steps.c.owner.in_(bindparam("owners", expanding=True)), steps.c.state == UNDONE)
+    .values(state=DROPPED)
+)
+_UPDATE_STEP = steps.update().where(steps.c.id == bindparam("step_id"))
 
 
 class StepInfo(NamedTuple):
@@ -146,6 +152,9 @@ class Step:
         self.changed_anything = True
         return self._next_id - 1
 
+    def retitle(self, **kind_or_detail: str) -> None:
+        self.connection.execute(_UPDATE_STEP, {"step_id": self.id, **kind_or_detail})
+
     def own_labels(self, found: Iterable[Judgement]) -> list[Judgement]:
         return [
             label for label in current(found, Subject.LABEL) if label.annotator in own_keys(self.annotator)
@@ -178,8 +187,7 @@ class Step:
 def new_step(project: Project, kind: Kind, detail: str = "") -> Iterator[Step]:
     """One transaction and one undo step. A step that changes nothing leaves no trace."""
     with project.write() as connection:
-        mine = steps.c.owner.in_(project.own_keys)
-        connection.execute(steps.update().where(mine, steps.c.state == UNDONE).values(state=DROPPED))
+        connection.execute(_DROP_UNDONE, {"owners": project.own_keys})
         step = Step(connection, next_id(connection, steps), project.annotator)
         row = {"id": step.id, "owner": project.annotator, "kind": kind.value, "detail": detail, "state": DONE}
         insert_many(connection, steps, [row])

@@ -26,7 +26,7 @@ from db.known.sources import known_for_texts
 from db.learning.predictions import suggestions_in
 from db.learning.stored_models import choose_model
 from db.store.project import Project
-from db.store.schema import steps, suggestions, terms
+from db.store.schema import suggestions, terms
 from db.store.sql import chunks, encode, next_id
 
 MAX_NOTE_LENGTH = 5000
@@ -72,7 +72,7 @@ def decide_in(step: Step, decisions: Sequence[Decision], overrule: bool) -> None
         if overrule and (others or standing.rulings):
             weighed = [*current(found, Subject.RULING), *standing.votes]
             step.judge(term_id, Subject.RULING, answers, weighed, decision.tags, **context)
-            step.connection.execute(steps.update().where(steps.c.id == step.id).values(kind=Kind.RULE.value))
+            step.retitle(kind=Kind.RULE.value)
         else:
             step.judge(term_id, Subject.LABEL, answers, step.own_labels(found), decision.tags, **context)
 
@@ -204,8 +204,7 @@ def judged_terms(step: Step, term_ids: Collection[int]) -> list[tuple[Row[Any], 
         raise UserError(_("That term is no longer in the project. Reopen the project."))
     targets = dict.fromkeys(canonical[each] for each in term_ids)
     found = [each for chunk in chunks(targets) for each in terms_with_judgements(connection, chunk)]
-    detail = found[0][0].text if len(found) == 1 else f"×{len(found)}"
-    connection.execute(steps.update().where(steps.c.id == step.id).values(detail=detail))
+    step.retitle(detail=found[0][0].text if len(found) == 1 else f"×{len(found)}")
     step.stale.update(targets)
     return [(row, judgements) for row, _listed, judgements in found]
 

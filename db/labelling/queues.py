@@ -1,6 +1,7 @@
 """Which term comes next."""
 
 from enum import StrEnum
+from functools import cache
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, exists, extract, func, select, true
@@ -87,6 +88,7 @@ def release_terms(project: Project) -> None:
             connection.execute(leases.delete().where(leases.c.annotator == project.annotator))
 
 
+@cache
 def _not_voted_by(keys: tuple[str, ...]) -> Any:
     # As a correlated count, this cannot become a join over all of the annotator's votes.
     mine = select(func.count()).where(voters.c.term_id == terms.c.id, voters.c.annotator.in_(keys))

@@ -13,6 +13,13 @@ _NEIGHBOURS = [
     for column in (answers.c.folded, answers.c.ending)
     for side, order in ((column >= bindparam("key"), column), (column < bindparam("key"), column.desc()))
 ]
+_OWN_KEY = select(terms.c.folded).where(terms.c.id == bindparam("term_id")).correlate(None).scalar_subquery()
+_OWNERS = (
+    select(terms.c.text)
+    .join_from(answers, terms)
+    .where(answers.c.abbreviation == bindparam("abbreviation"), answers.c.folded != _OWN_KEY)
+    .limit(3)
+)
 
 
 def _pairs(text: str) -> set[str]:
@@ -37,9 +44,7 @@ def similar_terms(project: Project, term: Term, count: int = 6) -> list[Term]:
         return terms_in(connection, sorted(likeness, key=lambda each: -likeness[each])[:count])
 
 
-def other_owners(project: Project, abbreviation: str, term_id: int, count: int = 3) -> list[str]:
+def other_owners(project: Project, abbreviation: str, term_id: int) -> list[str]:
     """Other terms that are labelled with this abbreviation."""
-    query = select(terms.c.text).join_from(answers, terms).where(answers.c.abbreviation == abbreviation)
-    key = select(terms.c.folded).where(terms.c.id == term_id).correlate(None).scalar_subquery()
     with project.read() as connection:
-        return list(connection.scalars(query.where(answers.c.folded != key).limit(count)))
+        return list(connection.scalars(_OWNERS, {"abbreviation": abbreviation, "term_id": term_id}))

@@ -2,11 +2,12 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import islice
 from operator import itemgetter
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Table, func, select
+from sqlalchemy import Connection, Select, Table, bindparam, func, select
 
 from db.store import schema
 
@@ -14,6 +15,8 @@ Item = TypeVar("Item")
 CHUNK = 2000
 
 encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+# Building a statement takes longer than running it, so those that every card needs are built once.
+_META = select(schema.meta.c.value).where(schema.meta.c.name == bindparam("name"))
 
 
 def chunks(items: Iterable[Item], size: int = CHUNK) -> Iterator[list[Item]]:
@@ -22,8 +25,13 @@ def chunks(items: Iterable[Item], size: int = CHUNK) -> Iterator[list[Item]]:
         yield chunk
 
 
+@cache
+def _last_id(table: Table) -> Select[Any]:
+    return select(func.max(table.c.id))
+
+
 def next_id(connection: Connection, table: Table) -> int:
-    return (connection.scalar(select(func.max(table.c.id))) or 0) + 1
+    return (connection.scalar(_last_id(table)) or 0) + 1
 
 
 def insert_many(connection: Connection, table: Table, rows: Sequence[dict[str, Any]]) -> None:
@@ -39,7 +47,7 @@ def insert_many(connection: Connection, table: Table, rows: Sequence[dict[str, A
 
 
 def read_meta(connection: Connection, name: str) -> Any:
-    value = connection.scalar(select(schema.meta.c.value).where(schema.meta.c.name == name))
+    value = connection.scalar(_META, {"name": name})
     return None if value is None else json.loads(value)
 
 

@@ -6,7 +6,6 @@ from enum import StrEnum
 from db.history.undo import Kind, new_step
 from db.labelling.decisions import Decision, decide_in
 from db.store.project import Project
-from db.store.schema import steps
 from db.transfer.import_report import ImportReport
 
 
@@ -32,6 +31,4 @@ def resolve_differences(project: Project, report: ImportReport, choices: Sequenc
         for decisions, source in ((theirs, report.source), (both, "")):
             step.source = source
             decide_in(step, decisions, overrule=report.annotator is None)
-        step.connection.execute(
-            steps.update().where(steps.c.id == step.id).values(detail=f"×{len(theirs) + len(both)}")
-        )
+        step.retitle(detail=f"×{len(theirs) + len(both)}")

@@ -249,7 +249,9 @@ class AnnotatePage(Page):
 
     def _show_cells(self) -> None:
         card = self.session.card
-        self.sidebar.sheet.present(describe_cells(self.project, card.term.id) if card else "")
+        self.sidebar.sheet.present(
+            describe_cells(self.project, card.term.id, self.queue_bar.columns) if card else ""
+        )
 
     def _remark(self, card: Card) -> str:
         selection = self.session.selection

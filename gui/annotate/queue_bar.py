@@ -27,20 +27,20 @@ class QueueBar(QWidget):
         self.choice.setMaximumWidth(260)
         self._left = label(role="muted")
         self._offered: object = None
-        self._columns: list[str] = []
+        self.columns: list[str] = []
         self.setLayout(row(self.choice, self._left))
 
     def refresh(self) -> None:
-        self._columns = column_names(self.context.project)
+        self.columns = column_names(self.context.project)
 
     def present(self) -> None:
         selection = self.session.selection
         self.setEnabled(self.session.started)
-        if self._offered != (offered := (self.session.order, selection and selection.title, self._columns)):
+        if self._offered != (offered := (self.session.order, selection and selection.title, self.columns)):
             self._offered = offered
             titles: dict[object, str] = {order: order.label for order in Order}
             titles[self.session.order] = self.session.order.label
-            if self._columns:
+            if self.columns:
                 titles[_COLUMN] = _("By one of my columns…")
             titles |= {_DEFERRED: _("Deferred terms"), _MISTAKES: _("Likely mistakes")}
             if selection and selection.title not in titles.values():
@@ -56,7 +56,7 @@ class QueueBar(QWidget):
             if isinstance(chosen, Order | ColumnOrder):
                 self.session.use_queue(chosen)
             elif chosen == _COLUMN:
-                if (dialog := ColumnOrderDialog(self, self._columns)).run():
+                if (dialog := ColumnOrderDialog(self, self.columns)).run():
                     self.session.use_queue(dialog.order)
             elif chosen == _DEFERRED:
                 self.open_deferred()

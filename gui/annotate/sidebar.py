@@ -56,13 +56,13 @@ class Sidebar(QWidget):
             _("Terms that begin or end alike appear here once labelled."), "muted", wrap=True
         )
         self.guidelines, self.sheet = _TextPanel(_("Guidelines")), _TextPanel(_("From your sheet"))
-        similar = panel(
+        self._similar_panel = panel(
             label(_("Similar labelled terms"), "heading"),
             self._no_similar,
             *(row((term, 2), (answer, 1)) for term, answer in self.similar),
             spacing=6,
         )
-        self.about_term = holder(column(self.why, self.evidence, self.sheet, similar, spacing=12))
+        self.about_term = holder(column(self.why, self.evidence, self.sheet, self._similar_panel, spacing=12))
         progress = panel(self.done, self._meter, self.left)
         content = column(progress, self.about_term, self.guidelines, None, spacing=12)
         self.setLayout(column(scrolled(content)))
@@ -77,6 +77,9 @@ class Sidebar(QWidget):
         self.left.setText(left + conflicts * bool(counts[Status.CONFLICT]))
 
     def show_similar(self, terms: Sequence[Term], model: "Model | None") -> None:
+        # Showing a label lays the whole window out at once, unless its panel is hidden.
+        if any(text.isHidden() for text, _answer in self.similar[: len(terms)]):
+            self._similar_panel.hide()
         self._no_similar.setHidden(bool(terms))
         for index, (text, answer) in enumerate(self.similar):
             for each in (text, answer):
@@ -85,6 +88,7 @@ class Sidebar(QWidget):
                 term = terms[index]
                 text.setText("".join(_unbroken(word.text) for word in shown_words(term, model)))
                 answer.setText("\n".join(_unbroken(show_answers((each,))) for each in term.answers))
+        self._similar_panel.show()
 
     def show_reasons(self, card: Card) -> None:
         if explained := card.explain():
