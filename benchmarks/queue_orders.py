@@ -27,10 +27,10 @@ from gui.app import make_application
 from gui.charts.drawing import Drawing
 from gui.shell.appearance import apply_appearance
 
-POOL, SCORED, STEP, STEPS, SEEDS = 3000, 3000, 100, 5, 3
+POOL, STEP, STEPS, SEEDS = 900, 5, 6, 5
 
 
-def curve(path: Path, order: Order, pool: list[Example], dev: list[Example]) -> list[float]:
+def curve(path: Path, order: Order, pool: list[Example], scored: list[Example]) -> list[float]:
     answers = {each.form.text: each.answers for each in pool}
     scores = []
     with create_project(path) as project:
@@ -41,17 +41,21 @@ def curve(path: Path, order: Order, pool: list[Example], dev: list[Example]) -> 
             terms = read_terms(project, next_terms(project, order, STEP))
             decide(project, [Decision(term.id, answers[term.text]) for term in terms])
             retrain(project)
-            scores.append(evaluate(load_working_model(project)[1], dev).summary()["all"])
+            scores.append(evaluate(load_working_model(project)[1], scored).summary()["all"])
     return scores
 
 
 def main(folder: Path) -> LineChart:
-    names, dev = datasets.names("train"), random.Random(0).sample(datasets.names("dev"), SCORED)
-    note = f"A new domain, from the general starter. The mean of {SEEDS} pools of {POOL:,} names."
-    chart = LineChart("Accuracy against labels", note, "Labels", "All-Acc on names dev (%)")
+    # The starter has not seen this list's style, so the labels have something to teach.
+    companies = datasets.real_list("taiwan_companies")
+    draws = [random.Random(seed).sample(companies, len(companies)) for seed in range(SEEDS)]
+    note = f"Taiwan's listed companies, from the general starter. The mean of {SEEDS} pools of {POOL:,}."
+    chart = LineChart("Accuracy against labels", note, "Labels", "All-Acc on the other companies (%)")
     for order in Order:
-        pools = (random.Random(seed).sample(names, POOL) for seed in range(SEEDS))
-        curves = [curve(folder / f"{order}{seed}", order, pool, dev) for seed, pool in enumerate(pools)]
+        curves = [
+            curve(folder / f"{order}{seed}", order, draw[:POOL], draw[POOL:])
+            for seed, draw in enumerate(draws)
+        ]
         means = list(map(mean, zip(*curves, strict=True)))
         chart.series[order.label] = [(STEP * step, score) for step, score in enumerate(means, 1)]
         by_pool = ", ".join(f"{mean(each):.1f}" for each in curves)

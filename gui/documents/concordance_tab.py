@@ -111,5 +111,5 @@ class ConcordanceTab(QWidget):
             self.place.reveal(start - first)
 
     def _export(self) -> None:
-        if self.found and (path := save_as(self, self.found.text, table_kinds(), self.found.write)):
-            self.context.report_saved(path.name)
+        if self.found:
+            self.context.report_saved(save_as(self, self.found.text, table_kinds(), self.found.write).name)

@@ -120,5 +120,4 @@ class ExpandTab(QWidget):
         path = save_as(
             self, _("Expanded text"), kinds, lambda path, force: save_expansion(path, text, marks, force)
         )
-        if path:
-            self.context.report_saved(path.name)
+        self.context.report_saved(path.name)

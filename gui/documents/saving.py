@@ -6,9 +6,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from core.i18n import _
-from core.outputs import WouldDestroy
-from gui.common.dialogs import ask, choose_target
-from gui.common.workers import wait_for
+from gui.common.dialogs import choose_target
+from gui.common.replacing import write_or_ask
 
 
 def table_kinds() -> dict[str, str]:
@@ -17,13 +16,8 @@ def table_kinds() -> dict[str, str]:
 
 def save_as(
     parent: QWidget, name: str, kinds: Mapping[str, str], write: Callable[[Path, bool], None]
-) -> Path | None:
+) -> Path:
     """`write` takes the path, and whether to replace whatever is there."""
     path = choose_target(parent, _("Export"), name, kinds)
-    try:
-        wait_for(parent, _("Exporting"), lambda _report: write(path, False))
-    except WouldDestroy as objection:
-        if not ask(parent, _("Replace this file?"), str(objection), _("Replace it anyway"), is_risky=True):
-            return None
-        wait_for(parent, _("Exporting"), lambda _report: write(path, True))
+    write_or_ask(parent, lambda force, _report: write(path, force))
     return path

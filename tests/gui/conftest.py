@@ -16,7 +16,8 @@ from gui.app import report_errors_in_dialogs
 from gui.common.dialogs import Message
 from gui.common.workers import Waiting, Worker
 from gui.shell.window import MainWindow
-from tests.support import add
+from tests.gui.support import MARKUP
+from tests.support import FIVE_CSV, add
 
 
 class User:
@@ -179,3 +180,11 @@ def user(qapp, tmp_path, monkeypatch):
     assert not log.exists(), log.read_text("utf-8")
     assert driver.surprises == []
     assert child_processes() == []
+
+
+@pytest.fixture
+def browsing(user):
+    user.start_with(f"{FIVE_CSV}=1+1,\n{MARKUP},\n")
+    user.press("Ctrl+2")
+    user.settle()
+    return user

@@ -189,13 +189,15 @@ def _ask(sample: _Lines, cut: _Cut) -> Question:
     mark = separator_titles().get(cut.mark, cut.mark)
     options = {
         _("Each line is one term"): Choices(separator=""),
-        _("The cells are divided by: {mark}").format(mark=mark): Choices(separator=cut.mark),
+        _("These are the columns of a table (separator: {mark})").format(mark=mark): Choices(
+            separator=cut.mark
+        ),
     }
     if _runs_on(sample, cut):
-        title = _("The terms are divided by: {mark}").format(mark=mark)
+        title = _("These are several terms (separator: {mark})").format(mark=mark)
         options = {title: Choices(separator=cut.mark, every_cell=True)} | options
     return Question(
-        _("Is “{line}” one term, or several cells?").format(line=trim(sample.example(cut.mark))[:40]), options
+        _("How should “{line}” be read?").format(line=trim(sample.example(cut.mark))[:40]), options
     )
 
 
