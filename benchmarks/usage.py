@@ -90,6 +90,17 @@ def main(sources: Sequence[Source]) -> None:
     report("Labelled laws, pooled", model, pooled(laws))
     report("Each law alone", model, list(alone(laws)))
     report("A thousand characters of each law alone", model, list(alone(laws, short=True)))
+    unsaid = [
+        Case(corpus_of(each.corpus.documents[0].text.replace(each.example.form.text, "")), each.example)
+        for each in alone(laws)
+    ]
+    report("Each law alone, with the term itself deleted", model, unsaid)
+    articles = corpus_of(*[each.text for each in sources if not each.is_law][:5])
+    report(
+        "Names dev, with five unrelated articles",
+        model,
+        [Case(articles, each) for each in datasets.names("dev")[500:2000]],
+    )
     report(
         "Wikipedia, pooled", model, pooled([each for each in sources if each.is_labelled and not each.is_law])
     )

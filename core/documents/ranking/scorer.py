@@ -14,7 +14,8 @@ from core.terms import Answer
 
 WEIGHTS_PATH = resources.FOLDER / "documents" / "usage_weights.json"
 # No model is so sure against a string that the documents cannot bring it back.
-_LEAST_CHANCE = 1e-3
+# That takes more if they never mention the term, since any text has a few of its subsequences by chance.
+_LEAST_CHANCE, _LEAST_CHANCE_UNMENTIONED = 1e-3, 1e-5
 # Where the network gives no string this much, the uses may be mere chance, and have that much less say.
 _FULL_SAY = 0.5
 _USUAL_SIZES = np.log([8, 1e6])
@@ -42,7 +43,8 @@ class Scorer(NamedTuple):
         Each comes once for every circumstance that bears on how far the documents can be trusted.
         """
         of_used = [chances.get(each, 0.0) for each in options.strings]
-        believed = np.array([*of_used, max(1 - sum(of_used), 0)]) + _LEAST_CHANCE
+        least = _LEAST_CHANCE if options.is_mentioned else _LEAST_CHANCE_UNMENTIONED
+        believed = np.array([*of_used, max(1 - sum(of_used), 0)]) + least
         by_use = softmax(self.scores(options))
         opinions = np.stack([np.log(by_use + 1e-6), np.log(believed), options.features[:, 0]], axis=1)
         sureness, (length, size) = by_use[:-1].max(initial=0) ** 2, options.features[0, SIZES] - _USUAL_SIZES

@@ -4,9 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as some
 
+import resources
 from core.documents.corpus import Corpus
 from core.documents.document import Document
 from core.documents.ranking.usage import Usage
+from core.documents.readers.catalogue import read_document
 from core.models.informed import Informed
 from core.models.starters import load_starter
 from core.tags import gives
@@ -74,3 +76,10 @@ def test_candidates_are_valid_distinct_and_in_order(term, text):
     assert len({each.abbreviation for each in found}) == len(found)
     assert chances == sorted(chances, reverse=True) and sum(chances) <= 1.001
     assert ranked(model, term, 1) == found[:1] and model.explain(Form(term), found[-1]) is not None
+
+
+def test_a_common_word_is_no_rival_for_a_term_that_no_document_mentions():
+    paths = sorted((resources.FOLDER / "documents" / "sample").iterdir())
+    model = Informed(load_starter("general"), Usage.of(Corpus(list(map(read_document, paths)))))
+    [candidates] = model.predict([Form("中国科学技术大学")])
+    assert sum(each.probability for each in candidates if each.abbreviation in ("大学", "中学")) < 0.05
