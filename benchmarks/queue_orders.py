@@ -50,7 +50,7 @@ def main(folder: Path) -> LineChart:
     companies = datasets.real_list("taiwan_companies")
     draws = [random.Random(seed).sample(companies, len(companies)) for seed in range(SEEDS)]
     note = f"Taiwan's listed companies, from the general starter. The mean of {SEEDS} pools of {POOL:,}."
-    chart = LineChart("Accuracy against labels", note, "Labels", "All-Acc on the other companies (%)")
+    chart = LineChart("Accuracy against labels", note, "Labels", "All-Acc (%)")
     for order in Order:
         curves = [
             curve(folder / f"{order}{seed}", order, draw[:POOL], draw[POOL:])

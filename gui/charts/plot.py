@@ -4,7 +4,7 @@ import html
 
 import pyqtgraph
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QFontMetrics, QWheelEvent
 from PySide6.QtWidgets import QFrame
 
 from core.analysis.charts import LineChart
@@ -13,6 +13,8 @@ from gui.common.theme import Colours, colours, font
 # Shapes tell the series apart where colours cannot.
 _SYMBOLS = ("o", "s", "t1", "d", "t", "+")
 _MOST_MARKED = 40
+# In pixels: what the left axis and the margins take, and what a legend's entry needs beside its text.
+_AXIS_WIDTH, _SAMPLE_WIDTH = 90, 48
 
 
 class Plot(pyqtgraph.PlotWidget):
@@ -29,8 +31,10 @@ class Plot(pyqtgraph.PlotWidget):
         plot.hideButtons()
         plot.showGrid(y=True, alpha=0.15)
         plot.setContentsMargins(0, 6, 14, 0)
-        self._legend = pyqtgraph.LegendItem(colCount=4, labelTextColor=self._theme.text, horSpacing=6)
+        self._legend = pyqtgraph.LegendItem(labelTextColor=self._theme.text, horSpacing=6)
         self._legend.setEnabled(False)
+        self._named_lines: dict[str, pyqtgraph.PlotDataItem] = {}
+        self.sigDeviceRangeChanged.connect(lambda *_range: self._fit_legend())
         plot.layout.addItem(self._legend, 4, 1, Qt.AlignmentFlag.AlignHCenter)
         for side in ("left", "bottom"):
             axis = plot.getAxis(side)
@@ -43,7 +47,7 @@ class Plot(pyqtgraph.PlotWidget):
     def present(self, chart: LineChart) -> None:
         plot = self.getPlotItem()
         plot.clear()
-        self._legend.clear()
+        self._named_lines.clear()
         self.setAccessibleName(chart.title)
         for side, title in (("bottom", chart.x_title), ("left", chart.y_title)):
             plot.setLabel(side, html.escape(title), color=self._theme.muted)
@@ -63,7 +67,8 @@ class Plot(pyqtgraph.PlotWidget):
             line = plot.plot([x for x, _y in points], [y for _x, y in points], antialias=True, **style)
             # An interval's two ends share one entry.
             if len(chart.series) > 1 and name not in chart.guides[1:]:
-                self._legend.addItem(line, html.escape(name))
+                self._named_lines[name] = line
+        self._fit_legend()
         xs = [x for points in chart.series.values() for x, _y in points]
         margin = max((max(xs) - min(xs)) * 0.04, 0.5 if len(set(xs)) > 1 else 1)
         plot.setXRange(min(xs) - margin, max(xs) + margin, padding=0)
@@ -76,6 +81,18 @@ class Plot(pyqtgraph.PlotWidget):
             plot.setYRange(
                 0, max(y for points in chart.series.values() for _x, y in points) or 1, padding=0.06
             )
+
+    def _fit_legend(self) -> None:
+        """A legend that is too wide would push the plot's right side out of sight."""
+        metrics, room = QFontMetrics(font(12)), max(self.width() - _AXIS_WIDTH, 2 * _SAMPLE_WIDTH)
+        widest = max(map(metrics.horizontalAdvance, self._named_lines), default=0) + _SAMPLE_WIDTH
+        self._legend.clear()
+        self._legend.setColumnCount(max(room // widest, 1))
+        for name, line in self._named_lines.items():
+            shown = metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, room - _SAMPLE_WIDTH)
+            self._legend.addItem(line, html.escape(shown))
+        self.getPlotItem().layout.invalidate()
+        self.getPlotItem().setGeometry(self.range)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

@@ -1,10 +1,13 @@
 from xml.etree import ElementTree
 
+import pytest
+from pyqtgraph import LabelItem
 from PySide6.QtGui import QImage
 
 from core.analysis.charts import Figure, LineChart, TableChart, share_bar
 from core.analysis.scope import Scope
 from gui.charts.panel import ChartPanel
+from gui.charts.plot import Plot
 from gui.common.theme import apply_theme
 
 
@@ -34,3 +37,16 @@ def test_a_saved_plot_is_light_in_a_dark_window_and_has_300_dots_an_inch(qapp, t
     assert (round(image.dotsPerMeterX() * 0.0254), {"#ffffff", "#0072b2"} <= middle) == (300, True)
     assert "#1f252d" not in middle
     assert (tmp_path / "a.pdf").read_bytes().startswith(b"%PDF")
+
+
+@pytest.mark.parametrize("name", ["Most uncertain first", "类别 = 医学、" * 20])
+def test_a_long_legend_stays_inside_the_plot(qtbot, name):
+    plot = Plot()
+    qtbot.addWidget(plot)
+    plot.present(LineChart("Curve", "", "x", "y", {f"{name} {n}": [(1, 1), (2, n)] for n in range(5)}))
+    plot.show()
+    for width in (900, 500):
+        plot.setFixedWidth(width)
+        qtbot.wait(20)
+        parts = plot.getPlotItem().vb, *(each for each in plot.scene().items() if isinstance(each, LabelItem))
+        assert max(each.sceneBoundingRect().right() for each in parts) <= width
