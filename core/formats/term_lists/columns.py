@@ -1,6 +1,7 @@
 """Which columns hold the terms and the answers. What the cells show outranks what a header calls them."""
 
 from core.formats.headers import (
+    is_other_name,
     subject_of,
 )
 from core.formats.term_lists.choices import Choices, Question
@@ -20,6 +21,8 @@ def find_columns(names: list[str], rows: list[list[str]], choices: Choices) -> C
     else:
         found, others = columns_by_name(table)
         others += [Columns(term, (answer,)) for term, answer in pairs]
+    if _lacks_full_forms(table):
+        others.append(Columns(table.named_answers[0]))
     if choices.answer_columns is not None:
         found = found._replace(answers=choices.answer_columns, spare=())
         others = [each._replace(answers=found.answers) for each in others if each.term not in found.answers]
@@ -33,7 +36,7 @@ def find_columns(names: list[str], rows: list[list[str]], choices: Choices) -> C
         # With no header and no answers, the terms may simply stand side by side.
         place = 0 if len(rows) < len(names) else 1
         options.insert(place, (_("Every cell is a term"), Choices(every_cell=True)))
-    if len(dict(options)) == 1 and not _is_lone_answer_column(table):
+    if len(dict(options)) == 1 and not _lacks_full_forms(table):
         return found
     text = _(
         "It is unclear which columns hold the full forms and the abbreviations. "
@@ -42,8 +45,11 @@ def find_columns(names: list[str], rows: list[list[str]], choices: Choices) -> C
     return found._replace(question=Question(text, dict(options[:_MOST_OPTIONS])))
 
 
-def _is_lone_answer_column(table: ColumnEvidence) -> bool:
-    return table.choices.term_column is None and table.named_answers == list(range(len(table.names)))
+def _lacks_full_forms(table: ColumnEvidence) -> bool:
+    """Whether the header names only answers, and perhaps such things as categories."""
+    others = (name for at, name in enumerate(table.names) if at not in table.named_answers)
+    is_open = table.choices.term_column is None and not table.pairs()
+    return is_open and bool(table.named_answers) and all(map(is_other_name, others))
 
 
 def _by_cells(table: ColumnEvidence, pairs: list[tuple[int, int]]) -> tuple[Columns, list[Columns]]:
