@@ -19,6 +19,8 @@ def main() -> int:
     # This comes first, since a frozen child process never returns from freeze_support().
     _supply_missing_streams()
     multiprocessing.freeze_support()
+    # The models' matrices are small, so further threads would only spin while the annotator waits.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
     from cli.app import run
 

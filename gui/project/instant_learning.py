@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from core.models.styles.adapting import InstantLearner
 
 # The next card is painted first, since Python runs one thread at a time.
-_PAINTING_SECONDS = 0.02
+_PAINTING_SECONDS = 0.05
 
 
 class Learned(NamedTuple):
