@@ -63,11 +63,14 @@ class HashTable:
         wanted = keys.ravel()
         # Most keys are first or second in their bucket, which spares a binary search.
         rows = self._bucket_starts.take(wanted >> self._shift)
-        further = np.flatnonzero(self._padded_keys.take(rows) < wanted)
+        found = self._padded_keys.take(rows)
+        further = np.flatnonzero(found < wanted)
         rows[further] += 1
-        further = further[self._padded_keys.take(rows[further]) < wanted[further]]
+        found[further] = self._padded_keys.take(rows[further])
+        further = further[found[further] < wanted[further]]
         rows[further] = np.searchsorted(self.keys, wanted[further])
-        return np.where(self._padded_keys.take(rows) == wanted, rows, len(self.keys)).reshape(keys.shape)
+        found[further] = self._padded_keys.take(rows[further])
+        return np.where(found == wanted, rows, len(self.keys)).reshape(keys.shape)
 
     def __getitem__(self, keys: np.ndarray) -> np.ndarray:
         return self._padded_values.take(self.rows(keys), axis=0)

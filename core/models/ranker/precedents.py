@@ -124,5 +124,11 @@ def tally(table: HashTable, query: Query) -> Tally:
     # Most long contexts were never met, and then no outcome need be looked up.
     forms, met = np.nonzero(abbreviated)
     alike = np.zeros(outcomes.shape, np.float32)
-    alike[forms, :, met] = times(table, keys_of(combine(contexts[forms, met, None], outcomes[forms, :, met])))
+    known, asked = contexts[forms, met, None], outcomes[forms, :, met]
+    if (choices := int(asked.max(initial=0)) + 1) < asked.shape[1]:
+        # A short span has fewer outcomes than there are candidates, so each is looked up once.
+        by_outcome = times(table, keys_of(combine(known, np.arange(choices))))
+        alike[forms, :, met] = by_outcome.take(asked.view(np.int64) + choices * np.arange(len(met))[:, None])
+    else:
+        alike[forms, :, met] = times(table, keys_of(combine(known, asked)))
     return Tally(alike, abbreviated, null)

@@ -13,10 +13,9 @@ def _columns(pool: Pool, table: HashTable) -> Columns:
     abbreviation = pool.masks > 0
     for query in (*precedents.word_queries(pool), *precedents.span_queries(pool)):
         alike, abbreviated, null = precedents.tally(table, query)
-        met = abbreviated[:, None]
-        yield across(np.log((alike + 0.25) / (met + 1)) * (met > 0)) * abbreviation
-        yield across(alike / (met + 1)) * abbreviation
-        yield across((alike == 0) * np.log1p(met)) * abbreviation
+        yield across(np.log((alike + 0.25) / (abbreviated[:, None] + 1)), abbreviated > 0) * abbreviation
+        yield across(alike, 1 / (abbreviated + 1)) * abbreviation
+        yield across(alike == 0, np.log1p(abbreviated)) * abbreviation
         contexts = np.maximum(across(query.present), 1)
         yield (across(abbreviated / (abbreviated + null + 1)) / contexts)[:, None]
         yield (across(null / (abbreviated + null + 1)) / contexts)[:, None]

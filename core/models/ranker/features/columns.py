@@ -9,9 +9,17 @@ from core.models.ranker.pool import Pool
 POS_NUMBERS = {name: number for number, name in enumerate(lexicon.PARTS_OF_SPEECH)}
 
 
-def across(values: np.ndarray) -> np.ndarray:
-    """The sum along a short last axis, where a matrix product is far quicker than `sum`."""
-    return values.astype(np.float32, copy=False) @ np.ones(values.shape[-1], np.float32)
+def across(values: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
+    """The sum along a short last axis, where a matrix product is far quicker than `sum`.
+
+    `weights` is (forms, last axis), for values by form and slot.
+    """
+    values = values.astype(np.float32, copy=False)
+    if weights is None:
+        return (values.reshape(-1, values.shape[-1]) @ np.ones(values.shape[-1], np.float32)).reshape(
+            values.shape[:-1]
+        )
+    return (values @ weights.astype(np.float32)[..., None])[..., 0]
 
 
 def entry_columns(entries: np.ndarray, parts_of_speech: tuple[str, ...]) -> Columns:
