@@ -1,6 +1,7 @@
 """Whole processes of `predict` and `train`, timed beside the plain script. Needs a Unix system."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -18,6 +19,8 @@ NAMES = 50_000
 LABELS = 1000
 # The memory check predicts the list this many times over.
 REPEATS = 3
+# A shared machine's speed drifts, so the tasks take turns, and each keeps its best round.
+ROUNDS = 3
 PLAIN = ("-m", "benchmarks.plain_script")
 
 
@@ -70,21 +73,31 @@ def time_processes(folder: Path) -> None:
     cost_of(folder, "-c", "import jieba; jieba.initialize()")
 
     pooled = written(folder / "pooled.tsv", rows_of([*datasets.pku("train"), *labels]))
-    plain = cost_of(folder, *PLAIN, "train", pooled, plain_model)
-    show(f"Plain script: train on PKU and {LABELS:,} labels", plain)
-    cost_of(folder, "main.py", "import", project, written(folder / "labels.tsv", rows_of(labels)))
-    show(f"ranker: retrain on {LABELS:,} labels", cost_of(folder, "main.py", "train", project), plain, 1)
-
-    plain = cost_of(folder, *PLAIN, "predict", terms, plain_model)
-    show(f"Plain script: top one of {NAMES:,} names", plain)
+    untrained = folder / "untrained.jiancheng"
+    cost_of(folder, "main.py", "import", untrained, written(folder / "labels.tsv", rows_of(labels)))
     predict = ("main.py", "predict", "--json", "--input")
-    for title, options, limit in (
-        ("crf", ("--model", "crf"), 1),
-        ("ranker", (), 1),
-        ("ranker, names starter", ("--starter", "names"), 1),
-        ("ranker, retrained", ("--project", project), 3),
-    ):
-        show(f"{title}: top five", cost_of(folder, *predict, terms, *options), plain, limit)
+    training, predicting = (
+        f"Plain script: train on PKU and {LABELS:,} labels",
+        f"Plain script: top one of {NAMES:,} names",
+    )
+    # Each with its yardstick, and the most times that it may take as long.
+    tasks = {
+        training: ((*PLAIN, "train", pooled, plain_model), "", 0),
+        f"ranker: retrain on {LABELS:,} labels": (("main.py", "train", project), training, 1),
+        predicting: ((*PLAIN, "predict", terms, plain_model), "", 0),
+        "crf: top five": ((*predict, terms, "--model", "crf"), predicting, 1),
+        "ranker: top five": ((*predict, terms), predicting, 1),
+        "ranker, names starter: top five": ((*predict, terms, "--starter", "names"), predicting, 1),
+        "ranker, retrained: top five": ((*predict, terms, "--project", project), predicting, 3),
+    }
+    best: dict[str, Cost] = {}
+    for _round in range(ROUNDS):
+        shutil.copyfile(untrained, project)
+        for title, (arguments, _yardstick, _limit) in tasks.items():
+            cost = cost_of(folder, *arguments)
+            best[title] = min(cost, best.get(title, cost))
+    for title, (_arguments, yardstick, limit) in tasks.items():
+        show(title, best[title], best.get(yardstick), limit)
     longer = written(
         folder / "longer.txt", (f"{number}{text}" for number in range(REPEATS) for text in texts)
     )
