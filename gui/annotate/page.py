@@ -62,6 +62,9 @@ class AnnotatePage(Page):
         context.undone.connect(self._show_undone)
         self._reading = QTimer(self, singleShot=True, interval=_PREPARE_AFTER_MS)
         self._reading.timeout.connect(lambda: context.when_idle(self.session.prepare_next))
+        # Looking ahead starts from a paint, so that it never holds one up.
+        self.view.tiles.painted.connect(self._reading.start)
+        context.learned.connect(self.view.tiles.update)
         review = button(_("Review a page…"), self.review)
         add = button(_("Add terms…"), partial(importing.add_terms, self, context))
         for each in (review, add, self.queue_bar.choice):
@@ -238,7 +241,7 @@ class AnnotatePage(Page):
             self._faces.setCurrentWidget(self.view if card else self.empty)
             self.view.key_hints.setVisible(card is not None)
             self._presented = card
-            self._reading.start()
+            self._reading.stop()
             self.take_focus()
         self.sidebar.evidence.present(card)
         if card:

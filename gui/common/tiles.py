@@ -21,6 +21,7 @@ LARGEST_TILE = 88
 
 class Tiles(QWidget):
     clicked = Signal(int)
+    painted = Signal()
 
     def __init__(self, largest: int = LARGEST_TILE, smallest: int = 50, numbered: bool = True) -> None:
         super().__init__()
@@ -85,6 +86,7 @@ class Tiles(QWidget):
             painter.setFont(font(12))
             for word, span in word_spans(self.words):
                 self._paint_word(painter, word, places[span])
+        self.painted.emit()
 
     def _paint_tile(self, painter: QPainter, index: int, tile: QRectF) -> None:
         theme, tag = colours(), self.tags[index]

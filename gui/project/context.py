@@ -53,6 +53,8 @@ class ProjectContext(QObject):
     browse_requested = Signal(str, object)
     annotate_requested = Signal(object)
     export_requested = Signal()
+    # The model has adapted to the latest labels.
+    learned = Signal()
     adjudication_requested = Signal()
     # Paths to add as documents, and a text to find in them.
     documents_offered = Signal(object)
@@ -162,7 +164,7 @@ class ProjectContext(QObject):
 
     def _use_learned(self, learned: Learned) -> None:
         self.session.learned = learned
-        self.when_idle(self.session.prepare_next)
+        self.learned.emit()
 
     def _do_without_model(self, error: BaseException) -> None:
         self._use_model(

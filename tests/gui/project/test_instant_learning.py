@@ -1,3 +1,4 @@
+from PySide6.QtTest import QTest
 from sqlalchemy import select
 
 from core.terms import Split, split_of
@@ -51,3 +52,17 @@ def test_test_terms_are_not_learned_from(user):
 def test_with_retraining_off_the_model_stays_as_it_is(user):
     start(user, retrain_after=0)
     assert keep_the_brand(user).model is user.session.model
+
+
+def test_looking_ahead_waits_until_the_new_card_is_painted(user, monkeypatch):
+    start(user)
+    order, page = [], user.page
+    monkeypatch.setattr(user.session, "prepare_next", lambda: order.append("look ahead"))
+    page.view.setUpdatesEnabled(False)  # As on a slow computer.
+    user.press("Return")
+    user.settle()
+    QTest.qWait(200)
+    order.append("paint")
+    page.view.setUpdatesEnabled(True)
+    user.wait(lambda: "look ahead" in order)
+    assert order[0] == "paint"
