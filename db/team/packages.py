@@ -136,7 +136,8 @@ def _write_package(
     with new_store(path) as package:
         stamp_new_project(package)
         _copy_setup(project, package, annotator)
-        _copy_terms(project, package, rows, checks, names := team_columns(project))
+        names = team_columns(project)
+        _copy_terms(project, package, rows, checks, names)
         keep_examples(package, examples)
         copy_glossaries(project, package, (row.text for row in rows if row.id not in checks))
         if names:
@@ -224,5 +225,5 @@ def _remarks(
     found = [judgement_of([row[name] for name in Judgement._fields]) for row in rows]
     shown = {each.uid for each in current(found, Subject.CELL) if each.value[0] in columns}
     for row, each in zip(rows, found, strict=True):
-        if each.uid in shown if each.subject == Subject.CELL else each.stands:
+        if each.uid in shown or (each.subject != Subject.CELL and each.stands):
             yield row["term_id"], each, row["made_at"]

@@ -37,7 +37,8 @@ class Scorer(NamedTuple):
         inputs = self.standardised(options.features)
         return inputs @ self.linear + np.tanh(inputs @ self.hidden[:-1] + self.hidden[-1]) @ self.output
 
-    def blend_inputs(self, options: Options, chances: Mapping[Answer, float]) -> np.ndarray:
+    @staticmethod
+    def blend_inputs(options: Options, scores: np.ndarray, chances: Mapping[Answer, float]) -> np.ndarray:
         """The network's and the model's log-probabilities, and a mark on the last option.
 
         Each comes once for every circumstance that bears on how far the documents can be trusted.
@@ -45,7 +46,7 @@ class Scorer(NamedTuple):
         of_used = [chances.get(each, 0.0) for each in options.strings]
         least = _LEAST_CHANCE if options.is_mentioned else _LEAST_CHANCE_UNMENTIONED
         believed = np.array([*of_used, max(1 - sum(of_used), 0)]) + least
-        by_use = softmax(self.scores(options))
+        by_use = softmax(scores)
         opinions = np.stack([np.log(by_use + 1e-6), np.log(believed), options.features[:, 0]], axis=1)
         sureness, (length, size) = by_use[:-1].max(initial=0) ** 2, options.features[0, SIZES] - _USUAL_SIZES
         mentioned = options.is_mentioned * np.array([1, sureness, length, size / 4])
@@ -53,11 +54,12 @@ class Scorer(NamedTuple):
 
     def revised(self, options: Options, chances: Mapping[Answer, float]) -> dict[Answer, float]:
         """A model's probabilities, given the uses. Answers that no document uses keep their proportions."""
-        *shares, unused_share = softmax(self.blend_inputs(options, chances) @ self.blend).tolist()
+        scores = self.scores(options)
+        *shares, unused_share = softmax(self.blend_inputs(options, scores, chances) @ self.blend).tolist()
         used: dict[Answer, float] = dict(zip(options.strings, shares, strict=True))
         unused = max(1 - sum(chances.get(each, 0.0) for each in used), 0) + 1e-9
         blended = {each: unused_share * min(chance / unused, 1) for each, chance in chances.items()} | used
-        say = min(float(softmax(self.scores(options))[:-1].max(initial=0)) / _FULL_SAY, 1)
+        say = min(float(softmax(scores)[:-1].max(initial=0)) / _FULL_SAY, 1)
         return {each: say * share + (1 - say) * chances.get(each, 0.0) for each, share in blended.items()}
 
     def save(self, path: Path) -> None:

@@ -89,7 +89,9 @@ def fit_blend(
 ) -> np.ndarray:
     """`chances` are a model's. Neither it nor the scorer may have been trained on these lessons."""
     choices, given = _Choices(lessons), zip(lessons, chances, strict=True)
-    inputs = np.concatenate([scorer.blend_inputs(each.options, believed) for each, believed in given])
+    inputs = np.concatenate(
+        [scorer.blend_inputs(each.options, scorer.scores(each.options), believed) for each, believed in given]
+    )
     # Failing evidence, the model's probabilities stand.
     unchanged = np.eye(inputs.shape[1])[1]
 

@@ -21,7 +21,8 @@ def find_columns(names: list[str], rows: list[list[str]], choices: Choices) -> C
     else:
         found, others = columns_by_name(table)
         others += [Columns(term, (answer,)) for term, answer in pairs]
-    if _lacks_full_forms(table):
+    lacks_full_forms = choices.term_column is None and not pairs and _names_only_answers(table)
+    if lacks_full_forms:
         others.append(Columns(table.named_answers[0]))
     if choices.answer_columns is not None:
         found = found._replace(answers=choices.answer_columns, spare=())
@@ -36,7 +37,7 @@ def find_columns(names: list[str], rows: list[list[str]], choices: Choices) -> C
         # With no header and no answers, the terms may simply stand side by side.
         place = 0 if len(rows) < len(names) else 1
         options.insert(place, (_("Every cell is a term"), Choices(every_cell=True)))
-    if len(dict(options)) == 1 and not _lacks_full_forms(table):
+    if len(dict(options)) == 1 and not lacks_full_forms:
         return found
     text = _(
         "It is unclear which columns hold the full forms and the abbreviations. "
@@ -45,11 +46,10 @@ def find_columns(names: list[str], rows: list[list[str]], choices: Choices) -> C
     return found._replace(question=Question(text, dict(options[:_MOST_OPTIONS])))
 
 
-def _lacks_full_forms(table: ColumnEvidence) -> bool:
+def _names_only_answers(table: ColumnEvidence) -> bool:
     """Whether the header names only answers, and perhaps such things as categories."""
     others = (name for at, name in enumerate(table.names) if at not in table.named_answers)
-    is_open = table.choices.term_column is None and not table.pairs()
-    return is_open and bool(table.named_answers) and all(map(is_other_name, others))
+    return bool(table.named_answers) and all(map(is_other_name, others))
 
 
 def _by_cells(table: ColumnEvidence, pairs: list[tuple[int, int]]) -> tuple[Columns, list[Columns]]:
