@@ -10,7 +10,7 @@ from benchmarks.common import corpora
 from benchmarks.document_data import Scored, labelled_documents, written_sentences
 from benchmarks.name_boundaries import made_examples
 from core.documents.definitions.finder import WEIGHTS_PATH, Definition, find_definitions
-from core.documents.definitions.training import Choice, Labelled, choices_in, comparable, fit
+from core.documents.definitions.training import Labelled, TrainingCase, choices_in, comparable, fit
 from core.terms import fingerprint
 
 FOLDS = 5
@@ -27,11 +27,13 @@ def was_unread(name: str) -> bool:
     return name.endswith(".txt") and zlib.crc32(name.encode()) % 6 == 0
 
 
-def all_choices(examples: Iterable[Labelled]) -> list[Choice]:
+def all_choices(examples: Iterable[Labelled]) -> list[TrainingCase]:
     return [choice for each in examples for choice in choices_in(each)]
 
 
-def cross_validate(documents: Mapping[str, Scored], always: Sequence[Choice]) -> dict[str, list[Definition]]:
+def cross_validate(
+    documents: Mapping[str, Scored], always: Sequence[TrainingCase]
+) -> dict[str, list[Definition]]:
     """Find each document's definitions with weights fitted to the other folds and to `always`."""
     choices = {name: all_choices([each.labelled]) for name, each in documents.items() if may_train(name)}
     found = {}

@@ -18,7 +18,7 @@ class Candidate(NamedTuple):
     probability: float
 
 
-class Evidence(NamedTuple):
+class Reason(NamedTuple):
     """One reason, in a linguist's words. A positive weight speaks for the candidate."""
 
     text: str
@@ -42,7 +42,7 @@ class Model(ABC):
         """For each form, 1 to `top` valid, distinct candidates, best first, in the form's own characters."""
 
     @abstractmethod
-    def explain(self, form: Form, candidate: Candidate) -> list[Evidence]:
+    def explain(self, form: Form, candidate: Candidate) -> list[Reason]:
         """The evidence that weighed most, heaviest first."""
 
     @abstractmethod

@@ -8,7 +8,7 @@ import numpy as np
 
 from core.chinese import ordinary, simplified
 from core.i18n import _
-from core.models.base import Candidate, Evidence
+from core.models.base import Candidate, Reason
 from core.models.hashing import text_hash
 from core.models.tagging.base_model import mask_of
 from core.models.tagging.batch import Batch
@@ -106,6 +106,6 @@ class Source(ABC):
         text = _("{source} speaks for it.") if supports else _("{source} prefers another answer.")
         return text.format(source=self.title)
 
-    def reasons(self, form: Form, candidate: Candidate) -> list[Evidence]:
+    def reasons(self, form: Form, candidate: Candidate) -> list[Reason]:
         """Explain its opinion of a candidate in detail, if it can."""
         return []

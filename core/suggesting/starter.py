@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from core.i18n import _
-from core.models.base import Candidate, Evidence
+from core.models.base import Candidate, Reason
 from core.models.styles.mixture import Mixture
 from core.models.tagging.base_model import SHORTLIST, BatchedModel
 from core.models.tagging.batch import Batch, same_length_groups
@@ -61,7 +61,7 @@ class StarterSource(Source):
     def verdict(self, supports: bool) -> str:
         return _("The starter speaks for it.") if supports else _("The starter prefers another answer.")
 
-    def reasons(self, form: Form, candidate: Candidate) -> list[Evidence]:
+    def reasons(self, form: Form, candidate: Candidate) -> list[Reason]:
         return self._model.explain(form, candidate)
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from core.chinese import folded
 from core.i18n import _
 from core.known.answers import KnownAnswer
-from core.models.base import Candidate, Evidence
+from core.models.base import Candidate, Reason
 from core.models.tagging.base_model import candidates_of, predict_in_batches
 from core.models.tagging.batch import Batch, same_length_groups, words_of
 from core.models.tagging.word_evidence import MOST_REASONS, heaviest, word_evidence
@@ -188,19 +188,19 @@ class Suggester:
         """Say which terms cannot be scored fairly, because the starter was trained on them."""
         return np.any([each.was_trained_on(texts) for each in self.sources], axis=0).tolist()
 
-    def explain(self, form: Form, candidate: Candidate) -> list[Evidence]:
+    def explain(self, form: Form, candidate: Candidate) -> list[Reason]:
         """Return the evidence that weighed most. Each source's term in the sum is never crowded out."""
         details = self._details(form, candidate) if candidate.tags else []
         verdicts = heaviest(self._verdicts(form, candidate)) if len(form.text) > 1 else []
         return heaviest(verdicts + heaviest(details)[: MOST_REASONS - len(verdicts)])
 
-    def _details(self, form: Form, candidate: Candidate) -> list[Evidence]:
+    def _details(self, form: Form, candidate: Candidate) -> list[Reason]:
         if details := [reason for each in self.sources for reason in each.reasons(form, candidate)]:
             return details
         rivals = [each for each in self.predict([form], PROPOSALS)[0] if each.tags]
         return word_evidence(self.words(form), candidate, rivals)
 
-    def _verdicts(self, form: Form, candidate: Candidate) -> Iterator[Evidence]:
+    def _verdicts(self, form: Form, candidate: Candidate) -> Iterator[Reason]:
         batch = Batch([form], self.segmenter)
         fits = self._fits(batch)
         found = self._pooled(batch, fits)
@@ -217,7 +217,7 @@ class Suggester:
             verdicts = [*(each.verdict for each in self.sources), _style_verdict]
             for verdict, lead in zip(verdicts, terms[is_it][0] - rivals @ terms / rivals.sum(), strict=True):
                 if abs(lead) > _SLIGHT:
-                    yield Evidence(verdict(lead > 0), float(lead))
+                    yield Reason(verdict(lead > 0), float(lead))
 
     @cached_property
     def _labelled(self) -> set[str]:

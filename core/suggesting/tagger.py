@@ -6,7 +6,7 @@ import numpy as np
 
 from core.chinese import folded, simplified
 from core.i18n import _
-from core.models.base import Candidate, Evidence
+from core.models.base import Candidate, Reason
 from core.models.hashing import HashTable
 from core.models.ranker import generator, precedents
 from core.models.ranker.explanation import own_precedents
@@ -54,7 +54,7 @@ class TaggerSource(Source):
             return _("The CRF that learns from your labels speaks for it.")
         return _("The CRF that learns from your labels prefers another answer.")
 
-    def reasons(self, form: Form, candidate: Candidate) -> list[Evidence]:
+    def reasons(self, form: Form, candidate: Candidate) -> list[Reason]:
         """Count how the other labels treat the form's words."""
         if not (self._labels and len(form.text) > 1 and candidate.tags):
             return []

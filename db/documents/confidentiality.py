@@ -16,7 +16,7 @@ from db.store.schema import DROPPED, document_changes, documents, examples, step
 from db.store.sql import insert_many
 
 
-class Evidence(NamedTuple):
+class DocumentFindings(NamedTuple):
     """All that a merge takes from another project's documents."""
 
     examples: Sequence[Example] = ()
@@ -62,17 +62,19 @@ def withhold_documents(copy: Project, keep_listed: bool, carried: Sequence[Examp
         connection.execute(steps.update().where(names_them).values(state=DROPPED, detail=""))
 
 
-def evidence_in(connection: Connection) -> Evidence:
+def evidence_in(connection: Connection) -> DocumentFindings:
     """Raises ValueError if the other project's rows are not what they should be."""
     sentences = connection.execute(examples.select().where(examples.c.digest.not_in(REMOVED_DIGESTS))).all()
     judged = connection.execute(select(verdicts.c.pair, verdicts.c.accepted).where(verdicts.c.stands)).all()
     texts = [*(cell for row in sentences for cell in row), *(row.pair for row in judged)]
     if not all(isinstance(text, str) and "\0" not in text for text in texts):
         raise ValueError
-    return Evidence([Example(*row) for row in sentences], [(row.pair, row.accepted) for row in judged])
+    return DocumentFindings(
+        [Example(*row) for row in sentences], [(row.pair, row.accepted) for row in judged]
+    )
 
 
-def merge_evidence(step: Step, evidence: Evidence) -> None:
+def merge_evidence(step: Step, evidence: DocumentFindings) -> None:
     """Verdicts form a set that only grows. Accepted pairs are labels, and merge as labels do."""
     connection = step.connection
     standing = connection.execute(select(verdicts.c.pair, verdicts.c.accepted).where(verdicts.c.stands))

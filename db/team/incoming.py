@@ -15,7 +15,7 @@ from core.formats import pku
 from core.people import checked_annotator
 from core.standing import LATER, Judgement, Subject
 from core.terms import Split, checked_text
-from db.documents.confidentiality import Evidence, evidence_in
+from db.documents.confidentiality import DocumentFindings, evidence_in
 from db.history.derived_state import judgement_of
 from db.lifecycle.checking import require_sound
 from db.lifecycle.format_version import stored_version
@@ -36,7 +36,7 @@ class Incoming:
     title: str
     terms: Sequence[Any]
     judgements: list[tuple[str, Judgement, dict[str, Any]]]
-    evidence: Evidence
+    evidence: DocumentFindings
 
 
 def read_incoming(location: str | Path) -> Incoming:

@@ -13,7 +13,7 @@ from gui.annotate.column_order_dialog import ColumnOrderDialog
 from gui.annotate.keys import MISTAKES_KEY
 from gui.common.dialogs import tell
 from gui.common.layouts import row
-from gui.common.widgets import Choice, Command, button, label
+from gui.common.widgets import Command, DropDown, button, label
 from gui.common.workers import Worker
 from gui.project.child_work import in_project_child
 from gui.project.context import ProjectContext
@@ -39,7 +39,7 @@ class QueueBar(QWidget):
     def __init__(self, context: ProjectContext, changed: Command) -> None:
         super().__init__()
         self.context, self.session, self._changed = context, context.session, changed
-        self.choice = Choice(_("Queue"), {}, command=self._choose)
+        self.choice = DropDown(_("Queue"), {}, command=self._choose)
         self.choice.setMaximumWidth(260)
         self._left = label(role="muted")
         self._offered: object = None

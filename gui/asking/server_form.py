@@ -10,7 +10,7 @@ from core.i18n import _, run_on
 from core.preferences import Preferences
 from core.progress import Progress, Reporter
 from gui.common.layouts import column, form, row
-from gui.common.widgets import Choice, ErrorLine, TextBox, button, label, number_box, show_text
+from gui.common.widgets import DropDown, ErrorLine, TextBox, button, label, number_box, show_text
 from gui.common.workers import wait_for
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ class ServerForm(QWidget):
     def __init__(self, preferences: Preferences, error: ErrorLine) -> None:
         super().__init__()
         address = preferences.ask_address or next(iter(presets()))
-        self.preset = Choice(_("Server"), {"": _("Another server")} | presets(), address, self._use_preset)
+        self.preset = DropDown(_("Server"), {"": _("Another server")} | presets(), address, self._use_preset)
         self.address = TextBox(_("Address"), address, "http://127.0.0.1:11434/v1")
         self.address.textChanged.connect(self._follow_address)
         self.key = TextBox(_("Key"), hint=_("Empty: the saved key, or none"))

@@ -13,7 +13,7 @@ from core.known.answers import KnownAnswer
 from gui.common.theme import colours
 
 if TYPE_CHECKING:
-    from core.models.base import Candidate, Evidence
+    from core.models.base import Candidate, Reason
 
 
 def show_candidates(candidates: Sequence["Candidate"]) -> str:
@@ -33,7 +33,7 @@ class Reasons(QLabel):
         self.setTextFormat(Qt.TextFormat.RichText)
         self.setMinimumWidth(1)
 
-    def present(self, evidence: Sequence["Evidence"]) -> None:
+    def present(self, evidence: Sequence["Reason"]) -> None:
         rows = ""
         for title, sign, speaks_for in ((_("For"), "+", True), (_("Against"), "−", False)):
             if texts := [each.text for each in evidence if (each.weight >= 0) == speaks_for]:

@@ -125,7 +125,7 @@ class TextTable(QTableWidget):
         return item
 
 
-class Choice(QComboBox):
+class DropDown(QComboBox):
     """A drop-down over values. `command` runs when the user picks one."""
 
     def __init__(

@@ -15,7 +15,7 @@ from db.learning.rebuilding import needs_rebuilding, rebuild
 from db.learning.stored_models import ModelInfo, activate_model
 from db.store.settings import Settings, change_settings
 from gui.common.layouts import Flow, column
-from gui.common.widgets import ROW_HEIGHT, Choice, TextTable, button, label
+from gui.common.widgets import ROW_HEIGHT, DropDown, TextTable, button, label
 from gui.common.workers import wait_for
 from gui.dashboard.figures import blend_note
 from gui.project.child_work import in_project_child
@@ -69,7 +69,7 @@ class ModelList(QFrame):
         self._note = label(self.chart.note, "muted", wrap=True)
         self.table = TextTable(self.chart.title)
         self.table.itemSelectionChanged.connect(self._enable_buttons)
-        self.kind = Choice(_("Kind of model"), {kind: kind_title(kind) for kind in KINDS})
+        self.kind = DropDown(_("Kind of model"), {kind: kind_title(kind) for kind in KINDS})
         self.train = button(_("Train"), lambda: context.trainer.retrain(self.kind.value), "primary")
         self.activate = button(_("Make active"), self._activate)
         self.compare = button(_("Show beside the suggestions"), self._compare)

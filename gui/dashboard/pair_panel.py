@@ -13,7 +13,7 @@ from core.i18n import _
 from db.learning.comparisons import Key
 from gui.charts.panel import ChartPanel
 from gui.common.dialogs import choose_target
-from gui.common.widgets import Choice, button
+from gui.common.widgets import DropDown, button
 
 _LEAST_CHARACTERS = 22
 
@@ -25,7 +25,7 @@ class PairPanel(ChartPanel):
 
     def __init__(self) -> None:
         first, second = (
-            Choice(name, {}, command=partial(self._pick, side))
+            DropDown(name, {}, command=partial(self._pick, side))
             for side, name in enumerate((_("First model"), _("Second model")))
         )
         export = button(_("Export their errors…"), self._choose_and_export)

@@ -12,7 +12,7 @@ from core.i18n import _
 from core.terms import MAX_TERM_LENGTH
 from db.documents.library import load_corpus
 from gui.common.layouts import column, holder, row
-from gui.common.widgets import Choice, EmptyState, TextBox, button, label
+from gui.common.widgets import DropDown, EmptyState, TextBox, button, label
 from gui.common.workers import Worker
 from gui.documents.marked_text import MarkedText
 from gui.documents.row_table import NameCells, RowTable
@@ -52,7 +52,7 @@ class ConcordanceTab(QWidget):
             Order.LEFT: _("Sorted by the left"),
             Order.RIGHT: _("Sorted by the right"),
         }
-        self.order = Choice(_("Order"), orders, command=self.refresh)
+        self.order = DropDown(_("Order"), orders, command=self.refresh)
         self.export = button(_("Export…"), self._export)
         self.count, self.source = label(role="muted"), label(role="muted", wrap=True)
         self.table = RowTable(_("Concordance"))

@@ -12,7 +12,7 @@ from db.documents.library import AddReport
 from db.documents.review import Proposal
 from gui.common.dialogs import Dialog
 from gui.common.layouts import form
-from gui.common.widgets import Choice, TextBox, TextTable, label
+from gui.common.widgets import DropDown, TextBox, TextTable, label
 
 _ROWS_SHOWN = 2000
 
@@ -21,8 +21,8 @@ class ColumnsDialog(Dialog):
     def __init__(self, parent: QWidget, first_row: list[str], likely: Columns) -> None:
         super().__init__(parent, _("Which column holds the text?"))
         titles = {at: f"{at + 1}. {cell[:30]}" for at, cell in enumerate(first_row)}
-        self.text = Choice(_("Text"), titles, likely.text)
-        self.counts = Choice(_("Count"), {None: _("Each row counts once"), **titles}, likely.counts)
+        self.text = DropDown(_("Text"), titles, likely.text)
+        self.counts = DropDown(_("Count"), {None: _("Each row counts once"), **titles}, likely.counts)
         self.build(form((_("Text"), self.text), (_("Count"), self.counts)), ok=_("Add"))
 
     @property

@@ -18,7 +18,7 @@ from core.progress import Reporter
 from db.documents.glossary import expand
 from gui.common.dialogs import choose_files
 from gui.common.layouts import column, panel, row
-from gui.common.widgets import Choice, button, label, show_text
+from gui.common.widgets import DropDown, button, label, show_text
 from gui.common.workers import Worker, wait_for
 from gui.documents.marked_text import MOST_MARKED, MarkedText
 from gui.documents.row_table import RowTable
@@ -50,7 +50,7 @@ class ExpandTab(QWidget):
         self.editor.textChanged.connect(self._forget_marks)
         self.table = RowTable(_("Abbreviations in the text"))
         self.table.moved.connect(self._show_current)
-        self.meaning = Choice(_("Full form"), {}, command=self._choose_meaning)
+        self.meaning = DropDown(_("Full form"), {}, command=self._choose_meaning)
         self.meaning.setSizeAdjustPolicy(self.meaning.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.insert = QCheckBox(_("Spell it out here (Space)"))
         self.insert.clicked.connect(self._decide)

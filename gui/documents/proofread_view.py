@@ -20,7 +20,7 @@ from gui.common.dialogs import choose_files
 from gui.common.keyboard import KeyCatcher
 from gui.common.keycaps import KeyButton
 from gui.common.layouts import Flow, column, holder, panel, row
-from gui.common.widgets import Choice, Command, EmptyState, button, label, show_text
+from gui.common.widgets import Command, DropDown, EmptyState, button, label, show_text
 from gui.common.workers import wait_for
 from gui.documents.marked_text import MOST_MARKED, MarkedText
 from gui.documents.row_table import RowTable
@@ -57,7 +57,7 @@ class ProofreadView(QWidget):
         self.table.moved.connect(self._show_current)
         for widget in (self.text, self.table):
             widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.listing = Choice(_("What to list"), {False: "", True: ""}, command=self._switch)
+        self.listing = DropDown(_("What to list"), {False: "", True: ""}, command=self._switch)
         self.name, self.notice = label(role="muted", wrap=True), label(role="muted", wrap=True)
         self.gaps = label(role="warning", wrap=True)
         self.heading, self.message = label(role="heading", wrap=True), label(wrap=True)

@@ -13,7 +13,7 @@ from core.i18n import _
 from core.terms import MAX_TERM_LENGTH
 from db.documents.review import Proposal, narrowed
 from gui.common.layouts import row
-from gui.common.widgets import ENTER_KEYS, Choice, TextBox
+from gui.common.widgets import ENTER_KEYS, DropDown, TextBox
 
 
 class _NameBox(TextBox):
@@ -35,7 +35,7 @@ class ReviewFilters(QWidget):
         self.search.setClearButtonEnabled(True)
         self.search.textChanged.connect(lambda _text: self.changed.emit())
         self._titles = {"": _("All documents")}
-        self.document = Choice(_("Document"), self._titles, command=self._choose)
+        self.document = DropDown(_("Document"), self._titles, command=self._choose)
         self.document.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.document.view().setTextElideMode(Qt.TextElideMode.ElideMiddle)
         # Among hundreds of documents, typing a part of the name is the quick way to one.

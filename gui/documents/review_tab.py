@@ -27,7 +27,7 @@ from gui.common.dialogs import ask
 from gui.common.keyboard import KeyCatcher
 from gui.common.keycaps import KeyButton
 from gui.common.layouts import Flow, column, holder, panel, row
-from gui.common.widgets import Choice, Command, EmptyState, label
+from gui.common.widgets import Command, DropDown, EmptyState, label
 from gui.common.workers import Worker, wait_for
 from gui.documents.dialogs import CorrectionDialog
 from gui.documents.marked_text import MarkedText
@@ -101,7 +101,7 @@ class ReviewTab(QWidget):
             Listing.LOCAL_NAMES: _("Local names, such as 公司 and 甲方"),
             Listing.NEW_TERMS: _("Frequent terms that the project lacks"),
         }
-        self.listing = Choice(_("What to review"), titles, command=self._switch)
+        self.listing = DropDown(_("What to review"), titles, command=self._switch)
         self.filters = ReviewFilters()
         self.filters.changed.connect(self._filter)
         self.filters.left.connect(self.setFocus)

@@ -10,7 +10,7 @@ from db.store.project import Project
 from gui.common.dialogs import Dialog
 from gui.common.layouts import row
 from gui.common.suggesting_box import SuggestingBox
-from gui.common.widgets import Choice, label
+from gui.common.widgets import DropDown, label
 from gui.common.workers import wait_for
 
 _SUGGESTIONS = {
@@ -26,9 +26,9 @@ class ConditionDialog(Dialog):
         names = column_names(project)
         fields: dict[Field | str, str] = {name: name for name in names}
         fields |= {each: each.title for each in Field if names or each != Field.ANY_COLUMN}
-        self.field = Choice(_("Column"), fields, command=self._follow_field)
+        self.field = DropDown(_("Column"), fields, command=self._follow_field)
         self.field.setMaximumWidth(220)
-        self.operator = Choice(_("Comparison"), {})
+        self.operator = DropDown(_("Comparison"), {})
         self.value = SuggestingBox(_("Cell value"))
         self._hint = label(role="muted", wrap=True)
         self._follow_field()

@@ -17,7 +17,7 @@ from db.queries.browse import Filter
 from db.queries.conditions import HAS_NOTE, SEVERAL_ANSWERS, Condition, Field, Operator
 from db.store.project import Project
 from gui.common.layouts import Flow, clear, column, holder, row
-from gui.common.widgets import Choice, TextBox, button, label, tooltip
+from gui.common.widgets import DropDown, TextBox, button, label, tooltip
 from gui.filtering.condition_dialog import ConditionDialog
 
 _LENGTHS = {(1, 3): "≤3", **{(n, n): str(n) for n in range(4, 10)}, (10, MAX_TERM_LENGTH): "≥10"}
@@ -113,8 +113,8 @@ class FilterBar(QWidget):
             )
         )
 
-    def _choice(self, anything: str, titles: dict) -> Choice:
-        return Choice(anything, {None: anything, **titles}, command=self.changed.emit)
+    def _choice(self, anything: str, titles: dict) -> DropDown:
+        return DropDown(anything, {None: anything, **titles}, command=self.changed.emit)
 
     def _pattern_box(self, name: str) -> TextBox:
         box = TextBox(name, hint=name)

@@ -12,7 +12,7 @@ from db.queries.groups import Group
 from db.store.project import Project
 from gui.common.dialogs import Dialog
 from gui.common.layouts import row
-from gui.common.widgets import Choice, label
+from gui.common.widgets import DropDown, label
 from gui.common.workers import Worker, wait_for
 from gui.filtering.filter_bar import FilterBar
 from gui.project.context import ProjectContext
@@ -58,8 +58,8 @@ class GroupChoice(QWidget):
         super().__init__()
         self.context = context
         self._chosen: list[Group | str | None] = [None, None]
-        self.first = Choice(_("Terms to count"), {}, command=partial(self._choose, 0))
-        self.second = Choice(_("Compare with"), {}, command=partial(self._choose, 1))
+        self.first = DropDown(_("Terms to count"), {}, command=partial(self._choose, 0))
+        self.second = DropDown(_("Compare with"), {}, command=partial(self._choose, 1))
         for each in (self.first, self.second):
             each.setMaximumWidth(240)
         self.setLayout(row(self.first, self.second))

@@ -32,8 +32,8 @@ from gui.common.layouts import Flow, column, holder, row
 from gui.common.replacing import write_or_ask
 from gui.common.widgets import (
     ENTER_KEYS,
-    Choice,
     Command,
+    DropDown,
     EmptyState,
     ErrorLine,
     TextBox,
@@ -81,7 +81,7 @@ class LookupDialog(QDialog):
         self.error, self.empty = ErrorLine(), EmptyState()
         self._among, self.counts, self.notice = label(role="muted"), label(), label(role="muted", wrap=True)
         self.notice.hide()
-        self.column = Choice(_("Short forms"), {}, command=self._attempt(self._change_column))
+        self.column = DropDown(_("Short forms"), {}, command=self._attempt(self._change_column))
         self.only_doubtful = QCheckBox(_("Only those that need a look"))
         self.only_doubtful.toggled.connect(self._show_rows)
         self.save = button(_("Save the sheet…"), self._attempt(self._choose_and_save), "primary")

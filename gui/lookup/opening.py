@@ -11,7 +11,7 @@ from core.formats.term_lists.reading import TermList, read_term_list
 from core.i18n import _
 from core.progress import Reporter
 from gui.common.dialogs import TABLE_PATTERNS, Dialog, choose_files
-from gui.common.widgets import Choice, label
+from gui.common.widgets import DropDown, label
 from gui.common.workers import wait_for
 
 Reading = Callable[[TermList], TermList]
@@ -27,7 +27,7 @@ def choose_sheet(parent: QWidget, title: str, reading: Reading) -> TermList:
         table = table.asking(_("Which sheet?"), {name: Choices(sheet=name) for name in names})
     while table.questions:
         text, options = table.questions[0]
-        dialog, choice = Dialog(parent, title), Choice(text, {each: each for each in options})
+        dialog, choice = Dialog(parent, title), DropDown(text, {each: each for each in options})
         dialog.build(label(text, wrap=True), choice, ok=_("OK"), width=620)
         if not dialog.run():
             raise Cancelled

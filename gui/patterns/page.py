@@ -17,7 +17,7 @@ from db.queries.groups import Group, scopes_of
 from db.queries.patterns import label_entries, prediction_entries
 from gui.charts.panel import ChartGrid, ChartPanel
 from gui.common.layouts import PAGE_MARGIN, column, row, scrolled
-from gui.common.widgets import Choice, EmptyState, TextBox, label, number_box
+from gui.common.widgets import DropDown, EmptyState, TextBox, label, number_box
 from gui.filtering.group_choice import GroupChoice
 from gui.project.context import ProjectContext
 from gui.project.page import Page
@@ -34,7 +34,7 @@ class PatternsPage(Page):
         self._scopes = [WHOLE_PROJECT]
         self.group_choice = GroupChoice(context)
         self.group_choice.changed.connect(self.refresh)
-        self.source = Choice(
+        self.source = DropDown(
             _("Count over"), {False: _("Labels"), True: _("Model predictions")}, command=self.refresh
         )
         self.length = number_box(_("Characters in the full form"), 2, MAX_TERM_LENGTH, 4)

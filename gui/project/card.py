@@ -19,7 +19,7 @@ from db.labelling.decisions import Decision, Shown
 from gui.project.card_evidence import DocumentEvidence, Excerpt, carried_excerpts, document_evidence
 
 if TYPE_CHECKING:
-    from core.models.base import Candidate, Evidence
+    from core.models.base import Candidate, Reason
     from core.suggesting.suggester import SecondOpinion, Suggester
 
 # The keys that take the listed answers. Not the home row: S would be taken for the tag.
@@ -237,7 +237,7 @@ class Card:
         self._added_tags = self.taggings(self.added)
         self._retag(SKIP * len(self.tags))
 
-    def explain(self) -> "tuple[Candidate, list[Evidence]] | None":
+    def explain(self) -> "tuple[Candidate, list[Reason]] | None":
         if not (self.suggester and self.candidates):
             return None
         candidate = self.candidates[self.chosen or 0]

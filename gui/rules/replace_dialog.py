@@ -17,7 +17,7 @@ from db.queries.breaches import breaches_of
 from db.queries.browse import find_terms
 from gui.common.dialogs import Dialog
 from gui.common.layouts import form, row
-from gui.common.widgets import Choice, EmptyState, TextBox, TextTable, label
+from gui.common.widgets import DropDown, EmptyState, TextBox, TextTable, label
 from gui.common.workers import Worker, wait_for
 from gui.project.context import ProjectContext
 
@@ -46,7 +46,7 @@ class ReplaceDialog(Dialog):
             Where.END: _("At its end"),
             Where.WHOLE: _("The whole answer"),
         }
-        self.where = Choice(_("Where"), places, command=self._outdate)
+        self.where = DropDown(_("Where"), places, command=self._outdate)
         self.only_shown = QCheckBox(_("Only the terms shown in Browse"))
         for changed in (self.old.textChanged, self.new.textChanged, self.only_shown.toggled):
             changed.connect(self._outdate)

@@ -9,7 +9,7 @@ from core.i18n import _
 from core.segmentation.recipe import Corpus, Recipe
 from gui.common.dialogs import choose_files
 from gui.common.layouts import column, form, panel, row
-from gui.common.widgets import Choice, button, label
+from gui.common.widgets import DropDown, button, label
 
 TEXT_PATTERNS = "*.txt *.tsv *.csv *.tab *.xlsx *.xls"
 
@@ -59,8 +59,8 @@ class RecipeForm(QWidget):
             _("Near-synonyms"), _("Optional: one group on each line, or a wordnet file")
         )
         data = {"a": _("A: what the English supports"), "b": _("B: every segmentation")}
-        self.data = Choice(_("Training data"), data)
-        self.kind = Choice(_("Kind of segmenter"), kind_titles())
+        self.data = DropDown(_("Training data"), data)
+        self.kind = DropDown(_("Kind of segmenter"), kind_titles())
         self.tie_break = QCheckBox(_("Break ties by word counts"))
         self.discover = QCheckBox(_("Discover frequent unknown words"))
         self.split_compounds = QCheckBox(_("Split compounds, as in 北京 / 大学"))

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QStackedWidget
 from core.i18n import _
 from core.segmentation.report import CompetingSpan, Decider, GenerationReport
 from gui.common.layouts import column, holder, panel, row
-from gui.common.widgets import Choice, Command, EmptyState, TextTable, button, label
+from gui.common.widgets import Command, DropDown, EmptyState, TextTable, button, label
 
 _SKIPPED, _DISCOVERED = "skipped", "discovered"
 
@@ -22,7 +22,7 @@ class Spans(QStackedWidget):
         self.summary = label(role="muted", wrap=True)
         views: dict[str | None, str] = {None: _("All competing spans")}
         views |= {each: each.label for each in Decider}
-        self.view = Choice(
+        self.view = DropDown(
             _("Show"),
             views | {_SKIPPED: _("Skipped rows"), _DISCOVERED: _("Discovered words")},
             command=self._fill,

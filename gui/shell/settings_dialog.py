@@ -14,7 +14,7 @@ from db.learning.stored_models import change_starter
 from db.store.settings import change_settings, read_settings
 from gui.common.dialogs import Dialog
 from gui.common.layouts import Field, add_fields, column, form, row, scrolled
-from gui.common.widgets import Choice, TextBox, label, number_box
+from gui.common.widgets import DropDown, TextBox, label, number_box
 from gui.common.workers import wait_for
 from gui.project.context import ProjectContext
 
@@ -26,10 +26,12 @@ class SettingsDialog(Dialog):
         self._name = name_of(context.project.annotator) if context else preferences.annotator
         self.annotator = TextBox(_("Your name"), self._name)
         self.changed_annotator = False
-        self.identity: Choice | None = None
+        self.identity: DropDown | None = None
         system = {"": _("As the system")}
-        self.language = Choice(_("Language"), system | LANGUAGES, preferences.language)
-        self.theme = Choice(_("Theme"), system | {"light": _("Light"), "dark": _("Dark")}, preferences.theme)
+        self.language = DropDown(_("Language"), system | LANGUAGES, preferences.language)
+        self.theme = DropDown(
+            _("Theme"), system | {"light": _("Light"), "dark": _("Dark")}, preferences.theme
+        )
         fields = form(
             (_("Your name"), self.annotator), (_("Language"), self.language), (_("Theme"), self.theme)
         )
@@ -56,7 +58,7 @@ class SettingsDialog(Dialog):
             key: _("The same person as {name}").format(name=name) for key, name in self._namesakes.items()
         }
         titles = {here: _("A different person from my namesakes")} | titles
-        self.identity = Choice(_("I am"), titles, context.project.annotator)
+        self.identity = DropDown(_("I am"), titles, context.project.annotator)
         return [(_("I am"), self.identity)]
 
     def _project_fields(self, context: ProjectContext) -> tuple[Field, ...]:
@@ -66,8 +68,8 @@ class SettingsDialog(Dialog):
             "names": _("Names starter: organisations and places"),
             "none": _("No starter: learn from my labels alone"),
         }
-        self.starter = Choice(_("Start from"), starters, settings.starter)
-        self.kind = Choice(_("Kind of model"), {kind: kind_title(kind) for kind in KINDS}, settings.kind)
+        self.starter = DropDown(_("Start from"), starters, settings.starter)
+        self.kind = DropDown(_("Kind of model"), {kind: kind_title(kind) for kind in KINDS}, settings.kind)
         self.retrain_after = number_box(
             _("Retrain after"), 0, 1_000_000, settings.retrain_after, " " + _("new labels")
         )

@@ -10,7 +10,7 @@ from db.team.assignments import State, Workload, take_back
 from gui.charts.panel import ChartPanel
 from gui.common.dialogs import ask
 from gui.common.layouts import column, holder, row, scrolled
-from gui.common.widgets import Choice, button
+from gui.common.widgets import DropDown, button
 from gui.common.workers import wait_for
 from gui.project.context import ProjectContext
 
@@ -68,7 +68,7 @@ class TeamProgress(QWidget):
         self.people, self.checks = ChartPanel(), ChartPanel()
         for chart in (self.people, self.checks):
             chart.opened.connect(context.browse_requested)
-        self.person = Choice(_("Annotator"), {})
+        self.person = DropDown(_("Annotator"), {})
         self.take_back = button(_("Take back their unfinished terms…"), self._take_back)
         self._tools = holder(row(self.person, self.take_back, None))
         self.setLayout(column(scrolled(column(self.people, self._tools, self.checks, None, spacing=12))))

@@ -22,7 +22,7 @@ from db.transfer.synonyms import abbreviations_of, last_choices, remember_choice
 from gui.common.dialogs import Dialog, choose_target, tell
 from gui.common.layouts import form
 from gui.common.replacing import write_or_ask
-from gui.common.widgets import Choice, no_mnemonic
+from gui.common.widgets import DropDown, no_mnemonic
 from gui.common.workers import wait_for
 from gui.rules.dialog import agrees_to_export
 from gui.transfer.synonyms_dialog import SynonymsDialog
@@ -50,9 +50,9 @@ class ExportDialog(Dialog):
             scopes[sheet.id] = _("My own sheet with the answers: {name}").format(name=name)
         own = None if prefer_filter else workbook_of_every_term(context.project)
         likeliest = shown if prefer_filter else own.id if own else EVERYTHING
-        self.scope = Choice(_("What"), scopes, likeliest, self._offer_formats)
+        self.scope = DropDown(_("What"), scopes, likeliest, self._offer_formats)
         self.scope.setSizeAdjustPolicy(self.scope.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.format = Choice(_("Format"), {}, command=self._offer_formats)
+        self.format = DropDown(_("Format"), {}, command=self._offer_formats)
         self.predictions = QCheckBox()
         self.predictions.setChecked(bool(prefer_filter and shown and shown.model_answers))
         self.with_status = QCheckBox(_("Add status, notes and corrected spellings to my own sheet"))

@@ -21,7 +21,7 @@ from core.standing import Status, status_title
 from gui.common.dialogs import Dialog
 from gui.common.layouts import Flow, clear, column, holder, panel
 from gui.common.theme import colours
-from gui.common.widgets import Choice, TextTable, label, no_mnemonic, number_box, set_role, show_text
+from gui.common.widgets import DropDown, TextTable, label, no_mnemonic, number_box, set_role, show_text
 from gui.common.workers import Worker, wait_for
 
 _FIRST_ROWS, _MOST_ROWS = 100, 1000
@@ -64,17 +64,17 @@ class PreviewDialog(Dialog):
         self.table = table
         self._counter = Worker(self)
         self.finished.connect(self._counter.stop)
-        self.sheet = Choice(
+        self.sheet = DropDown(
             _("Sheet"), {name: name for name in table.sheet_names}, command=self._change_source
         )
         encodings = {table.encoding or "": table.encoding or ""} | ENCODINGS
-        self.encoding = Choice(_("Encoding"), encodings, command=self._change_source)
-        self.separator = Choice(_("Separator"), {}, command=self._change_separator)
+        self.encoding = DropDown(_("Encoding"), encodings, command=self._change_source)
+        self.separator = DropDown(_("Separator"), {}, command=self._change_separator)
         self.header_row = number_box(_("Header row"), 0, 999, 0)
         self.header_row.setSpecialValueText(_("none"))
         self.header_row.valueChanged.connect(self._move_header)
-        self.term_column = Choice(_("Full forms"), {}, command=self._change_columns)
-        self.answer_column = Choice(_("Abbreviations"), {}, command=self._change_columns)
+        self.term_column = DropDown(_("Full forms"), {}, command=self._change_columns)
+        self.answer_column = DropDown(_("Abbreviations"), {}, command=self._change_columns)
         controls = [
             *[self.sheet] * bool(table.sheet_names),
             *[self.encoding] * bool(table.encoding),

@@ -22,7 +22,7 @@ class Labelled(NamedTuple):
     weight: float = 1
 
 
-class Choice(NamedTuple):
+class TrainingCase(NamedTuple):
     options: list[Features]
     right: list[bool]
     weight: float
@@ -33,7 +33,7 @@ def comparable(form: str) -> str:
     return "".join(cue_key(form).split()).strip('《》“”"')
 
 
-def choices_in(document: Labelled) -> Iterator[Choice]:
+def choices_in(document: Labelled) -> Iterator[TrainingCase]:
     key = cue_key(document.text)
     for cue in find_cues(key):
         short = comparable(key[slice(*cue.short)])
@@ -43,16 +43,16 @@ def choices_in(document: Labelled) -> Iterator[Choice]:
         yield from _choice(Context(key, cue), full_forms, document.weight)
 
 
-def _choice(context: Context, full_forms: set[str], weight: float) -> Iterator[Choice]:
+def _choice(context: Context, full_forms: set[str], weight: float) -> Iterator[TrainingCase]:
     right = [
         *(comparable(context.key[each.start : each.end]) in full_forms for each in context.candidates),
         "" in full_forms,
     ]
     if any(right):
-        yield Choice(option_features(context), right, weight)
+        yield TrainingCase(option_features(context), right, weight)
 
 
-def fit(choices: Sequence[Choice]) -> dict[str, float]:
+def fit(choices: Sequence[TrainingCase]) -> dict[str, float]:
     """A softmax over each cue's options, with an L2 penalty."""
     from sklearn.feature_extraction import DictVectorizer
 

@@ -9,7 +9,7 @@ from core.chinese import has_chinese
 from core.formats.answers import is_doubtful, is_null_word
 from core.formats.headers import Role, heading, is_plain_header
 from core.formats.ranking import Clue, score, share
-from core.formats.term_lists.cues import Evidence, evidence, is_bare_name, is_number, is_prose, is_termlike
+from core.formats.term_lists.cues import Likeness, is_bare_name, is_number, is_prose, is_termlike, likeness
 from core.formats.term_lists.sample import Frame, SampleRow
 from core.formats.term_lists.separators import LOOSE
 from core.formats.vocabulary import has_word, is_word
@@ -127,7 +127,7 @@ def answer_clues(frame: Frame, term: int, column: int) -> Iterator[Clue]:
     """For taking a column as the answers, and not leaving the terms without any."""
     (role, subject), of_terms = frame.headings[column], frame.headings[term]
     pairs = [pair for row in frame.body if all(pair := (row.cells[column], row.cells[term]))]
-    shown = {pair: evidence(*pair) for pair in list(dict.fromkeys(pairs))[:_CELLS_TRIED]}
+    shown = {pair: likeness(*pair) for pair in list(dict.fromkeys(pairs))[:_CELLS_TRIED]}
     uses = Counter(cell for cell, _term in shown)
     fit = share(_fit(cell, text, uses[cell]) for cell, text in shown)
     shortening, filled = share(map(bool, shown.values())), len(pairs) / max(len(frame.body), 1)
@@ -149,7 +149,7 @@ def answer_clues(frame: Frame, term: int, column: int) -> Iterator[Clue]:
     is_bare_pair = not frame.header and sum(any(map(has_chinese, each)) for each in frame.columns) <= 2
     yield -4, True
     yield 3.5, fit
-    yield 4, fit * min(4 * share(found is Evidence.SCATTERED for found in shown.values()), 1)
+    yield 4, fit * min(4 * share(found is Likeness.SCATTERED for found in shown.values()), 1)
     yield 3, fit * min(pieces / _MANY, 1)
     yield 3, is_bare_pair and fit > 0.6 and (len(pairs) > 1 or fit == 1)
     yield -9, role is Role.OTHER or has_word(frame.names[column], "undecided")
@@ -158,8 +158,8 @@ def answer_clues(frame: Frame, term: int, column: int) -> Iterator[Clue]:
 
 def _fit(cell: str, term: str, uses: int) -> float:
     """How well a cell would do as the term's answer, given the number of terms that it stands beside."""
-    shown = evidence(cell, term)
-    if is_null_word(cell) or (shown is Evidence.SCATTERED and uses < 4):
+    shown = likeness(cell, term)
+    if is_null_word(cell) or (shown is Likeness.SCATTERED and uses < 4):
         return 1
     if uses > 1 or is_word(cell, "flag") or len(cell) >= len(term) + 2:
         return 0
@@ -173,7 +173,7 @@ def _holds_answer(row: SampleRow) -> bool:
         return False  # 证券简称 is not short for 扩位证券简称.
     return len(row.filled) > 1 and (
         any(is_null_word(cell) or is_doubtful(cell) for cell in row.filled[1:] + cells)
-        or any(evidence(*pair) for pair in permutations(cells, 2))
+        or any(likeness(*pair) for pair in permutations(cells, 2))
     )
 
 

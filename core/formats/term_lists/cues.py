@@ -16,7 +16,7 @@ _NOT_CHINESE = re.compile(f"[^{HAN}]")
 _PLACE = re.compile("[省市县区州]$")
 
 
-class Evidence(IntEnum):
+class Likeness(IntEnum):
     """How plainly one cell abbreviates another."""
 
     NONE = 0
@@ -27,20 +27,20 @@ class Evidence(IntEnum):
 
 
 @lru_cache(maxsize=16384)
-def evidence(cell: str, term: str) -> Evidence:
+def likeness(cell: str, term: str) -> Likeness:
     if not cell or max(len(cell), len(term)) > MAX_TERM_LENGTH or not is_termlike(term):
-        return Evidence.NONE
+        return Likeness.NONE
     key = folded(term)
     if (cell.isalpha() and len(cell) >= len(term)) or set(key).isdisjoint(folded(cell)) or is_bare_name(cell):
-        return Evidence.NONE
-    found = Evidence.NONE
+        return Likeness.NONE
+    found = Likeness.NONE
     for answer in filter(None, read_answers(cell, term).answers):
         # Share names add Latin marks to the brand: 万科Ａ, *ST海润.
         core = folded(_NOT_CHINESE.sub("", answer))
         is_place = _PLACE.search(core) and not _PLACE.search(key) and key.startswith(core)
         if len(answer) < len(term) and shortens(core, term) and not is_place:
             is_piece = core in _NOT_CHINESE.sub("", key)
-            found = max(found, Evidence.PIECE if is_piece else Evidence.SCATTERED)
+            found = max(found, Likeness.PIECE if is_piece else Likeness.SCATTERED)
     return found
 
 

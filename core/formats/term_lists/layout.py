@@ -8,7 +8,7 @@ from itertools import pairwise
 from core.formats.answers import is_null_word
 from core.formats.grids.grid import Cell
 from core.formats.headers import is_term_name
-from core.formats.term_lists.cues import Evidence, evidence
+from core.formats.term_lists.cues import Likeness, likeness
 
 
 @dataclass(frozen=True)
@@ -62,9 +62,9 @@ def find_spare_columns(
     """Unnamed columns into which the answers run on, as in a list of aliases."""
     spare = []
     for at in range(answers[-1] + 1, len(names)) if answers else ():
-        shown = [evidence(cells[at], cells[term]) for cells in rows]
+        shown = [likeness(cells[at], cells[term]) for cells in rows]
         # A column that every row fills is more likely a city or a category.
-        is_other = all(cells[at] for cells in rows) and 2 * shown.count(Evidence.SCATTERED) < len(rows)
+        is_other = all(cells[at] for cells in rows) and 2 * shown.count(Likeness.SCATTERED) < len(rows)
         if names[at] or at == term or is_other or any(cells[at] and not cells[at - 1] for cells in rows):
             break
         spare += [at] * any(shown)

@@ -3,7 +3,7 @@
 from core.formats.headers import Role, is_plain_header
 from core.formats.ranking import likeliest
 from core.formats.term_lists.choices import Choices, Question
-from core.formats.term_lists.cues import evidence, is_termlike
+from core.formats.term_lists.cues import is_termlike, likeness
 from core.formats.term_lists.readings import Reading
 from core.formats.term_lists.separators import separator_titles
 from core.i18n import _
@@ -31,7 +31,7 @@ def best_reading(readings: list[Reading], choices: Choices) -> tuple[Reading, Qu
 def _lacks_full_forms(best: Reading) -> bool:
     """Whether even the best reading needs a look: its terms are answers, categories, codes or every cell."""
     frame, role = best.frame, best.frame.headings[best.term].role
-    shown = (evidence(row.cells[at], row.cells[best.term]) for row in frame.body for at in best.answers)
+    shown = (likeness(row.cells[at], row.cells[best.term]) for row in frame.body for at in best.answers)
     if not frame.body or any(shown):
         return False
     if role in (Role.FULL_FORM, Role.NAME):

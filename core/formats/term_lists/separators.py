@@ -9,7 +9,7 @@ from core.formats.answers import is_null_word
 from core.formats.decoding import Text
 from core.formats.grids.delimited import SEPARATOR_HINT, delimited_grid
 from core.formats.grids.grid import Grid, GridRow, cell_text
-from core.formats.term_lists.cues import Evidence, evidence
+from core.formats.term_lists.cues import Likeness, likeness
 from core.formats.term_lists.sample import SAMPLE_ROWS
 from core.i18n import _
 from core.terms import trim
@@ -70,8 +70,8 @@ def _typed_pair(line: str, separator: str) -> tuple[str, str] | None:
         return None
     term, mark, answer = found.groups()
     if is_cued:
-        is_pair = len(mark) > 1 or bool(evidence(answer, term) or evidence(term, answer))
+        is_pair = len(mark) > 1 or bool(likeness(answer, term) or likeness(term, answer))
     else:
-        needed = Evidence.PIECE if mark in FIRM or separator in LOOSE else Evidence.SCATTERED
-        is_pair = evidence(answer, term) >= needed
+        needed = Likeness.PIECE if mark in FIRM or separator in LOOSE else Likeness.SCATTERED
+        is_pair = likeness(answer, term) >= needed
     return (term, answer) if is_pair or is_null_word(answer) else None

@@ -23,12 +23,12 @@ from core.formats.status_cells import marks_as_in_bulk, marks_as_unchecked, stat
 from core.formats.term_lists.choices import Question, Unsettled
 from core.formats.term_lists.cues import (
     LIST_MARKER,
-    Evidence,
-    evidence,
+    Likeness,
     is_bare_name,
     is_prose,
     is_total,
     kind_of_aside,
+    likeness,
 )
 from core.formats.term_lists.layout import Layout
 from core.formats.vocabulary import has_word
@@ -112,7 +112,7 @@ def answer_cells(layout: Layout, cells: list[Cell], term: str) -> dict[int, Answ
         ):
             # The row has its two cells the other way round.
             return {layout.term_column: read_answers("".join(other), term)}
-        if column in layout.answer_columns or evidence(text, term):
+        if column in layout.answer_columns or likeness(text, term):
             is_text = type(cell) in (str, Guarded, int)
             found[column] = (
                 read_answers(text, term, layout.unclear_texts) if is_text else AnswerCell(is_unclear=True)
@@ -218,7 +218,7 @@ class TermTable:
                 self._reject_if_no_term(cells, texts, given)
                 # A row may have its two cells the other way round.
                 if len(given) == 1 and len(given[0]) > len(text) and given[0].isalpha():
-                    text = given[0] if evidence(text, given[0]) == Evidence.SCATTERED else text
+                    text = given[0] if likeness(text, given[0]) == Likeness.SCATTERED else text
             term = checked_text(LIST_MARKER.sub("", text) if layout.has_list_markers else text)
         except UserError as error:
             return Row(number, cells, part, problem=str(error))
@@ -247,9 +247,9 @@ class TermTable:
         if len(texts) == 1:
             return
         is_named = any(map(is_answer_name, given)) and is_term_name(text)
-        if texts == self.header or (is_named and not any(evidence(each, text) for each in given)):
+        if texts == self.header or (is_named and not any(likeness(each, text) for each in given)):
             raise UserError(_("This row repeats the header."))
-        if is_total(next(filter(None, texts))) and not any(evidence(each, text) for each in given):
+        if is_total(next(filter(None, texts))) and not any(likeness(each, text) for each in given):
             raise UserError(_("This looks like a row of totals."))
 
     def _with_own_columns(self, row: Row, texts: list[str]) -> Row:

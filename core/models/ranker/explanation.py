@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from core.i18n import _, run_on
-from core.models.base import Evidence
+from core.models.base import Reason
 from core.models.hashing import HashTable
 from core.models.ranker import precedents
 from core.models.ranker.features.group import Explained, FeatureGroup
@@ -21,10 +21,10 @@ _SLIGHT = 0.2
 
 def ranker_evidence(
     explained: Explained,
-    reasons: Sequence[Evidence],
+    reasons: Sequence[Reason],
     groups: Sequence[FeatureGroup],
     log_odds_without: Callable[[str], float],
-) -> Iterator[Evidence]:
+) -> Iterator[Reason]:
     """Add to `reasons`, which are one about NULL and then one for each word."""
     pool, slot = explained.pool, explained.slot
     yield from _with_starter_precedents(explained, reasons)
@@ -34,10 +34,10 @@ def ranker_evidence(
         if finding := group.explain(explained):
             weight = odds - log_odds_without(group.name)
             if abs(weight) > _SLIGHT and finding.supports == (weight > 0):
-                yield Evidence(finding.text, weight)
+                yield Reason(finding.text, weight)
 
 
-def own_precedents(pool: Pool, slot: int, tables: Sequence[HashTable]) -> Iterator[Evidence]:
+def own_precedents(pool: Pool, slot: int, tables: Sequence[HashTable]) -> Iterator[Reason]:
     """What the project's labels did with the form's words. Weights are the log-odds of the counts."""
     alike, abbreviated, null = _counts(pool, slot, tables)
     words, is_null = _words(pool), pool.masks[0, slot] == 0
@@ -56,14 +56,12 @@ def own_precedents(pool: Pool, slot: int, tables: Sequence[HashTable]) -> Iterat
             yield _counted(text, word, other, same, supports=False)
 
 
-def _counted(text: str, word: str, count: int, others: int, supports: bool) -> Evidence:
+def _counted(text: str, word: str, count: int, others: int, supports: bool) -> Reason:
     weight = math.log((count + 0.2) / (others + 0.2))
-    return Evidence(
-        text.format(word=word, count=count, total=count + others), weight if supports else -weight
-    )
+    return Reason(text.format(word=word, count=count, total=count + others), weight if supports else -weight)
 
 
-def _with_starter_precedents(explained: Explained, reasons: Sequence[Evidence]) -> Iterator[Evidence]:
+def _with_starter_precedents(explained: Explained, reasons: Sequence[Reason]) -> Iterator[Reason]:
     """A count is added to a reason where most of the starter's examples bear that reason out."""
     alike, abbreviated, null = _counts(explained.pool, explained.slot, explained.starter_tables)
     whether, *by_word = reasons
@@ -84,7 +82,7 @@ def _with_starter_precedents(explained: Explained, reasons: Sequence[Evidence]) 
             yield _borne_out(reason, text, total - same, total)
 
 
-def _borne_out(reason: Evidence, text: str, count: int, total: int, word: str = "") -> Evidence:
+def _borne_out(reason: Reason, text: str, count: int, total: int, word: str = "") -> Reason:
     if total < 2 or 2 * count <= total:
         return reason
     return reason._replace(text=run_on(reason.text, text.format(word=word, count=count, total=total)))

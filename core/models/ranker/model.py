@@ -10,7 +10,7 @@ import numpy as np
 
 from core import artefact_fields
 from core.artefact import Artefact, DamagedModel
-from core.models.base import Candidate, Evidence
+from core.models.base import Candidate, Reason
 from core.models.hashing import HashTable, Weights
 from core.models.ranker import ensemble, generator
 from core.models.ranker.explanation import ranker_evidence
@@ -145,10 +145,10 @@ class Ranker(BatchedModel):
         members = [proposed, proposed + self.second_stage.network.scores(features), *other_members]
         return ensemble.mixed(members, self.second_stage.mix)
 
-    def explain(self, form: Form, candidate: Candidate) -> list[Evidence]:
+    def explain(self, form: Form, candidate: Candidate) -> list[Reason]:
         return heaviest(self._reasons(form, candidate))
 
-    def _reasons(self, form: Form, candidate: Candidate) -> list[Evidence]:
+    def _reasons(self, form: Form, candidate: Candidate) -> list[Reason]:
         reasons = word_evidence(self.words(form), candidate, self.predict([form], SHORTLIST + 1)[0])
         if len(form.text) < 2:
             return reasons

@@ -7,7 +7,7 @@ import numpy as np
 
 from core import artefact_fields
 from core.artefact import Artefact, DamagedModel
-from core.models.base import Candidate, Evidence
+from core.models.base import Candidate, Reason
 from core.models.hashing import Weights
 from core.models.ranker.generator import generator_keys
 from core.models.ranker.model import Ranker
@@ -60,7 +60,7 @@ class Mixture(BatchedModel):
             [(np.exp(each.scores) * labelled.matches(each)).sum(axis=1) for each in lists], axis=1
         )
 
-    def explain(self, form: Form, candidate: Candidate) -> list[Evidence]:
+    def explain(self, form: Form, candidate: Candidate) -> list[Reason]:
         """Give the reasons of the expert that does most for the candidate."""
         style = 0
         if len(form.text) > 1:

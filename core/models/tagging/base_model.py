@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from core.artefact import Artefact
-from core.models.base import Candidate, Evidence, Model
+from core.models.base import Candidate, Model, Reason
 from core.models.tagging.batch import Batch, same_length_groups, words_of
 from core.models.tagging.lattice import Lattice, Shortlist
 from core.models.tagging.versions import requirements
@@ -58,7 +58,7 @@ class BatchedModel(Model):
 
         return predict_in_batches(forms, self.segmenter, of_batch)
 
-    def explain(self, form: Form, candidate: Candidate) -> list[Evidence]:
+    def explain(self, form: Form, candidate: Candidate) -> list[Reason]:
         return heaviest(word_evidence(self.words(form), candidate, self.predict([form], SHORTLIST)[0]))
 
     def words(self, form: Form) -> list[Word]:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from core.i18n import _
-from core.models.base import Candidate, Evidence
+from core.models.base import Candidate, Reason
 from core.tags import PRODUCE, SKIP, answer_of
 from core.terms import Answer, Word, word_spans
 
@@ -14,14 +14,14 @@ MOST_REASONS = 6
 _SMOOTHING = 0.01
 
 
-def heaviest(reasons: Iterable[Evidence]) -> list[Evidence]:
+def heaviest(reasons: Iterable[Reason]) -> list[Reason]:
     return sorted(reasons, key=lambda reason: -abs(reason.weight))[:MOST_REASONS]
 
 
-def word_evidence(words: Sequence[Word], candidate: Candidate, rivals: Sequence[Candidate]) -> list[Evidence]:
+def word_evidence(words: Sequence[Word], candidate: Candidate, rivals: Sequence[Candidate]) -> list[Reason]:
     """Each choice that `candidate` makes, with its log-odds against the likeliest other among `rivals`."""
     if len(candidate.tags) < 2:
-        return [Evidence(_("A single character cannot be shortened."), _log_odds(1, 0))]
+        return [Reason(_("A single character cannot be shortened."), _log_odds(1, 0))]
     abbreviations = [rival for rival in rivals if rival.abbreviation is not None]
     shortened = sum(rival.probability for rival in abbreviations)
     null = sum(rival.probability for rival in rivals if rival.abbreviation is None)
@@ -30,8 +30,8 @@ def word_evidence(words: Sequence[Word], candidate: Candidate, rivals: Sequence[
     else:
         whether = _("Terms of this kind have no abbreviation.")
     if candidate.abbreviation is None:
-        return [Evidence(whether, _log_odds(null, shortened))]
-    reasons = [Evidence(whether, _log_odds(shortened, null) / 2)]
+        return [Reason(whether, _log_odds(null, shortened))]
+    reasons = [Reason(whether, _log_odds(shortened, null) / 2)]
     for word, span in word_spans(words):
         chances: dict[Answer, float] = defaultdict(float)
         for rival in abbreviations:
@@ -42,7 +42,7 @@ def word_evidence(words: Sequence[Word], candidate: Candidate, rivals: Sequence[
         text = (
             describe_choice(word.text, candidate.tags[span]) if weight >= 0 else _objection(word.text, other)
         )
-        reasons.append(Evidence(text, weight))
+        reasons.append(Reason(text, weight))
     return reasons
 
 
