@@ -12,7 +12,8 @@ from core.progress import Reporter
 from core.standing import Status
 from core.terms import Answer
 from gui.annotate.answering import answering_commands
-from gui.annotate.keys import deciding_keys, editing_keys, grid_keys
+from gui.annotate.grid_keys import grid_keys
+from gui.annotate.keys import deciding_keys, editing_keys
 from gui.annotate.warnings import answer_warnings
 from gui.common.grid_view import GridRow, GridView, Option, RowState
 from gui.common.keyboard import LineEditor

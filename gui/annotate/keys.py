@@ -27,17 +27,6 @@ def editing_keys() -> dict[str, str]:
     }
 
 
-def grid_keys() -> dict[str, str]:
-    """Return the keys that only the grid has, or that do something else there."""
-    return {
-        "Enter": _("Confirm the rows"),
-        "↑ ↓": _("Move"),
-        "Tab": _("Next doubtful"),
-        "S": _("Take newer suggestions"),
-        "W": _("Details"),
-    }
-
-
 def other_keys() -> dict[str, str]:
     return {
         "G H J K": _("Save a known answer; with Shift, add it as one of several"),

@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QTextBrowser, QWidget
 import resources
 from core.i18n import _, language
 from core.version import VERSION
-from gui.annotate.keys import deciding_keys, editing_keys, grid_keys, other_keys
+from gui.annotate.grid_keys import grid_keys
+from gui.annotate.keys import deciding_keys, editing_keys, other_keys
 from gui.common.dialogs import Dialog
 from gui.common.keycaps import KeyButton
 from gui.common.layouts import column, row, scrolled
