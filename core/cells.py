@@ -18,6 +18,12 @@ _NUMBER = re.compile(
     r"([-+]?(?:[1-9]\d{0,2}(?:,\d{3}){1,4}|[1-9]\d{0,14}|0)(?:\.\d+)?) ?([%万亿年]?)", re.ASCII
 )
 _EXPONENTS = {"%": "e-2", "万": "e4", "亿": "e8"}
+# 2020-01-05, 2020/1/5, 2020.1.5 or 2020年1月5日. The day and the time may be missing.
+_DATE = re.compile(
+    r"([12]\d{3}) ?[-/.年] ?(1[0-2]|0?[1-9])(?: ?[-/.月] ?(3[01]|[12]\d|0?[1-9]) ?[日号]?| ?月)?"
+    r"(?:[ t](\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)?)?",
+    re.ASCII,
+)
 _SORTED_CHARACTERS = 10
 _TIME_TYPES: dict[str, Any] = {
     kind.__name__: kind for kind in (datetime.date, datetime.datetime, datetime.time)
@@ -31,33 +37,41 @@ decode_cells = json.JSONDecoder(
 
 
 class CellKeys(NamedTuple):
+    """What a cell is searched, compared and sorted by."""
+
     folded: str
     number: float | None
-    # Empty for a number.
+    # The order of text, by pinyin. Empty for a number.
     sort_key: str
 
 
 @lru_cache(maxsize=10_000, typed=True)
 def cell_keys(cell: Cell) -> CellKeys:
-    """Text counts as a number where it reads as one: 1,200, 1.2万, 35% or 2019年."""
+    """Return a cell's keys. Text such as 1,200, 1.2万, 35% or 2019年 counts as a number.
+
+    So does a date, however it is written: 2020/1/5 is 2020.0105, which sorts rightly among years too.
+    """
     text = trim(storable(str(cell)))
     key = folded(text)
     if isinstance(cell, float) and math.isfinite(cell):
         return CellKeys(key, cell, "")
     if match := _NUMBER.fullmatch(key):
         return CellKeys(key, float(match[1].replace(",", "") + _EXPONENTS.get(match[2], "")), "")
+    if match := _DATE.fullmatch(key):
+        year, *parts = match.groups("0")
+        return CellKeys(key, float(f"{year}.{''.join(part.zfill(2) for part in parts)}"), "")
     start = text[:_SORTED_CHARACTERS]
-    # The characters themselves keep values that sound alike from mingling.
+    # The characters break ties between values with the same pinyin.
     return CellKeys(key, None, f"{sort_key(start)}\t{folded(start)}")
 
 
 def tidy_name(name: str) -> str:
-    """A column's name on one line."""
+    """Return a column's name on one line, cut to the longest length that is stored."""
     return " ".join(storable(name).split())[:_LONGEST_NAME].rstrip()
 
 
 def typed_cell(text: str) -> Cell:
-    """What a spreadsheet would make of typed text, as long as it still reads the same."""
+    """Turn typed text into a number if that prints exactly the same, and otherwise keep the text."""
     number = cell_keys(text).number
     if number is None:
         return text
