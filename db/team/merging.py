@@ -5,8 +5,10 @@ So the result is the same in any order, any number of times, and whatever the cl
 """
 
 import json
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from sqlalchemy import Connection, bindparam, func, select
@@ -20,6 +22,7 @@ from db.history.derived_state import insert_terms, text_columns
 from db.history.undo import Kind, Step, new_step
 from db.store.project import Project
 from db.store.schema import ABSENT, judgements, merge_changes, terms
+from db.store.settings import settings_in
 from db.store.sql import chunks, encode, insert_many, next_id
 from db.team.incoming import Incoming
 
@@ -32,12 +35,16 @@ class MergeReport:
     changed: int = 0
     conflicts: int = 0
     dissents: int = 0
+    # Terms that share an abbreviation, if the list's rules forbid that. A package knows only its own answers.
+    duplicates: int = 0
 
     def summary(self) -> str:
-        return _(
+        counts = _(
             "New terms: {terms:,}\nNew decisions: {judgements:,}\nDecisions undone or redone: {changed:,}\n"
             "Terms in conflict afterwards: {conflicts:,}\nRulings with new dissent: {dissents:,}"
         ).format(**vars(self))
+        shared = _("Terms that share an abbreviation, against the list's rules: {count:,}")
+        return f"{counts}\n{shared.format(count=self.duplicates)}" if self.duplicates else counts
 
 
 def merge(
@@ -60,6 +67,7 @@ def merge(
         outcome.changed = len(changes) - outcome.judgements
         outcome.conflicts = _count(connection, terms.c.status == Status.CONFLICT.value)
         outcome.dissents = _count(connection, terms.c.dissent)
+        outcome.duplicates = _count_duplicates(connection) if settings_in(connection).rules.unique else 0
         report(Progress(_("Saving"), 1))
         step.changed_anything &= not preview
     return outcome
@@ -67,6 +75,16 @@ def merge(
 
 def _count(connection: Connection, condition: Any) -> int:
     return connection.execute(select(func.count()).select_from(terms).where(condition)).scalar_one()
+
+
+def _count_duplicates(connection: Connection) -> int:
+    """Count the terms with a label or an unchecked answer that another term has too."""
+    is_answered = terms.c.status.in_([Status.ABBREVIATED.value, Status.UNCHECKED.value])
+    # `answer_search` has each folded answer on a line.
+    stored = connection.scalars(select(terms.c.answer_search).where(is_answered))
+    answers_by_term = [set(lines.split("\n")) - {""} for lines in stored]
+    holders = Counter(chain.from_iterable(answers_by_term))
+    return sum(any(holders[answer] > 1 for answer in own) for own in answers_by_term)
 
 
 def _merge_terms(step: Step, source: Incoming) -> dict[str, int]:

@@ -80,17 +80,17 @@ class Plan:
 def make_packages(
     project: Project,
     folder: Path,
-    annotators: Sequence[str],
-    overlap: float = 10,
+    *choices: Any,
     report: Reporter = silent,
-    checks: int = 0,
-    limit: int | None = None,
-    with_sentences: bool = True,
     announce: Callable[[Contents], None] = lambda _contents: None,
+    **named_choices: Any,
 ) -> dict[Path, int]:
-    """Plan packages and hand them out. If another split gets there first, start again with what it left."""
+    """Call `plan_packages` with these choices, and hand the packages out.
+
+    If another split gets there first, start again with the terms that it left.
+    """
     while True:
-        plan = plan_packages(project, annotators, overlap, report, checks, limit, with_sentences)
+        plan = plan_packages(project, *choices, report=report, **named_choices)
         announce(plan.contents)
         with suppress(Overtaken):
             return hand_out(project, plan, folder, report)
@@ -101,6 +101,7 @@ def plan_packages(
     annotators: Sequence[str],
     overlap: float = 10,
     report: Reporter = silent,
+    *,
     checks: int = 0,
     limit: int | None = None,
     with_sentences: bool = True,
