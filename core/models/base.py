@@ -19,14 +19,17 @@ class Candidate(NamedTuple):
 
 
 class Reason(NamedTuple):
-    """One reason, in a linguist's words. A positive weight speaks for the candidate."""
+    """One line of "Why?": a sentence, and its weight in log-odds.
+
+    A positive weight speaks for the candidate.
+    """
 
     text: str
     weight: float
 
 
 class Predictor(Protocol):
-    """Whatever can be scored: one model, or a project's suggester."""
+    """Anything that gives candidates and so can be scored: one model, or a project's suggester."""
 
     def predict(self, forms: Sequence[Form], top: int = 5) -> list[list[Candidate]]: ...
 
@@ -39,19 +42,19 @@ class Model(ABC):
 
     @abstractmethod
     def predict(self, forms: Sequence[Form], top: int = 5) -> list[list[Candidate]]:
-        """For each form, 1 to `top` valid, distinct candidates, best first, in the form's own characters."""
+        """Return 1 to `top` valid, distinct candidates for each form, best first, in its own characters."""
 
     @abstractmethod
     def explain(self, form: Form, candidate: Candidate) -> list[Reason]:
-        """The evidence that weighed most, heaviest first."""
+        """Return the reasons that weighed most for or against a candidate, heaviest first."""
 
     @abstractmethod
     def words(self, form: Form) -> list[Word]:
-        """The form's words and parts of speech as this model sees them."""
+        """Return the form's words and parts of speech as this model sees them."""
 
     @abstractmethod
     def has_seen(self, texts: Sequence[str]) -> list[bool]:
-        """Whether this model, or the starter under it, was trained on each form."""
+        """Say, for each text, whether this model or the starter under it was trained on it."""
 
     @property
     @abstractmethod

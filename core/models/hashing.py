@@ -18,13 +18,13 @@ _LAST_KEY = np.iinfo(np.uint32).max
 
 
 def code_points(texts: Sequence[str]) -> np.ndarray:
-    """One row for each of several equally long texts."""
+    """Return the code points of equally long texts, with a row for each text."""
     encoded = "".join(texts).encode("utf-32-le", "surrogatepass")
     return np.frombuffer(encoded, np.uint32).astype(np.uint64).reshape(len(texts), -1)
 
 
 def text_hash(text: str) -> int:
-    """Extending a string by a character multiplies its hash by BASE and adds the code point."""
+    """Return a text's polynomial hash: each character multiplies it by BASE and adds its code point."""
     value = 0
     for character in text:
         value = (value * int(BASE) + ord(character)) & 0xFFFFFFFFFFFFFFFF
@@ -32,7 +32,7 @@ def text_hash(text: str) -> int:
 
 
 def combine(first: np.ndarray, *others: np.ndarray | int) -> np.ndarray:
-    """One hash for several values, which broadcast against each other."""
+    """Return one hash for several values, which broadcast against each other."""
     value = first.astype(np.uint64, copy=False)
     for other in others:
         value = value * _SCRAMBLE + np.asarray(other).astype(np.uint64, copy=False)
@@ -44,7 +44,7 @@ def keys_of(hashes: np.ndarray) -> np.ndarray:
 
 
 class HashTable:
-    """A row of values for each key. Unknown keys give a row of zeros."""
+    """A sorted table with a row of values for each key. Unknown keys give a row of zeros."""
 
     def __init__(self, sorted_keys: np.ndarray, values: np.ndarray) -> None:
         self.keys = sorted_keys
@@ -59,7 +59,7 @@ class HashTable:
         return (np.cumsum(sizes) - sizes).astype(np.int32)
 
     def rows(self, keys: np.ndarray) -> np.ndarray:
-        """Each key's row; one past the last row for an unknown key."""
+        """Return each key's row number, or one past the last row for an unknown key."""
         wanted = keys.ravel()
         # Most keys are first or second in their bucket, which spares a binary search.
         rows = self._bucket_starts.take(wanted >> self._shift)
@@ -107,7 +107,7 @@ class Weights:
 
     @classmethod
     def rounded(cls, sorted_keys: np.ndarray, weights: np.ndarray, most: int = 500_000) -> "Weights":
-        """Only the `most` heaviest features are kept."""
+        """Round the weights to single bytes, keeping only the `most` heaviest features."""
         step = max(float(np.abs(weights).max(initial=0)) / 127, 1e-6)
         levels = np.rint(weights / step).astype(np.int8)
         kept = levels.any(axis=1)
@@ -117,7 +117,7 @@ class Weights:
         return cls(HashTable(sorted_keys[kept], levels[kept]), step)
 
     def total(self, keys: np.ndarray) -> np.ndarray:
-        """The weights summed over the first axis of `keys`."""
+        """Return the weights of `keys`, summed over its first axis."""
         return self.table[keys].sum(axis=0, dtype=np.int16) * self.step
 
     def arrays(self) -> dict[str, np.ndarray]:

@@ -15,7 +15,7 @@ from core.terms import Example, Split
 
 
 def reproduce(folder: Path, report: Reporter = silent) -> dict[str, Scores]:
-    """Each system's scores on the test set."""
+    """Train the paper's five systems, and return each one's scores on the test set."""
     train, dev, test = (_read_split(folder, split) for split in (Split.TRAIN, Split.DEV, Split.TEST))
     scores = {}
     for kind in PAPER_SCORES:

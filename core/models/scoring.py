@@ -48,7 +48,7 @@ class Scores:
         return sum(self.confusion[index][index] for index in range(len(TAGS)))
 
     def summary(self) -> dict[str, float | None]:
-        """Percentages; None where there was nothing to score."""
+        """Return the scores as percentages, or None where there was nothing to score."""
         skip_for_null = self.confusion[1][2] + self.confusion[2][1]
         gap = sum(abs(right - confidence) for _rows, right, confidence in self.bins)
         return {
@@ -80,7 +80,7 @@ class Scores:
 
 
 def label_tags(example: Example, best: "Candidate") -> str | None:
-    """The tagging to hold a prediction against; None if every answer is irregular."""
+    """Return the label's tags to compare a prediction with, or None if every answer is irregular."""
     # Answers compare as strings: 广电厅 is right whichever 电 was kept.
     if best.abbreviation in example.answers:
         return best.tags
@@ -98,7 +98,7 @@ def evaluate(model: "Predictor", examples: Sequence[Example]) -> Scores:
 
 
 def tag_confidences(tags: str, candidates: Sequence["Candidate"]) -> list[float]:
-    """For each character, the probability that the candidates give to its tag in `tags`."""
+    """Return, for each character, the probability that the candidates give to its tag in `tags`."""
     total = sum(candidate.probability for candidate in candidates) or 1
     return [
         sum(candidate.probability for candidate in candidates if candidate.tags[index : index + 1] == tag)
@@ -108,5 +108,5 @@ def tag_confidences(tags: str, candidates: Sequence["Candidate"]) -> list[float]
 
 
 def metric_titles() -> dict[str, str]:
-    """The headline keys of `Scores.summary`."""
+    """Return the titles of the main scores, by their keys in `Scores.summary`."""
     return {"discriminate": _("Discriminate"), "all": _("All-Acc"), "char": _("Char-Acc"), "top5": _("Top 5")}

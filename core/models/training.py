@@ -23,7 +23,7 @@ class NothingToLearn(UserError):
 
 
 def train_model(kind: str, job: TrainingJob, feature_set: str = "words") -> BatchedModel:
-    """`feature_set` is for the CRF, the perceptron and the MEMM."""
+    """Train a model of this kind. `feature_set` applies only to the CRF, the perceptron and the MEMM."""
     if kind not in KINDS:
         raise UserError(
             _("There is no model called “{name}”. Choose one of: {choices}.").format(
@@ -65,7 +65,7 @@ def _usable_labels(job: TrainingJob) -> list[Label]:
 
 
 def _new_to(starter: BatchedModel | None, labels: list[Label]) -> list[Label]:
-    """A starter's scores on its own training forms say nothing about how much weight it deserves."""
+    """Return the labels that the starter was not trained on. Only those can show how good it is."""
     if starter is None:
         return labels
     seen = starter.has_seen([label.form.text for label in labels])

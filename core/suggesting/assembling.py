@@ -44,7 +44,11 @@ def with_replies(untaught: Suggester, replies: Mapping[str, Mapping[str, Answer]
 
 
 def predictor_of_file(file: ModelFile, model: Model) -> Predictor:
-    """Return a paper's system as it is. The default kind suggests as in a project, with the file's labels."""
+    """Return what predicts for a model file.
+
+    One of the paper's systems predicts alone. The default kind suggests as in a project, with the file's
+    labels.
+    """
     if file.kind != DEFAULT_KIND or not file.label_count:
         return model
     starter = load_starter(file.starter) if file.starter in BUNDLED else None

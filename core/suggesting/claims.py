@@ -22,7 +22,7 @@ from core.terms import Answers
 
 MOST_BIDS = 10
 _ROUNDS = 30
-# No term is taken to be sure of its bids, or two that are sure of one answer would never settle.
+# Each term keeps this much probability outside its bids, or two that are sure of one would never settle.
 _LEAST_SLACK = 0.01
 # Bids and the solver's costs are whole multiples of one in this many, so rounding errors decide no tie.
 _STEPS = 10_000
@@ -45,7 +45,10 @@ class Bids(NamedTuple):
 
 
 class Claims:
-    """Who holds or owns each abbreviation. The three mappings are by the term's text."""
+    """A record of which term has each abbreviation. The three mappings are by the term's text.
+
+    A term holds an abbreviation that is its answer, and owns one that it has won by bidding.
+    """
 
     def __init__(
         self,
@@ -88,7 +91,7 @@ class Claims:
         """Say whether an abbreviation may come first for a term, as a suggestion or as a known answer."""
         if self.is_held_by_another(text, key):
             return False
-        # Who won what depends on this term's own label, so a labelled term is told nothing of it.
+        # The auction depends on this term's own label, so its result would leak that label.
         if text in self._labelled or self._owners.get(key) == text:
             return True
         return key not in self._assigned_keys and (as_known or text not in self._bidders)

@@ -27,15 +27,15 @@ _SOURCE_PRECISION, _STYLE_PRECISION, _NONE_PRECISION = 20.0, 4.0, 0.5
 # labels that they already get right.
 _STYLE_BASE = 0.6
 _STYLE_STEPS = 12
-# How fast labels of a kind of term make what is learned apply to that kind.
+# How quickly the learned weights take over for a kind of term, as labels of that kind come in.
 _MEETING = 2.0
-# How often an answer that is picked at random is among the candidates, and the log of the odds that labels
-# have to overcome to show that they are not.
+# The model of careless labels: how often a random answer is among the candidates, and the prior log-odds that
+# the labels are random.
 _RANDOM_IS_CANDIDATE, _CARELESS_ODDS = 0.6, 4.0
 
 
 class Lesson(NamedTuple):
-    """A label, with the candidates that its term was given by sources that had not seen it."""
+    """One label to learn from, with the candidates that sources which had not seen it gave its term."""
 
     fold: int
     evidence: np.ndarray  # (candidates, sources)
@@ -92,7 +92,7 @@ class Combiner(NamedTuple):
         return (found.kinds[..., None] * self.weights[fits]).sum(axis=1)
 
     def taught(self, lessons: Sequence[Lesson], sources: Sequence[Source]) -> "Combiner":
-        """Learn the house style, and then move these weights as far as the lessons warrant."""
+        """Return the combiner with its house style and its weights learned from the lessons."""
         if not lessons:
             return self
         prior, sizes = self.weights[ALL, 0], [len(each.right) for each in lessons]
@@ -103,7 +103,7 @@ class Combiner(NamedTuple):
         candidates = np.column_stack([evidence, unseen, np.zeros(len(unseen))])
         features = np.insert(candidates, np.cumsum(sizes), np.eye(len(prior))[-1], axis=0)
         right = np.concatenate([np.append(each.right, not each.right.any()) for each in lessons])
-        # No source is believed more than it believes itself: a starter may have been trained on these labels.
+        # A source's weight is capped at 1, since a starter may have been trained on these very labels.
         of_sources = [(_SOURCE_PRECISION, 0, 0 if each.is_second_opinion else 1) for each in sources]
         rest = [(_STYLE_PRECISION, 0, np.inf), (_NONE_PRECISION, -np.inf, np.inf)]
         precision, least, most = np.array(of_sources + rest).T[..., None]
@@ -111,7 +111,7 @@ class Combiner(NamedTuple):
         weights = fit_linear(
             choices, features, prior=prior[:, None], precision=precision, bounds=(least, most)
         )
-        # Careless labels would teach a style too, so what is learned counts only as far as they make sense.
+        # Careless labels would teach a style too, so it counts only as far as they seem not to be random.
         learned = [*(each.learns_answers for each in sources), True, False]
         weights[learned] *= _belief(choices, features @ weights)
         # Labels of companies say nothing about laws, so a kind of term with no labels is left as it was.

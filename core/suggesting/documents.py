@@ -30,7 +30,7 @@ class DocumentSource(Source):
         found: dict[Answer, float] = {}
         for string, weight in zip(options.strings, bundled_scorer().evidence(options).tolist(), strict=True):
             mask = sum(1 << at for at in places_in(text, string))
-            # A text has many strings that are no words, such as 中国）有限公司.
+            # Many strings of a text are ill formed, such as 中国）有限公司.
             if repaired_mask(as_read, mask) == mask:
                 found[string] = (
                     _TAKEN if weight > 0 and belongs_to_rival(self._corpus, text, string) else weight

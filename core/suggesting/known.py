@@ -8,15 +8,15 @@ from core.known.answers import KnownAnswer
 from core.models.tagging.batch import Batch
 from core.suggesting.source import Opinion, Source
 
-# What the user's own labels, glossaries and documents state stands. A bundled list outweighs the starter,
-# however sure that is, but gives way to an answer that the user's documents keep using.
+# An answer from the user's own labels, glossaries or documents always wins. One from a bundled list outweighs
+# the starter, but gives way to an answer that the user's documents keep using.
 _OWN_KINDS = ("project", "glossary", "document")
 _OWN, _BUNDLED = 1000.0, 7.5
 
 
 class KnownSource(Source):
     def __init__(self, known: Mapping[str, Sequence[KnownAnswer]]) -> None:
-        """`known` holds each term's known answers, best first."""
+        """Take each term's known answers, best first."""
         self._known = known
 
     def opinion(self, batch: Batch, fits: np.ndarray) -> Opinion:

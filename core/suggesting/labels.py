@@ -14,7 +14,7 @@ Item = TypeVar("Item")
 
 
 class Labels(NamedTuple):
-    """Labels in order of time. The combiner learns from each new one; the sources wait for it to settle."""
+    """Labels in order of time. The combiner learns from all, and the sources from the settled ones only."""
 
     settled: tuple[Example, ...] = ()
     recent: tuple[Example, ...] = ()

@@ -16,7 +16,7 @@ class LanguageModelSource(Source):
     is_second_opinion = True
 
     def __init__(self, title: str, replies: Mapping[str, Answer]) -> None:
-        """`replies` go by the folded term. The model had not been shown the label of any of them."""
+        """Take a model's replies, by folded term. It must not have been shown the label of any of them."""
         self.title = title
         self._replies = replies
 

@@ -16,7 +16,7 @@ _TO_REPAIRS, TO_NONE = 0.3, 0.15
 _MOST_REPAIRED = 4
 SPARE_PROBABILITY = 1e-5
 _MOST_SPARES_TRIED = 400
-# Less likely than this, NULL never comes first: a term does not lack an abbreviation because one is taken.
+# NULL never comes first if it is less likely than this, even when the rules leave little else.
 LEAST_NULL = 0.1
 
 

@@ -44,7 +44,7 @@ def pooled(batch: Batch, sources: Sequence[Source], fits: np.ndarray, with_cuts:
     evidence = np.dstack([_evidence(merged, each.answers) for each in opinions])
     for column, opinion in enumerate(opinions):
         if opinion.abstains is not None:
-            # The other models' weights then mean the same with it and without it.
+            # It counts as agreeing with the others, so that their weights mean the same without it.
             others = np.array([(each.share or 0) * (each is not sources[column]) for each in sources])
             evidence[opinion.abstains, :, column] = evidence[opinion.abstains] @ others / (others.sum() or 1)
     irregular = {key: text for each in opinions for key, text in each.irregular.items()}

@@ -39,7 +39,7 @@ class Opinion(NamedTuple):
     """A source's answers for a batch. A score is the log-odds that it adds to an answer."""
 
     answers: Shortlist
-    # (forms,): the terms that a model keeps out of. It is then taken to agree with the other models.
+    # (forms,): the terms on which a model has no opinion. It is then taken to agree with the others.
     abstains: np.ndarray | None = None
     # By hash, the answers that no tagging gives, such as 沪 for 上海. Their masks keep every character.
     irregular: Mapping[int, str] = {}
@@ -94,11 +94,11 @@ class Source(ABC):
         """Propose and score answers. `fits` says which fit is to answer each form; see `folds`."""
 
     def taught(self, labels: Sequence[Example]) -> "Source":
-        """Return the source as these labels make it. Most sources do not learn."""
+        """Return the source after learning from these labels. Most sources do not learn."""
         return self
 
     def was_trained_on(self, texts: Sequence[str]) -> list[bool]:
-        """Say which terms it has seen the answers of and answers all the same. They must not be scored."""
+        """Say which terms it was trained on and answers all the same. Those must not be scored."""
         return [False] * len(texts)
 
     def verdict(self, supports: bool) -> str:

@@ -15,7 +15,7 @@ from core.suggesting.folds import fold_of, memberships
 from core.suggesting.source import FLOOR, Opinion, Source
 from core.terms import Example, Form
 
-# Each label is shown to every expert, so a sample has to do.
+# Every expert scores each label, which is slow, so only a sample is used.
 _MOST_LABELS = 24
 # The gate's own belief in the styles counts for this many labels.
 _PRIOR_LABELS = 1.0
@@ -26,7 +26,7 @@ class StarterSource(Source):
     share = 1.0
 
     def __init__(self, model: BatchedModel, likelihoods: Mapping[Label, np.ndarray] | None = None) -> None:
-        """`likelihoods` holds the log-probability of each label under each style."""
+        """Wrap a starter. `likelihoods` holds the log-probability of each label under each style."""
         self.title = _("Starter")
         self._model = model
         self._likelihoods = likelihoods or {}

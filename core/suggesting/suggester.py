@@ -32,7 +32,7 @@ from core.terms import Answer, Answers, Example, Form, Word
 
 # A smaller change in log-odds than this is not worth a line in "Why?".
 _SLIGHT = 0.3
-# How many of a term's candidates are held against the rules.
+# How many of a term's candidates are checked against the rules.
 _RULED = 32
 
 
@@ -45,7 +45,7 @@ class SecondOpinion(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Suggester:
-    """Sources and a combiner, as some labels have made them. It never changes, so any thread may ask it.
+    """A project's sources and combiner, taught by some labels. It is immutable, so any thread may ask it.
 
     A term's own label, whoever gave it, is kept out of its suggestion; see `folds`.
     """
@@ -54,12 +54,12 @@ class Suggester:
     segmenter: Segmenter
     combiner: Combiner
     labels: Labels = field(default_factory=Labels)
-    # A name for all that it was made from, which stored predictions and decisions record.
+    # A hash of all that it was made from, which stored predictions and decisions record.
     state: str = ""
     rules: Rules = field(default_factory=Rules)
     # Who has each abbreviation, if the rules make them unique.
     claims: Claims | None = None
-    # What the sources made of each label. It holds until they learn again.
+    # The sources' candidates for each label, cached until the sources learn again.
     _lessons: Mapping[Example, Lesson] = field(default_factory=dict)
 
     @classmethod
@@ -68,7 +68,7 @@ class Suggester:
         return cls(sources, segmenter, Combiner.shipped(sources))
 
     def taught(self, labels: Labels) -> "Suggester":
-        """Return the suggester that these labels make. It is the same whichever labels this one had."""
+        """Return the suggester taught by these labels. The result does not depend on earlier teaching."""
         if labels == self.labels:
             return self
         sources, lessons = self.sources, dict(self._lessons)
@@ -81,9 +81,10 @@ class Suggester:
         return replace(pupil, combiner=combiner, _lessons=lessons)
 
     def avoiding(self, labels: Mapping[str, Answers]) -> "Suggester":
-        """Return a suggester that at once offers these new labels to no other term, if they must be unique.
+        """Return a suggester that offers these new labels' abbreviations to no other term, if they must be
+        unique.
 
-        It serves for the moment that it takes to learn them. If nothing need change, it is this one.
+        It is a quick stand-in until the labels have been learned. If nothing changes, it is this one.
         """
         claims = self.claims and self.claims.after_labels(labels)
         return self if claims is self.claims else replace(self, claims=claims)
@@ -189,7 +190,7 @@ class Suggester:
         return np.any([each.was_trained_on(texts) for each in self.sources], axis=0).tolist()
 
     def explain(self, form: Form, candidate: Candidate) -> list[Reason]:
-        """Return the evidence that weighed most. Each source's term in the sum is never crowded out."""
+        """Return the reasons that weighed most. The sources' verdicts come before any details."""
         details = self._details(form, candidate) if candidate.tags else []
         verdicts = heaviest(self._verdicts(form, candidate)) if len(form.text) > 1 else []
         return heaviest(verdicts + heaviest(details)[: MOST_REASONS - len(verdicts)])

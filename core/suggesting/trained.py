@@ -17,7 +17,10 @@ _HEAD_START = 5.0
 
 class TrainedSource(Source):
     def __init__(self, model: BatchedModel, title: str, labels: Sequence[Example] = ()) -> None:
-        """`labels` are those that the other sources learn from. A work package has none of this model's."""
+        """Wrap a stored model. `labels` are those that the other sources learn from.
+
+        The model gets a larger share for labels that only it has seen, as in a work package.
+        """
         self._model = model
         self.title = title
         seen = model.origin.seen

@@ -48,7 +48,7 @@ def traits_of(pool: Pool) -> Traits:
 
 
 def _treatments(pool: Pool) -> np.ndarray:
-    """(forms, slots, words)."""
+    """Return how each candidate treats each word, as (forms, slots, words)."""
     patterns = pool.word_patterns
     whole = np.bitwise_count(patterns) == pool.batch.word_lengths[:, None]
     return np.select([patterns == 0, whole, patterns == 1], [_SKIPPED, _WHOLE, _INITIAL], _OTHER)

@@ -14,12 +14,12 @@ from core.softmax import Choices, fit_linear, log_softmax
 
 # Clipping lets the other members outvote one that is certain.
 _MAX_LOG_ODDS = 14.0
-# Of the normal priors on the members' weights, and on the bias towards NULL.
+# The precisions of the normal priors on the members' weights, and on the bias towards NULL.
 PRIOR_PRECISION, _BIAS_PRECISION = 20.0, 1.0
 
 
 def _design_matrix(members: Sequence[np.ndarray]) -> np.ndarray:
-    """What each weight multiplies, as (forms, slots, 2 * members + 1)."""
+    """Return the value that each weight multiplies, as (forms, slots, 2 * members + 1)."""
     design = np.zeros((*members[0].shape, 2 * len(members) + 1))
     for number, scores in enumerate(members):
         choice = log_softmax(scores[:, 1:])
@@ -31,7 +31,7 @@ def _design_matrix(members: Sequence[np.ndarray]) -> np.ndarray:
 
 
 def mixed(members: Sequence[np.ndarray], weights: np.ndarray) -> np.ndarray:
-    """The ensemble's log-probabilities, as (forms, slots)."""
+    """Return the ensemble's log-probabilities, as (forms, slots)."""
     scores = np.where(members[0] > IMPOSSIBLE / 2, _design_matrix(members) @ weights, IMPOSSIBLE)
     scores[:, 1:] = np.where(members[0][:, 1:] > IMPOSSIBLE / 2, log_softmax(scores[:, 1:]), IMPOSSIBLE)
     return log_softmax(scores)
@@ -40,7 +40,7 @@ def mixed(members: Sequence[np.ndarray], weights: np.ndarray) -> np.ndarray:
 def fit(
     members: Sequence[np.ndarray], targets: np.ndarray, shares: Sequence[float], least_gain: float = 0.0
 ) -> np.ndarray:
-    """The weights under which the targets are likeliest, given a normal prior around the expected `shares`.
+    """Return the weights that best explain the targets, under a normal prior around `shares`.
 
     `targets` is (forms, slots), true at each answer. A gain in log-likelihood below `least_gain` is put down
     to chance, and moves no weight.
@@ -53,7 +53,7 @@ def fit(
     # that have one, and a logistic choice between NULL and abbreviating.
     whether = np.stack([design[:, 0], np.zeros_like(design[:, 0])], axis=1)
     choices = [(design[abbreviated, 1:], used[abbreviated, 1:], targets[abbreviated, 1:])]
-    # Labels with no NULL may be a glossary, which leaves out the terms that have no abbreviation.
+    # Labels with no NULL teach nothing about NULL: they may be a glossary, which omits such terms.
     if not abbreviated.all():
         choices.append(
             (whether, np.ones(whether.shape[:2], bool), np.stack([~abbreviated, abbreviated], axis=1))

@@ -1,6 +1,6 @@
-"""The ranker's reasons in a linguist's words: precedents, and what the word lists hold.
+"""The ranker's lines of "Why?": how the labels treat the same words, and what the word lists hold.
 
-A sentence is given only on the side that it reads for.
+A sentence that reads as support is shown only with a positive weight, and the reverse.
 """
 
 import math
@@ -25,7 +25,10 @@ def ranker_evidence(
     groups: Sequence[FeatureGroup],
     log_odds_without: Callable[[str], float],
 ) -> Iterator[Reason]:
-    """Add to `reasons`, which are one about NULL and then one for each word."""
+    """Yield the model's `reasons` with counts added, then its precedents and what its features found.
+
+    `reasons` are one about NULL and then one for each word.
+    """
     pool, slot = explained.pool, explained.slot
     yield from _with_starter_precedents(explained, reasons)
     yield from own_precedents(pool, slot, explained.own_tables)
@@ -38,7 +41,7 @@ def ranker_evidence(
 
 
 def own_precedents(pool: Pool, slot: int, tables: Sequence[HashTable]) -> Iterator[Reason]:
-    """What the project's labels did with the form's words. Weights are the log-odds of the counts."""
+    """Yield how the project's labels treat the form's words. Weights are the log-odds of the counts."""
     alike, abbreviated, null = _counts(pool, slot, tables)
     words, is_null = _words(pool), pool.masks[0, slot] == 0
     if null[-1] > abbreviated[-1]:
@@ -62,7 +65,7 @@ def _counted(text: str, word: str, count: int, others: int, supports: bool) -> R
 
 
 def _with_starter_precedents(explained: Explained, reasons: Sequence[Reason]) -> Iterator[Reason]:
-    """A count is added to a reason where most of the starter's examples bear that reason out."""
+    """Yield the reasons, each with a count of the starter's examples if most of those agree with it."""
     alike, abbreviated, null = _counts(explained.pool, explained.slot, explained.starter_tables)
     whether, *by_word = reasons
     if (explained.abbreviation is None) == (whether.weight >= 0):
@@ -89,12 +92,12 @@ def _borne_out(reason: Reason, text: str, count: int, total: int, word: str = ""
 
 
 def _counts(pool: Pool, slot: int, tables: Sequence[HashTable]) -> np.ndarray:
-    """(3, words): precedents that treat the word as the slot does, that abbreviate, and that are NULL."""
+    """Count each word's precedents, as (3, words): treated as in this slot, abbreviated at all, and NULL."""
     query = precedents.word_queries(pool)[0]
     counts = np.zeros((3, query.contexts.shape[1]), int)
     for alike, abbreviated, null in (precedents.tally(table, query) for table in tables):
         counts += np.array([alike[0, slot], abbreviated[0], null[0]], int)
-    # A large table drops what it met once, so its counts need not add up.
+    # A large table drops counts of one, so a part could otherwise exceed its total.
     counts[0] = np.minimum(counts[0], counts[1])
     return counts
 

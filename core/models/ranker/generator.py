@@ -40,13 +40,16 @@ def generator_keys(batch: Batch) -> np.ndarray:
 
 
 def lattice_of(totals: np.ndarray, prior: Lattice) -> Lattice:
-    """`totals` holds each character's summed weights, as (forms, characters, COLUMNS)."""
+    """Return `prior` plus each character's summed weights, `totals`, as (forms, characters, COLUMNS)."""
     steps = (totals[..., :3] @ _STEP_BASIS).reshape(prior.steps.shape)
     return Lattice(steps + prior.steps, totals[..., 3].sum(axis=1) + prior.null)
 
 
 def fit(rows: Sequence[Rows], known: np.ndarray, on_step: Callable[[float], None]) -> Weights:
-    """Adagrad with feature dropout. Features are indices into `known`; `on_step` takes the fraction done."""
+    """Train the CRF's weights by Adagrad with feature dropout.
+
+    The rows' features are indices into `known`. `on_step` is given the fraction done.
+    """
     random = np.random.default_rng(0)
     weights = np.zeros((len(known), COLUMNS), np.float32)
     squares = np.full(weights.shape, INITIAL_ACCUMULATOR, np.float32)
@@ -76,7 +79,7 @@ def _joined_by_length(rows: Sequence[Rows]) -> list[Rows]:
 
 def _update(rows: Rows, weights: np.ndarray, squares: np.ndarray, random: np.random.Generator) -> None:
     size, templates, length = rows.features.shape
-    # A template is dropped for a whole form at once, as an unknown word would lose it.
+    # Dropout removes a template from a whole form, to imitate a form whose words are unknown.
     forms, present = np.nonzero(random.random((size, templates)) >= DROPOUT)
     used, owner = np.unique(rows.features[forms, present].ravel(), return_inverse=True)
     characters = (forms[:, None] * length + np.arange(length)).ravel()
@@ -93,7 +96,7 @@ def _sum_by(groups: np.ndarray, values: np.ndarray, count: int) -> np.ndarray:
 
 
 def score_gradients(lattice: Lattice, masks: np.ndarray) -> np.ndarray:
-    """The negative log-likelihood's gradient by the summed weights, as (forms * characters, COLUMNS)."""
+    """Return the loss's gradient with respect to the summed weights, as (forms * characters, COLUMNS)."""
     expected, log_abbreviated = lattice.step_marginals()
     null_probability, is_null = np.exp(lattice.null - np.logaddexp(log_abbreviated, lattice.null)), masks == 0
     kept = kept_characters(masks, lattice.length)

@@ -25,7 +25,7 @@ from core.models.tagging.well_formed import ill_formed_penalties
 from core.models.tagging.word_evidence import heaviest, word_evidence
 from core.terms import MAX_TERM_LENGTH, Form
 
-# Keeps a starter that never met NULL from ruling it out.
+# A cap, so that a starter that was trained with no NULL answers cannot rule NULL out.
 MAX_NULL_LOG_ODDS = 8.0
 
 
@@ -54,7 +54,7 @@ class SecondStage(NamedTuple):
 
 @dataclass(frozen=True)
 class EncodedBatch:
-    """A batch with its CRF features and the starter's scores, which no label of the project changes."""
+    """A batch with its CRF features and the starter's scores, which are worked out once and reused."""
 
     batch: Batch
     keys: np.ndarray  # (templates, forms, characters)
@@ -105,7 +105,7 @@ def base_ranker(starter: BatchedModel | None) -> "Ranker | None":
 
 
 class Ranker(BatchedModel):
-    """`label_keys` holds the sorted keys of its training labels, each a form with one answer."""
+    """A trained ranker. `label_keys` holds the sorted hashes of its training labels (form and answer)."""
 
     def __init__(
         self,
@@ -121,23 +121,23 @@ class Ranker(BatchedModel):
         self.first_stage = first_stage
         self.second_stage = second_stage
         self.label_keys = label_keys
-        # "Why?" tells a bundled model's precedents from the project's own.
+        # Lets "Why?" call a bundled model's precedents the starter's, and not the project's own.
         self.is_bundled = False
 
     @property
     def lineage(self) -> list["Ranker"]:
-        """Itself, and the rankers that it builds on."""
+        """This ranker, followed by the rankers that it builds on."""
         return [self, *(self.starter.lineage if self.starter else [])]
 
     def shortlist(self, batch: Batch, count: int) -> Shortlist:
         encoded = EncodedBatch.of(batch, self.starter)
         pool = encoded.pool(self.first_stage, self.scaling, count)
-        # The generator says how likely the answer is to be in the pool at all.
+        # The ranker shares out only the probability that the CRF gives to the pool as a whole.
         covered = np.logaddexp.reduce(pool.shortlist.scores, axis=1, keepdims=True)
         return pool.shortlist._replace(scores=self.rerank(pool, encoded.starter_scores(pool)) + covered)
 
     def rerank(self, pool: Pool, other_members: list[np.ndarray], ignored: str = "") -> np.ndarray:
-        """Log-probabilities within the pool, as (forms, slots). `ignored` names a group to ablate."""
+        """Return log-probabilities within the pool, as (forms, slots). `ignored` names a group to ablate."""
         proposed = pool.shortlist.scores
         if pool.batch.length < self.second_stage.shortest:
             return proposed - np.logaddexp.reduce(proposed, axis=1, keepdims=True)

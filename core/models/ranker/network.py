@@ -31,7 +31,7 @@ class Network(NamedTuple):
         return {"hidden": (width, HIDDEN), "bias": (HIDDEN,), "output": (HIDDEN,), "direct": (width,)}
 
     def scores(self, features: np.ndarray) -> np.ndarray:
-        """From (..., features) to (...)."""
+        """Return a score for each vector of features on the last axis."""
         rows = features.reshape(-1, features.shape[-1])
         active = rows @ self.hidden
         active += self.bias
@@ -39,7 +39,7 @@ class Network(NamedTuple):
         return (active @ self.output + rows @ self.direct).reshape(features.shape[:-1])
 
     def rescaled(self, centre: np.ndarray, scale: np.ndarray) -> "Network":
-        """The network that ranks (features - centre) / scale as this one ranks the features."""
+        """Return the network that ranks (features - centre) / scale as this one ranks the raw features."""
         hidden = self.hidden * scale[:, None]
         return Network(hidden, self.bias + centre @ self.hidden, self.output.copy(), self.direct * scale)
 
@@ -56,7 +56,10 @@ class Lists(NamedTuple):
 
 
 def fit(lists: Lists, start: Network | None, on_step: Callable[[float, float], None]) -> Network:
-    """Adam on each list's cross-entropy, decaying towards `start`. `on_step` takes the fraction and loss."""
+    """Train the network by Adam on each list's cross-entropy, with weights that decay towards `start`.
+
+    `on_step` is given the fraction done and the loss.
+    """
     random = np.random.default_rng(0)
     count, _slots, width = lists.features.shape
     blank = Network(*(np.zeros(shape, np.float32) for shape in Network.shapes(width).values()))

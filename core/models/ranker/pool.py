@@ -10,7 +10,10 @@ from core.models.tagging.lattice import Shortlist, kept_characters
 
 
 class Pool:
-    """`masks` and `lengths` are (forms, slots), and `kept` is (forms, slots, characters)."""
+    """A batch's candidates as arrays.
+
+    `masks` and `lengths` are (forms, slots), and `kept` is (forms, slots, characters).
+    """
 
     def __init__(self, batch: Batch, shortlist: Shortlist) -> None:
         self.batch = batch
@@ -20,7 +23,7 @@ class Pool:
         self.lengths = np.bitwise_count(self.masks).astype(np.int64)
 
     def patterns(self, starts: np.ndarray, widths: np.ndarray) -> np.ndarray:
-        """The bits of each mask that cover each span: from (forms, spans) to (forms, slots, spans)."""
+        """Return each mask's bits within each span, as (forms, slots, spans). Spans are (forms, spans)."""
         window = (np.uint64(1) << widths.astype(np.uint64)) - np.uint64(1)
         return (self.masks[..., None] >> starts.astype(np.uint64)[:, None]) & window[:, None]
 
@@ -30,18 +33,18 @@ class Pool:
 
     @cached_property
     def sources(self) -> np.ndarray:
-        """(forms, slots, longest): each kept character's index in the form; arbitrary past the last."""
+        """Each kept character's index in the form, as (forms, slots, longest); arbitrary past the last."""
         return np.argsort(1 - self.kept, axis=2, kind="stable")[..., : max(self.lengths.max(), 3)]
 
     @cached_property
     def characters(self) -> np.ndarray:
-        """(forms, slots, longest): each candidate's code points, padded with zeros."""
+        """Each candidate's code points, padded with zeros, as (forms, slots, longest)."""
         found = self.batch.characters[np.arange(self.batch.size)[:, None, None], self.sources]
         return found * (np.arange(found.shape[2]) < self.lengths[..., None])
 
     @cached_property
     def pairs(self) -> np.ndarray:
-        """(forms, slots, longest - 1): the hashes of each candidate's character bigrams."""
+        """The hashes of each candidate's character bigrams, as (forms, slots, longest - 1)."""
         return self.characters[..., :-1] * BASE + self.characters[..., 1:]
 
     @cached_property
@@ -50,11 +53,11 @@ class Pool:
 
     @cached_property
     def is_join(self) -> np.ndarray:
-        """Which pairs were not neighbours in the form."""
+        """Whether each bigram joins two characters that are not neighbours in the form."""
         return self.has_pair & (np.diff(self.sources, axis=2) > 1)
 
     def ending(self, length: int) -> np.ndarray:
-        """The hash of each candidate's last characters; zero unless it is longer than that."""
+        """Return the hash of each candidate's last `length` characters, or zero unless it is longer."""
         return self._part(self.lengths - length, length)
 
     def beginning(self, length: int) -> np.ndarray:

@@ -53,7 +53,7 @@ def span_queries(pool: Pool) -> Iterator[Query]:
 
 
 def form_query(pool: Pool) -> Query:
-    """Contexts that a form has one of each."""
+    """Return the query for contexts of the whole form, such as its word structure or its last word."""
     batch = pool.batch
     shape = combine(sequence_hash(batch.begins_word), batch.length)
     first_word, last_word, last_character = batch.word[:, :1], batch.word[:, -1:], batch.characters[:, -1:]
@@ -95,7 +95,7 @@ def pair_keys(pool: Pool) -> np.ndarray:
 
 
 def observations(answers: Pool) -> np.ndarray:
-    """The keys to count for labels, given as a pool with one slot a form."""
+    """Return the keys that these labels add to the counts. `answers` has one slot for each form."""
     abbreviated = answers.masks > 0
     keys = [answer_keys(answers.shortlist.hashes)[abbreviated], pair_keys(answers)[answers.has_pair]]
     queries = (*word_queries(answers), *span_queries(answers), form_query(answers))

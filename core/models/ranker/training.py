@@ -1,6 +1,6 @@
 """Training the ranker, alone or on top of a starter.
 
-The network and the mix learn from candidates proposed without the label in query, as a new term's are.
+The network and the mix learn from out-of-fold candidates, which are as good as a new term gets.
 """
 
 from collections.abc import Sequence
@@ -60,7 +60,10 @@ class _ScoredLists(NamedTuple):
 
 
 def train_ranker(task: Task, features: FeatureSet = STANDARD_FEATURES) -> Ranker:
-    """A starter must have the same `features`, since the network starts from the starter's."""
+    """Train a ranker.
+
+    Its starter, if any, must have the same `features`, since the network starts from it.
+    """
     origin, labels, report = task.origin, task.labels, task.report
     starter = base_ranker(origin.starter)
     label_keys = _label_keys(labels)
@@ -85,7 +88,7 @@ def train_ranker(task: Task, features: FeatureSet = STANDARD_FEATURES) -> Ranker
 
 
 def learned_by(rankers: Sequence[Ranker], labels: Sequence[Label]) -> np.ndarray:
-    """Whether any of the rankers was trained on each label, with the same answer."""
+    """Say, for each label, whether any of the rankers was trained on that form with that answer."""
     keys, learned = _label_keys(labels), np.zeros(len(labels), bool)
     for known in (each.label_keys for ranker in rankers for each in ranker.lineage):
         if len(known):
@@ -98,12 +101,15 @@ def _label_keys(labels: Sequence[Label]) -> np.ndarray:
 
 
 def _fold_of(label: Label) -> int:
-    """By form, so that no answer of a form helps to predict another. The last digit sets the split."""
+    """Return a label's fold. It depends on the form alone, so a form's answers never predict each other.
+
+    The fingerprint's last digit is skipped, because it chooses the split.
+    """
     return fingerprint(label.form.text) // 10 % FOLDS
 
 
 def _fit_scaling(parts: Sequence[_FoldBatch]) -> StarterScaling:
-    """The MAP estimate of the scaling of the starter's CRF on these labels."""
+    """Return the MAP estimate of how to scale the starter's CRF for these labels."""
     choices = np.linspace(0.1, 1, 10)
     likelihood = -ensemble.PRIOR_PRECISION / 2 * (choices - 1) ** 2
     odds = []
@@ -126,7 +132,7 @@ def _fit_scaling(parts: Sequence[_FoldBatch]) -> StarterScaling:
 def _fit_first_stage(
     parts: Sequence[_FoldBatch], scaling: StarterScaling, features: FeatureSet, report: Reporter
 ) -> tuple[FirstStage, _ScoredLists]:
-    """The first stage from all the labels, and each fold's candidates from the other folds."""
+    """Fit the first stage on all the labels, and propose each fold's candidates from the other folds."""
     known = _distinct(
         np.concatenate([np.empty(0, np.uint32), *(_distinct(each.encoded.keys) for each in parts)])
     )
@@ -153,7 +159,7 @@ def _fit_first_stage(
 
 
 def _distinct(keys: np.ndarray) -> np.ndarray:
-    """Asked for counts, NumPy sorts the keys, which is many times quicker than its hashing."""
+    """Return the sorted distinct keys. Asking for counts makes NumPy sort, which beats its hashing."""
     return np.unique(keys, return_counts=True)[0]
 
 
@@ -165,7 +171,7 @@ def _rows(part: _FoldBatch, known: np.ndarray, scaling: StarterScaling) -> gener
 
 
 def answer_pool(labelled: Labelled) -> Pool:
-    """A pool whose one slot holds each form's answer."""
+    """Return a pool with one slot for each form, which holds its answer."""
     masks = labelled.masks[:, None]
     return Pool(labelled.batch, Shortlist(masks, answer_hashes(labelled.batch, masks), np.zeros(masks.shape)))
 

@@ -16,7 +16,7 @@ _MOST_WEIGHTS = 200_000
 
 
 def _keys(batch: Batch) -> np.ndarray:
-    """Hashed features, as (features, forms)."""
+    """Return the gate's hashed features, as (features, forms)."""
     characters, word, pos, whole = batch.characters, batch.word, batch.pos, batch.whole_entries
     words, rarity = batch.words_after[:, :1], batch.word_entries[..., lexicon.FREQUENCY] // 4
     length = np.full(words.shape, min(batch.length, 16))
@@ -55,7 +55,7 @@ class Gate(NamedTuple):
     bias: np.ndarray  # (styles,)
 
     def log_probabilities(self, batch: Batch) -> np.ndarray:
-        """(forms, styles)."""
+        """Return each style's log-probability, as (forms, styles)."""
         return log_softmax(self.weights.total(_keys(batch)) + self.bias)
 
 
@@ -94,7 +94,7 @@ def with_last_style(
 
     known, matrix, styles = _design(by_style)
     others = np.logaddexp.reduce(matrix @ (weights.table[known] * weights.step), axis=1)
-    # Each form chooses between the others together and the new style.
+    # A binary choice for each form: the new style, against all the others together.
     is_new = styles == len(by_style) - 1
     choices = Choices(
         [2] * len(styles), np.column_stack([~is_new, is_new]).ravel(), np.array(row_weights)[styles]

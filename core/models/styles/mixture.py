@@ -21,12 +21,15 @@ from core.terms import Form
 
 # An expert with less weight than this on a form is not asked, so most forms cost one expert's time.
 _LEAST_WEIGHT = 0.1
-# What being sure adds to an expert's log-weight.
+# How much an expert's confidence in its answer adds to its log-weight.
 _SURENESS_WEIGHT = 4.0
 
 
 def _sureness(found: Shortlist) -> np.ndarray:
-    """Say how sure an expert is of each form. NULL counts only when near certain: odd forms lean that way."""
+    """Return an expert's confidence for each form.
+
+    NULL counts only when it is nearly certain, since an expert tends to answer NULL for unfamiliar forms.
+    """
     chances = np.exp(found.scores)
     return chances[:, 1:].max(axis=1) + 0.75 * chances[:, 0] ** 3
 
@@ -61,7 +64,7 @@ class Mixture(BatchedModel):
         )
 
     def explain(self, form: Form, candidate: Candidate) -> list[Reason]:
-        """Give the reasons of the expert that does most for the candidate."""
+        """Return the reasons of the expert that adds most to the candidate's probability."""
         style = 0
         if len(form.text) > 1:
             batch = Batch([form], self.segmenter)

@@ -16,7 +16,7 @@ def train_default(task: Task) -> Ranker:
     """Train a ranker on top of the starter. Of a mixture, that is the expert that suits the labels best."""
     starter = task.origin.starter
     if isinstance(starter, Mixture):
-        # From all through the list, since a list may be sorted by kind.
+        # The sample is spread over the whole list, since a list may be sorted by kind.
         sample = in_batches(task.labels[:: -(-len(task.labels) // _SAMPLE)], starter.segmenter)
         chances = np.concatenate([starter.answer_chances(each) for each in sample])
         task = replace(

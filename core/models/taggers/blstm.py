@@ -32,7 +32,7 @@ def input_keys(batch: Batch) -> dict[str, np.ndarray]:
 
 
 class Blstm(Tagger):
-    """Characters and parts of speech that training never saw are embedded as zeros."""
+    """A trained BLSTM. Characters and parts of speech that training never saw are embedded as zeros."""
 
     def __init__(
         self, origin: Origin, embeddings: dict[str, HashTable], layers: dict[str, np.ndarray]
@@ -42,7 +42,7 @@ class Blstm(Tagger):
         self.layers = {name: np.ascontiguousarray(layer, np.float32) for name, layer in layers.items()}
 
     def tag_scores(self, batch: Batch) -> np.ndarray:
-        """Log-probabilities, as (forms, characters, tags)."""
+        """Return each tag's log-probability, as (forms, characters, tags)."""
         embedded = [self.embeddings[name][keys.T] for name, keys in input_keys(batch).items()]
         inputs = np.concatenate(embedded, axis=2, dtype=np.float32)
         both_ways = np.stack([inputs, inputs[::-1]]).reshape(2, -1, _INPUT)

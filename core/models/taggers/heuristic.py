@@ -14,7 +14,7 @@ from core.models.tagging.well_formed import repaired
 
 
 class Heuristic(BatchedModel):
-    """Its one candidate carries `confidence`: how often the rule was right on the training labels."""
+    """The rule as a model. Its one candidate's probability is how often it was right in training."""
 
     def __init__(self, origin: Origin, confidence: float) -> None:
         super().__init__("heuristic", origin)
@@ -22,7 +22,7 @@ class Heuristic(BatchedModel):
 
     def shortlist(self, batch: Batch, count: int) -> Shortlist:
         kept = batch.begins_word.copy()
-        # Where every word is one character, the rule would shorten nothing; it still may not say NULL.
+        # If every word is one character, the rule would shorten nothing, so the last is dropped.
         kept[kept.all(axis=1), -1] = False
         masks = (kept.astype(np.uint64) << batch.position.astype(np.uint64)).sum(axis=1, keepdims=True)
         masks = repaired(batch, masks)

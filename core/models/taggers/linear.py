@@ -14,7 +14,7 @@ from core.models.tagging.lattice import Lattice
 from core.softmax import log_softmax
 from core.tags import TAGS
 
-# The row of the transitions that biases to the first character.
+# The row of the transitions that leads into the first character.
 START = len(TAGS)
 
 

@@ -105,6 +105,6 @@ def _fit_memm(
 
 
 def _blank_transitions(tags: list[np.ndarray]) -> np.ndarray:
-    """Zeros, except that a tag missing from the labels (NULL, in a list of names) is made unlikely."""
+    """Return transitions of zero, but unlikely into any tag that the labels lack, such as NULL in names."""
     missing = np.bincount(np.concatenate([each.ravel() for each in tags]), minlength=len(TAGS)) == 0
     return np.tile(np.where(missing, -20.0, 0.0), (START + 1, 1))

@@ -22,7 +22,7 @@ from core.tags import NULL, PRODUCE, SKIP
 from core.terms import Form, Word, check_length, fingerprint
 
 SHORTLIST = 24
-# NumPy lets go of Python's lock for most of a large batch's time, but not for enough to feed more threads.
+# NumPy releases the GIL for enough of a large batch's time to keep two threads busy, but no more.
 _THREADS, _THREADS_FROM = 2, 1000
 
 
@@ -33,7 +33,7 @@ class Origin:
     segmenter: Segmenter
     seen: np.ndarray
     starter: "BatchedModel | None" = None
-    # Those of a mixture.
+    # The rankers of a mixture.
     experts: "Sequence[BatchedModel]" = ()
 
 
@@ -45,11 +45,11 @@ class BatchedModel(Model):
 
     @abstractmethod
     def shortlist(self, batch: Batch, count: int) -> Shortlist:
-        """The likeliest answers with their log-probabilities, about `count` for each form."""
+        """Return about `count` of the likeliest answers for each form, with their log-probabilities."""
 
     @abstractmethod
     def contents(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
-        """The settings and arrays to save."""
+        """Return the settings and arrays to save."""
 
     def predict(self, forms: Sequence[Form], top: int = 5) -> list[list[Candidate]]:
         def of_batch(batch: Batch) -> list[list[Candidate]]:
@@ -85,7 +85,7 @@ class BatchedModel(Model):
 class Tagger(BatchedModel):
     """A model that scores tags character by character."""
 
-    # Scales the scores so that probabilities mean what they say; set from the dev set.
+    # Calibrates the probabilities. It is fitted on the dev set.
     inverse_temperature = 1.0
 
     @abstractmethod
@@ -107,7 +107,7 @@ def predict_in_batches(
             return [[Candidate(None, NULL * len(form.text), 1.0)] for form in group]
         return of_batch(Batch(group, segmenter))
 
-    # Predicting a repeated form once also keeps rounding from telling its copies apart.
+    # A repeated form is predicted once, so rounding cannot give its copies different results.
     distinct = list(dict.fromkeys(forms))
     groups = [[distinct[index] for index in indices] for indices in same_length_groups(distinct)]
     if len(distinct) < _THREADS_FROM:
@@ -122,7 +122,10 @@ def predict_in_batches(
 def candidates_of(
     batch: Batch, found: Shortlist, irregular: Mapping[int, str] | None = None
 ) -> list[list[Candidate]]:
-    """Spell out a sorted shortlist of log-probabilities. `irregular` has, by hash, what no tagging gives."""
+    """Turn a sorted shortlist of log-probabilities into candidates.
+
+    `irregular` holds the answers that have no tagging, by hash.
+    """
     probabilities = np.exp(np.minimum(found.scores, 0)).tolist()
     rows = zip(batch.forms, found.masks.tolist(), probabilities, found.used.sum(axis=1).tolist(), strict=True)
     spelled = [

@@ -22,7 +22,7 @@ _CHARACTER_ARRAYS = (
 
 
 def words_of(form: Form, segmenter: Segmenter) -> list[Word]:
-    """The form's own words if it has any, with missing parts of speech filled in."""
+    """Return the form's own words, with missing parts of speech filled in, or else the segmenter's."""
     if not form.words or "".join(word.text for word in form.words) != form.text:
         read = ordinary(form.text)
         words = segmenter.cut(read)
@@ -40,7 +40,7 @@ def words_of(form: Form, segmenter: Segmenter) -> list[Word]:
 
 
 def same_length_groups(forms: Sequence[Form]) -> Iterator[list[int]]:
-    """Indices into `forms`, in groups that each fit one batch."""
+    """Yield indices into `forms`, in groups of one length that each fit a batch."""
     by_length = defaultdict(list)
     for index, form in enumerate(forms):
         by_length[len(form.text)].append(index)
@@ -51,7 +51,7 @@ def same_length_groups(forms: Sequence[Form]) -> Iterator[list[int]]:
 
 
 def shifted(values: np.ndarray, by: int) -> np.ndarray:
-    """At each character, the value `by` characters on; zero beyond the ends."""
+    """Return, at each character, the value `by` characters further on, or zero beyond the ends."""
     moved = np.zeros_like(values)
     if by > 0:
         moved[:, :-by] = values[:, by:]
@@ -66,7 +66,10 @@ def _describe(word: Word) -> tuple[int, int, int]:
 
 
 class Batch:
-    """Arrays are (forms, characters). Models see ordinary simplified characters; `forms` has the user's."""
+    """Forms of one length, as arrays of (forms, characters).
+
+    The arrays hold ordinary simplified characters, and `forms` holds the text as the user gave it.
+    """
 
     def __init__(self, forms: Sequence[Form], segmenter: Segmenter) -> None:
         self.forms = forms
@@ -91,7 +94,7 @@ class Batch:
         self.feature_keys: dict[str, np.ndarray] = {}
 
     def select(self, rows: np.ndarray) -> "Batch":
-        """The forms at these ascending rows, without segmenting them again."""
+        """Return a batch of the forms at these ascending rows, without segmenting them again."""
         if len(rows) == self.size:
             return self
         chosen = Batch.__new__(Batch)
@@ -114,7 +117,7 @@ class Batch:
         return np.take_along_axis(shifted(values, 1), last, axis=1)
 
     def by_word(self, values: np.ndarray) -> np.ndarray:
-        """The value at each word's first character, as (forms, words), padded with zeros."""
+        """Return the value at each word's first character, as (forms, words), padded with zeros."""
         gathered = np.zeros((self.size, self.words_after.max() + 1), values.dtype)
         rows, starts = np.nonzero(self.begins_word)
         gathered[rows, self.words_before[rows, starts]] = values[rows, starts]
@@ -126,7 +129,7 @@ class Batch:
 
     @cached_property
     def spans(self) -> np.ndarray:
-        """(LONGEST_SPAN, forms, characters): at [k], the hash of the k + 1 characters from here on."""
+        """Hashes of substrings, as (LONGEST_SPAN, forms, characters): [k] has those of k + 1 characters."""
         spans = [self.characters]
         for extra in range(1, LONGEST_SPAN):
             spans.append(spans[-1] * BASE + shifted(self.characters, extra))
@@ -151,6 +154,6 @@ class Batch:
 
 
 def sequence_hash(values: np.ndarray) -> np.ndarray:
-    """One hash for each row, as one column."""
+    """Return one hash for each row, as one column."""
     powers = BASE ** np.arange(values.shape[1], dtype=np.uint64)[::-1]
     return (values.astype(np.uint64) * powers).sum(axis=1, keepdims=True)

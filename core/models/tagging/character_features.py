@@ -14,7 +14,7 @@ _PLACE_SUFFIXES = code_points(["国省市县区州乡镇村旗街路岛山河湖
 
 
 def feature_keys(batch: Batch, feature_set: str) -> np.ndarray:
-    """Hashed features, as (templates, forms, characters)."""
+    """Return each character's hashed features, as (templates, forms, characters)."""
     if feature_set not in batch.feature_keys:
         batch.feature_keys[feature_set] = _keys(batch, feature_set)
     return batch.feature_keys[feature_set]
@@ -117,7 +117,7 @@ def _word_lists(batch: Batch) -> list[Template]:
 
 
 def _character_classes(batch: Batch) -> list[Template]:
-    """What carries over to characters and words that training never met."""
+    """Return features of character classes, which also apply to characters that training never saw."""
     place, character, word = _place_in_word(batch), batch.span_entries[0], batch.word_entries
     coarse, fine = character[..., lexicon.COARSE_CLASS], character[..., lexicon.FINE_CLASS]
     same = batch.characters[:, :, None] == batch.characters[:, None]
@@ -148,7 +148,7 @@ def _word_contexts(batch: Batch) -> list[Template]:
 
 
 def _of_partner(batch: Batch, values: np.ndarray) -> np.ndarray:
-    """The value of the next character or, at the end of a word, of the one before."""
+    """Return the value of the next character or, at the end of a word, of the one before."""
     ends_word = batch.ends_word.reshape(*values.shape[:2], *[1] * (values.ndim - 2))
     return np.where(ends_word, shifted(values, -1), shifted(values, 1))
 

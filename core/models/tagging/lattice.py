@@ -33,7 +33,7 @@ class Shortlist(NamedTuple):
         return self.select(np.argsort(-self.scores, axis=1, kind="stable")[:, :count])
 
     def spread(self, rows: np.ndarray, size: int) -> "Shortlist":
-        """As those rows of a larger batch, whose other rows have no answers."""
+        """Return this shortlist as the given rows of a larger batch, whose other rows have no answers."""
         spread = Shortlist.empty(size, self.masks.shape[1])
         for target, values in zip(spread, self, strict=True):
             target[rows] = values
@@ -46,12 +46,12 @@ class Shortlist(NamedTuple):
 
     @classmethod
     def joined(cls, shortlists: Sequence["Shortlist"]) -> "Shortlist":
-        """Side by side, so an answer may repeat."""
+        """Join shortlists of the same forms side by side. An answer may then repeat."""
         return cls(*map(np.hstack, zip(*shortlists, strict=True)))
 
 
 def kept_characters(masks: np.ndarray, length: int) -> np.ndarray:
-    """Masks as 0 or 1 for each character, along a new last axis."""
+    """Unpack masks into 0 or 1 for each character, along a new last axis."""
     as_bytes = np.ascontiguousarray(masks, "<u8")[..., None].view(np.uint8)
     return np.unpackbits(as_bytes, axis=-1, count=length, bitorder="little")
 
@@ -70,10 +70,10 @@ def answer_hashes(batch: Batch, masks: np.ndarray) -> np.ndarray:
 
 
 class Lattice:
-    """steps[form, character, previous kept, this kept] add up to a tagging's score; `null` scores NULL.
+    """The scores of all taggings of a batch.
 
-    `steps` is (forms, characters, 2, 2) and `null` is (forms,). The first character counts as following
-    a skipped one.
+    steps[form, character, previous kept, this kept] add up to a tagging's score, and `null`, which is
+    (forms,), scores NULL. The first character counts as following a skipped one.
     """
 
     def __init__(self, steps: np.ndarray, null: np.ndarray) -> None:
@@ -83,7 +83,7 @@ class Lattice:
 
     @classmethod
     def from_tags(cls, scores: np.ndarray) -> "Lattice":
-        """From scores[form, character, previous tag, tag], with tags in the order P, S, N."""
+        """Make a lattice from scores[form, character, previous tag, tag], with tags in the order P, S, N."""
         return cls(scores[:, :, 1::-1, 1::-1], scores[:, :, 2, 2].sum(axis=1))
 
     def scaled(self, factor: float) -> "Lattice":
@@ -91,7 +91,7 @@ class Lattice:
 
     @cached_property
     def log_abbreviated(self) -> np.ndarray:
-        """(forms,): the log partition function over taggings that keep some characters and skip some."""
+        """Each form's log partition function over the taggings that keep some characters and skip some."""
         uniform = self.steps[:, 0, 0]
         mixed = np.full((self.size, 2), IMPOSSIBLE)
         for step in self.steps.swapaxes(0, 1)[1:]:
@@ -105,7 +105,7 @@ class Lattice:
         return np.logaddexp(self.log_abbreviated, self.null)
 
     def log_probabilities(self, masks: np.ndarray) -> np.ndarray:
-        """Of the taggings masks[form, slot]; an empty mask is NULL."""
+        """Return the log-probabilities of the taggings masks[form, slot]. An empty mask is NULL."""
         kept = kept_characters(masks, self.length)
         moves = kept.astype(np.intp)
         moves[..., 1:] += 2 * kept[..., :-1]
@@ -114,7 +114,7 @@ class Lattice:
         return np.where(masks == 0, self.null[:, None], scores) - self.log_total[:, None]
 
     def step_marginals(self) -> tuple[np.ndarray, np.ndarray]:
-        """Forward-backward over all P and S taggings: marginals shaped as `steps`, and the log partition."""
+        """Return the marginals, shaped as `steps`, and the log partition, over all P and S taggings."""
         forward = np.zeros((self.size, self.length + 1, 2))
         backward = np.zeros((self.size, self.length, 2))
         forward[:, 0, 1] = IMPOSSIBLE
@@ -129,7 +129,10 @@ class Lattice:
         return np.exp(through - total[:, None, None, None]), total
 
     def best_taggings(self, count: int) -> tuple[np.ndarray, np.ndarray]:
-        """N-best Viterbi: masks and scores as (forms, taggings), valid or not, in no order."""
+        """Return the masks and scores of the best taggings, by n-best Viterbi, as (forms, taggings).
+
+        They are in no order, and some may be invalid.
+        """
         scores = self.steps[:, 0, 0, :, None]
         masks = np.broadcast_to(np.array([[0], [1]], np.uint64), scores.shape)
         rows = np.arange(self.size)[:, None, None]
@@ -146,7 +149,7 @@ class Lattice:
         return masks.reshape(self.size, -1), scores.reshape(self.size, -1)
 
     def shortlist(self, batch: Batch, count: int) -> Shortlist:
-        """NULL, then up to `count` abbreviations, best first, with their log-probabilities."""
+        """Return NULL, then up to `count` abbreviations, best first, with their log-probabilities."""
         masks, scores = self.best_taggings(count + 2)
         # An invalid tagging has no share of the probability, even if repairing would make it valid.
         valid = abbreviates(masks, self.length)
@@ -161,7 +164,10 @@ class Lattice:
 
 
 def merge_duplicates(shortlist: Shortlist) -> Shortlist:
-    """Give the best tagging of each string (either 电 of 广播电影电视厅) the probability of them all."""
+    """Merge taggings that spell the same answer into the best of them, adding up their probabilities.
+
+    For example, either 电 of 广播电影电视厅 gives 广电厅.
+    """
     ordered = np.sort(shortlist.hashes, axis=1)
     rows = np.flatnonzero((ordered[:, 1:] == ordered[:, :-1]).any(axis=1))
     if not len(rows):

@@ -33,13 +33,13 @@ class Labelled(NamedTuple):
         return np.where(self.masks[:, None] == 0, TAGS.index(NULL), numbers)
 
     def matches(self, shortlist: Shortlist) -> np.ndarray:
-        """Which slots hold the answer. Answers compare as strings, not as taggings."""
+        """Say which slots of the shortlist hold the answer. Answers compare as strings, not as taggings."""
         return (shortlist.hashes == answer_hashes(self.batch, self.masks[:, None])) & shortlist.used
 
 
 @dataclass(frozen=True)
 class Task:
-    """What the trainer of any kind is given."""
+    """Everything that a trainer is given, whatever the kind of model."""
 
     kind: str
     origin: Origin
@@ -53,7 +53,10 @@ class Task:
 
 
 def labels_of(examples: Sequence[Example]) -> list[Label]:
-    """Irregular answers have no tagging, and one-character terms offer no choice."""
+    """Return a label for each answer that can be trained on.
+
+    Irregular answers have no tagging, and one-character terms offer no choice, so both are left out.
+    """
     return [
         Label(example.form, mask_of(tags))
         for example in examples
@@ -64,7 +67,7 @@ def labels_of(examples: Sequence[Example]) -> list[Label]:
 
 
 def forms_of(labels: Sequence[Label]) -> np.ndarray:
-    """Their sorted fingerprints."""
+    """Return the sorted fingerprints of the labels' forms."""
     return np.unique(np.array([fingerprint(label.form.text) for label in labels], np.int64))
 
 

@@ -10,13 +10,16 @@ from core.models.kinds import KINDS
 
 
 def requirements(kind: str) -> dict[str, Any]:
-    """What a model that is trained now states in its artefact."""
+    """Return the versions that a newly trained model of this kind records in its artefact."""
     version = {"format": KINDS[kind].version}
     return {**version, "lexicon": lexicon.checksum()} if KINDS[kind].uses_lexicon else version
 
 
 def require_current(artefact: Artefact) -> None:
-    """Reads nothing but the stated requirements, since an outdated model's arrays may have any layout."""
+    """Raise `OutdatedModel` if a saved model needs other features or another lexicon than the program has.
+
+    Only the stated versions are read, since an outdated model's arrays may have any layout.
+    """
     if artefact.kind not in KINDS or not isinstance(artefact.meta, dict):
         raise DamagedModel
     kind = KINDS[artefact.kind]

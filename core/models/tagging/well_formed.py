@@ -20,12 +20,12 @@ _CLOSING = dict(zip("([{<《〈【〔「『“‘", ")]}>》〉】〕」』”�
 _BRACKETS = {*_CLOSING, *_CLOSING.values()}
 # These set off an aside, which cannot open an abbreviation. The others enclose titles and quotations.
 _ASIDES = "([{【〔"
-# High enough that the search spends no place on such a tagging.
+# High enough to keep ill-formed taggings out of the n-best search.
 _PENALTY = 30.0
 
 
 class _Layout(NamedTuple):
-    """Positions in a form."""
+    """Where a form has tokens, brackets and punctuation that limit how it may be cut."""
 
     # The start and end of each token, and whether its initial may stand for it.
     tokens: list[tuple[int, int, bool]]
@@ -58,12 +58,15 @@ def _layout(text: str) -> _Layout:
 
 
 def _rows_to_check(batch: Batch) -> list[int]:
-    """Most forms are all Chinese characters, and any tagging of them is well formed."""
+    """Return the rows that have more than Chinese characters. Any tagging of the others is well formed."""
     return np.flatnonzero(((batch.characters < 0x3400) | (batch.characters > 0x9FFF)).any(axis=1)).tolist()
 
 
 def ill_formed_penalties(batch: Batch) -> np.ndarray:
-    """Lattice steps against the faults that two neighbouring tags show. `repaired` mends the rest."""
+    """Return lattice steps that penalise cutting into a token or keeping a space or a lone bracket.
+
+    Faults that two neighbouring tags cannot show are left to `repaired`.
+    """
     steps = np.zeros((batch.size, batch.length, 2, 2))
     for row in _rows_to_check(batch):
         layout = _layout(batch.texts[row])
@@ -75,7 +78,7 @@ def ill_formed_penalties(batch: Batch) -> np.ndarray:
 
 
 def repaired(batch: Batch, masks: np.ndarray) -> np.ndarray:
-    """The nearest well-formed taggings, as (forms, slots). One may come to keep nothing, or everything."""
+    """Return the nearest well-formed taggings, as (forms, slots). One may keep nothing, or everything."""
     masks = masks.copy()
     for row in _rows_to_check(batch):
         masks[row] = [repaired_mask(batch.texts[row], mask) for mask in masks[row].tolist()]
@@ -105,5 +108,5 @@ def repaired_mask(text: str, mask: int) -> int:
 
 
 def _unless_bare_quantity(text: str, mask: int) -> int:
-    """Keep nothing in place of a quantity alone, which names nothing: 0.9% is no abbreviation."""
+    """Return the mask, or an empty one if it keeps only a quantity: 0.9% is no abbreviation."""
     return 0 if _QUANTITY.fullmatch("".join(each for at, each in enumerate(text) if mask >> at & 1)) else mask

@@ -19,7 +19,10 @@ def heaviest(reasons: Iterable[Reason]) -> list[Reason]:
 
 
 def word_evidence(words: Sequence[Word], candidate: Candidate, rivals: Sequence[Candidate]) -> list[Reason]:
-    """Each choice that `candidate` makes, with its log-odds against the likeliest other among `rivals`."""
+    """Return a reason for each choice that `candidate` makes: whether to abbreviate, and how for each word.
+
+    A weight is the log-odds of that choice against the likeliest other one among `rivals`.
+    """
     if len(candidate.tags) < 2:
         return [Reason(_("A single character cannot be shortened."), _log_odds(1, 0))]
     abbreviations = [rival for rival in rivals if rival.abbreviation is not None]

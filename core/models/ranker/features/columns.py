@@ -1,4 +1,4 @@
-"""Ways to make columns that several groups share."""
+"""Helpers that several feature groups use to make their columns."""
 
 import numpy as np
 
@@ -10,7 +10,7 @@ POS_NUMBERS = {name: number for number, name in enumerate(lexicon.PARTS_OF_SPEEC
 
 
 def across(values: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
-    """The sum along a short last axis, where a matrix product is far quicker than `sum`.
+    """Sum along a short last axis, by a matrix product, which is far quicker than `sum`.
 
     `weights` is (forms, last axis), for values by form and slot.
     """
@@ -31,7 +31,7 @@ def entry_columns(entries: np.ndarray, parts_of_speech: tuple[str, ...]) -> Colu
 
 
 def kept_and_overall(pool: Pool, measures: np.ndarray) -> Columns:
-    """The means of `measures` (forms, characters, k) over each candidate and over the form."""
+    """Yield the means of `measures` (forms, characters, k) over each candidate and over the whole form."""
     means = (pool.kept.astype(np.float32) @ measures) / np.maximum(pool.lengths, 1)[..., None]
     yield from means.transpose(2, 0, 1)
     yield from measures.mean(axis=1).T[..., None]

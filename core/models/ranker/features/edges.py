@@ -1,4 +1,4 @@
-"""Where a candidate begins and ends in the form, and what it does with rare words, which are often a name."""
+"""Features of where a candidate begins and ends, and how it treats rare words, which are often names."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""From character vectors: whether a candidate looks like a word, and what kinds of character it keeps."""
+"""Features from character vectors: how word-like a candidate is, and what kinds of character it keeps."""
 
 import numpy as np
 

@@ -20,7 +20,7 @@ Columns = Iterator[np.ndarray]
 
 
 class Explained(NamedTuple):
-    """One candidate of a pool that has one form."""
+    """The candidate that "Why?" is asked about: one slot of a pool that has one form."""
 
     pool: Pool
     slot: int
@@ -56,7 +56,10 @@ class FeatureSet:
         return sum(1 for group in self.groups for _column in group.columns(pool, precedents.count([])))
 
     def matrix(self, pool: Pool, table: HashTable, ignored: str = "") -> np.ndarray:
-        """(forms, slots, width). In the `ignored` group, every abbreviation gets the mean of them all."""
+        """Return the features as (forms, slots, width).
+
+        The group named `ignored` is ablated: every abbreviation gets the mean value of them all.
+        """
         stack = np.empty((self.width, *pool.masks.shape), np.float32)
         columns = ((group.name, column) for group in self.groups for column in group.columns(pool, table))
         for row, (name, column) in zip(stack, columns, strict=True):

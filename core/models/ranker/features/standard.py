@@ -1,4 +1,4 @@
-"""The groups that the ranker uses. Any change to them or their order raises its version in `kinds`."""
+"""The feature groups that the ranker uses. If they or their order change, raise its version in `kinds`."""
 
 from core.models.ranker.features import analogy, crf_scores, edges, embeddings, listing, parts, shape, usage
 from core.models.ranker.features.group import FeatureSet
