@@ -2,5 +2,5 @@
 
 import os
 
-# As the program's own entry point does.
+# NumPy gets one thread, as it does in the program.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

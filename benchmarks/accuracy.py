@@ -17,7 +17,7 @@ def unseen_by(starter: str, examples: Sequence[Example]) -> list[Example]:
 
 
 def with_every_answer(corpus: Sequence[Example], examples: Sequence[Example]) -> list[Example]:
-    """Any answer that the corpus lists for a form counts as right."""
+    """Return the examples, each with every answer that the corpus lists for its form."""
     answers: dict[str, list[Answer]] = defaultdict(list)
     for example in corpus:
         answers[example.form.text] += example.answers

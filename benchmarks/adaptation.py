@@ -1,4 +1,4 @@
-"""How often the first suggestion is right after some labels, and how sure of itself it is.
+"""How often the first suggestion is right after some labels, and how well its probability is calibrated.
 
 Each draw imports random labels into a new project, and scores its suggester on the list's other terms.
 """
@@ -38,7 +38,10 @@ def scores_after(folder: Path, labels: Sequence[Example], scored: Sequence[Examp
 def measure(
     folder: Path, source: Sequence[Example], count: int, scoring: Sequence[Example] = (), draws: int = DRAWS
 ) -> tuple[float, float]:
-    """Average over the draws. With no `scoring` set, each is scored on the rest of its `source`."""
+    """Return `scores_after`, averaged over the draws.
+
+    With no `scoring` set, the rest of `source` is scored.
+    """
     found = []
     for seed in range(draws if count else 1):
         labels = Random(seed + 1).sample(source, count)

@@ -4,7 +4,7 @@ from benchmarks.common import corpora
 from core.formats.pku import read_examples
 from core.terms import Example, Form
 
-# Real lists that are only ever scored on.
+# Real lists that are used for scoring, and never for training.
 SCORING_LISTS = (
     "taiwan_companies",
     "official_terms",
@@ -28,7 +28,7 @@ def cedict_pairs() -> list[Example]:
 
 
 def real_list(name: str) -> list[Example]:
-    """A form that is listed with several answers is one example, and any of them is right."""
+    """Return a scoring list. A form that is listed with several answers is one example with all of them."""
     answers: dict[str, dict[str, None]] = {}
     for text, answer in rows(f"lists/{name}.tsv"):
         answers.setdefault(text, {})[answer] = None
@@ -36,7 +36,7 @@ def real_list(name: str) -> list[Example]:
 
 
 def styles() -> dict[str, list[Example]]:
-    """The model-labelled lists for training, by kind of list."""
+    """Return the model-labelled lists for training, by kind of list."""
     return {path.stem: _pairs(f"styles/{path.name}") for path in sorted((corpora() / "styles").glob("*.tsv"))}
 
 

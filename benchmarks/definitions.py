@@ -18,7 +18,7 @@ GENRES = ("filings", "filings_pdf", "news", "science", "science_pdf")
 
 
 def may_train(name: str) -> bool:
-    """The annual reports' licence allows scoring only."""
+    """Say whether a document may be trained on. The annual reports' licence allows scoring only."""
     return "annual_" not in name
 
 
@@ -47,7 +47,7 @@ def cross_validate(
 
 
 def tally(document: Scored, found: list[Definition]) -> Counter[str]:
-    """Count what a user is offered as pairs. A name that is marked local is not among them."""
+    """Count a document's labelled, found and right pairs. A name that is marked local is not a pair."""
 
     def labelled(kind: str) -> set[tuple[str, str]]:
         return {

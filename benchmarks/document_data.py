@@ -40,7 +40,7 @@ class Scored(NamedTuple):
 
 
 def labelled_documents(corpora: Path, corpus: str = "documents") -> dict[str, Scored]:
-    """By their paths in the archive, each of which starts with the name of its set.
+    """Return the labelled documents by their paths in the archive, which start with the name of their set.
 
     In `genres`, a document with no label defines nothing. In `documents` it was not looked at.
     """
@@ -60,7 +60,7 @@ def labelled_documents(corpora: Path, corpus: str = "documents") -> dict[str, Sc
 
 
 def written_sentences() -> list[Labelled]:
-    """Model-written sentences of contracts, rulings, news and papers. They only ever train."""
+    """Return model-written sentences of contracts, rulings, news and papers. They are for training only."""
     lines = (ROOT / "build" / "definition_sentences.tsv").read_text("utf-8").splitlines()
     return [
         Labelled(sentence, [(full_form, short) for short in shorts])

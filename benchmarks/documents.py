@@ -81,7 +81,7 @@ def measure(folder: Path, step: int) -> dict[str, float]:
 
 
 def jieba_seconds(folder: Path) -> float:
-    """On every tenth file."""
+    """Return the CPU time that plain jieba takes to cut every tenth file."""
     import jieba
 
     jieba.initialize()

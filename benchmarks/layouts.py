@@ -80,7 +80,7 @@ def workbook(rows: Rows, merges: tuple[str, ...] = (), notes: Rows | None = None
 
 
 def thinned(pairs: Pairs, chance: random.Random) -> Pairs:
-    """With all, half, a few or none of the answers."""
+    """Return the pairs with all, half, a few or none of their answers, at random."""
     kept = chance.choice([1, 0.5, 0.02, 0])
     return [(term, answer if chance.random() < kept else "") for term, answer in pairs]
 
@@ -175,14 +175,14 @@ def typed(pairs: Pairs, chance: random.Random) -> Case:
 
 
 def late_answers(pairs: Pairs, chance: random.Random) -> Case:
-    """A few answers at the end of thousands of terms."""
+    """Make a table of thousands of terms, of which only the last few have answers."""
     more = [(f"{term[:40]}第{at}分部", "") for at in range(2000 // len(pairs) + 1) for term, _answer in pairs]
     rows = table(more + pairs[:5], chance.choice(HEADERS), chance, 0)
     return *saved(rows[chance.randint(0, 1) :], chance), more + pairs[:5]
 
 
 def official_form(pairs: Pairs, chance: random.Random) -> Case:
-    """A title, a line for the sender, a header in two rows, a footnote, and a sheet of instructions."""
+    """Make a workbook with a title, a sender's line, a two-row header, a footnote and instructions."""
     pairs = thinned(pairs, chance)
     top = [
         ["机构情况调查表"],

@@ -41,7 +41,7 @@ def score(pairs: Sequence[Pair]) -> list[float]:
     for full, short in pairs:
         meant[short].add(full)
     shorts, full_forms = list(meant), list(dict(pairs))
-    # No answer may follow from the two columns being in the same order.
+    # Shuffled, so that the order of the two columns cannot give an answer away.
     random.Random(0).shuffle(full_forms)
 
     def is_right(short: str, match: Match | None) -> bool:

@@ -19,7 +19,7 @@ from core.chinese import HAN
 from core.documents.definitions.acronyms import english_initials
 from core.documents.definitions.training import Labelled
 
-# How much one of these counts beside a labelled cue.
+# The weight of one of these examples, where a labelled definition has 1.
 WEIGHT = 0.1
 _MENTIONS_OF_A_NAME = 3
 _CONTEXT = 28
@@ -52,7 +52,7 @@ def made_examples(corpora: Path) -> list[Labelled]:
 
 
 def _labelled_acronyms(documents: list[str]) -> Iterator[Labelled]:
-    """Each labelled pair with the first document that defines it."""
+    """Yield each labelled acronym and its full form, with the first document that defines it."""
     rows = (ROOT / "build" / "acronym_labels.tsv").read_text("utf-8").splitlines()
     waiting: dict[str, list[str]] = defaultdict(list)
     for full_form, acronym in (row.split("\t") for row in rows):
@@ -69,7 +69,7 @@ def _labelled_acronyms(documents: list[str]) -> Iterator[Labelled]:
 
 
 def _companies(text: str, least: int, chance: random.Random) -> dict[str, str]:
-    """The companies whose names stand alone and begin with a place, each with a plausible short form."""
+    """Return the company names that stand alone and begin with a place, each with a made-up short form."""
     found = {}
     for name, count in Counter(_COMPANY_ALONE.findall(text)).items():
         (place, pos), *_rest = rjieba.tag(name)
@@ -91,7 +91,7 @@ def _is_noun_phrase(term: str) -> bool:
 
 
 def _acronym(term: str, chance: random.Random) -> str:
-    """An English initial of each word, or at times any letter, since real translations are free."""
+    """Make up an acronym from the words' English initials, with some random letters, as real ones have."""
     choices = (sorted(english_initials(word)) if chance.random() < 0.6 else [] for word in rjieba.cut(term))
     letters = "".join(chance.choice(each or "acdemprst") for each in choices)
     return (letters + chance.choice("acdemprst") * (len(letters) < 3)).upper()

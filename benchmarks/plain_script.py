@@ -39,7 +39,7 @@ def features(text: str) -> list[dict[str, str | bool]]:
 
 
 def train(lines: list[str], model: str) -> None:
-    """Each line is a form, a tab, and its abbreviation or nothing."""
+    """Train a CRF on lines that each hold a form, a tab, and its abbreviation or nothing."""
     rows = [line.split("\t") for line in lines]
     tagged = [(text, tags) for text, answer in rows if (tags := tags_of(text, answer or None))]
     crf = sklearn_crfsuite.CRF(c2=0.3, max_iterations=100, model_filename=model)

@@ -92,7 +92,10 @@ def real(folder: Path) -> None:
 
 
 def made_up(folder: Path) -> None:
-    """A wrong reply is one of the starter's likelier wrong answers, as a real model's mostly is."""
+    """Score made-up replies of three accuracies.
+
+    A wrong reply is one of the starter's likelier wrong answers, as a real model's usually is.
+    """
     lists = [datasets.real_list(name) for name in ("official_terms", "football_clubs")]
     lists = [unseen_by("general", each) for each in (*lists, datasets.names("dev"), datasets.cedict_pairs())]
     starter = load_starter("general")

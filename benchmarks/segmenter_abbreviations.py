@@ -47,7 +47,7 @@ def marks(model_kind: str, segmenter: Artefact) -> list[bool]:
 
 
 def compared(own: list[bool], baseline: list[bool]) -> str:
-    """All-Acc, and the paired difference with its 95% interval."""
+    """Format All-Acc, and its paired difference from the baseline with a 95% interval."""
     differences = [mine - theirs for mine, theirs in zip(own, baseline, strict=True)]
     mean = sum(differences) / len(own)
     margin = 1.96 * math.sqrt(sum((each - mean) ** 2 for each in differences)) / len(own)

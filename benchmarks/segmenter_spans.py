@@ -31,7 +31,7 @@ def cuts_of(words: list[str]) -> set[int]:
 def decidable(
     resolver: Resolver, words: list[str], english: str
 ) -> Iterator[tuple[Decision, list[int], list[int]]]:
-    """Each decidable span, its gold path, and the sentence's offsets without white space."""
+    """Yield each decidable span, its gold path, and the sentence's offsets without white space."""
     resolution = resolver.resolve(as_written(words), english)
     offsets, cuts = offsets_of([key.strip() for key in resolution.keys]), cuts_of(words)
     for decision in resolution.decisions:

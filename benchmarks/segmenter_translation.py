@@ -42,7 +42,7 @@ Pairs = list[tuple[str, str]]
 
 
 def split_corpus() -> tuple[Pairs, Pairs]:
-    """No stage sees a test sentence: a pair that shares either side with one leaves the training set."""
+    """Return training and test pairs. A pair that shares either side with a test pair is not trained on."""
 
     def bare(text: str) -> str:
         return re.sub(r"\W", "", text.lower())
@@ -113,7 +113,7 @@ def bleu(sums: np.ndarray) -> float:
 
 
 def nist_counts(outputs: list[str], references: list[str]) -> np.ndarray:
-    """For each sentence: information matched and n-grams written, by order, then both lengths.
+    """Return each sentence's NIST counts: information matched and n-grams written, then both lengths.
 
     nltk's own function would weigh the n-grams afresh on every resample, which biases the interval.
     """
@@ -143,7 +143,7 @@ def nist(sums: np.ndarray) -> float:
 
 
 def resampled(metric: Callable[[np.ndarray], float], counts: np.ndarray) -> np.ndarray:
-    """The score, then its bootstrap resamples. Every system gets the same ones, so differences are paired."""
+    """Return the score, then its bootstrap resamples. All systems get the same draws, to pair them."""
     draws = np.random.default_rng(0).integers(len(counts), size=(RESAMPLES, len(counts)))
     return np.array([metric(counts[draw].sum(axis=0)) for draw in (np.arange(len(counts)), *draws)])
 

@@ -31,7 +31,7 @@ from core.suggesting.labels import Labels
 from core.suggesting.source import FLOOR, PROPOSALS
 from core.terms import Example
 
-# In calibrating, what a mined pair counts for beside a dev row, and what if its term is never mentioned.
+# Weights in the calibration, where a dev row has 1: a mined pair, and one whose term is never mentioned.
 _MINED_WEIGHT, _UNMENTIONED_WEIGHT = 1.2, 0.3
 _LABELS = 50
 

@@ -19,7 +19,7 @@ _DEFINITION = re.compile(rf"[（(][^（）()\n]*{_CUE}[^（）()\n]*[）)]|(?:�
 _LEAST_CONFIDENCE = 0.5
 _POOLED = 150
 _SHORT_BEFORE, _SHORT_AFTER = 100, 900
-# How much a row counts in training. The abbreviation is in use only in the first kind.
+# The training weight of each kind of row. Only in the first do the documents use the abbreviation.
 _USED, _NEVER_USED, _TERM_UNSAID, _UNRELATED = 1.0, 0.08, 0.15, 0.5
 
 
@@ -29,7 +29,7 @@ class Source(NamedTuple):
     name: str
     text: str
     pairs: list[tuple[str, str]]
-    # Its pairs are from definitions.tsv, and only ever score. Those of the others were mined.
+    # Whether its pairs are from definitions.tsv, and so are for scoring only. Otherwise they were mined.
     is_labelled: bool
 
     @property
@@ -80,7 +80,7 @@ def pooled(sources: Sequence[Source]) -> list[Case]:
 
 
 def alone(sources: Sequence[Source], short: bool = False) -> Iterator[Case]:
-    """Each in a project of one document: all of it, or a thousand characters around the term."""
+    """Yield each term with its own document alone: all of it, or a thousand characters around the term."""
     for source in sources:
         for example in examples_of([source]):
             at = max(source.text.find(example.form.text), 0)
@@ -89,7 +89,7 @@ def alone(sources: Sequence[Source], short: bool = False) -> Iterator[Case]:
 
 
 def training_sources(sources: Sequence[Source]) -> list[Source]:
-    """Neither a labelled document nor a labelled form is among them."""
+    """Return the sources that may be trained on: no labelled document, and no form that one defines."""
     scored = {full_form for each in sources if each.is_labelled for full_form, _short in each.pairs}
     return [
         each._replace(pairs=[pair for pair in each.pairs if pair[0] not in scored])
@@ -99,7 +99,10 @@ def training_sources(sources: Sequence[Source]) -> list[Source]:
 
 
 def training_cases(sources: Sequence[Source], unrelated: Sequence[Example]) -> Iterator[Case]:
-    """Projects of every size. `unrelated` are labelled terms from elsewhere, NULL forms among them."""
+    """Yield training cases in projects of every size.
+
+    `unrelated` are labelled terms from elsewhere, some of them NULL, which serve as counter-examples.
+    """
     random = Random(0)
     defining = [each for each in sources if each.pairs]
     random.shuffle(defining)

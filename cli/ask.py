@@ -1,4 +1,4 @@
-"""`ask`."""
+"""The `ask` command, which asks a language model about the waiting terms."""
 
 import argparse
 import os

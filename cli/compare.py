@@ -1,4 +1,4 @@
-"""`compare`."""
+"""The `compare` command, which scores a project's models side by side, or two of them term by term."""
 
 import argparse
 from pathlib import Path
@@ -74,7 +74,7 @@ def _ready(project: "Project", name: str) -> "Key":
         return name
     if rebuild(project, info, progress_printer()):
         raise UserError(_("Choose another model, or train a new one."))
-    load_model(project, info)  # A damaged model is reported as such.
+    load_model(project, info)  # Raises the right error if the model is damaged.
     return info.id
 
 

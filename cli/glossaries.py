@@ -1,4 +1,4 @@
-"""`glossary add`, `list`, `remove` and `restore`."""
+"""The commands `glossary add`, `list`, `remove` and `restore`."""
 
 import argparse
 from pathlib import Path

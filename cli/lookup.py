@@ -1,4 +1,4 @@
-"""`lookup`."""
+"""The `lookup` command, which finds what short forms stand for."""
 
 import argparse
 import sys

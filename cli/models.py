@@ -1,4 +1,4 @@
-"""`model export` and `model import`."""
+"""The commands `model export` and `model import`."""
 
 import argparse
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`train`, `check`, `backup`, `restore` and `copy`."""
+"""The commands `train`, `check`, `backup`, `restore` and `copy`."""
 
 import argparse
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`reproduce`."""
+"""The `reproduce` command, which repeats the experiment in the PKU corpus's paper."""
 
 import argparse
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`rules` and `replace`."""
+"""The commands `rules` and `replace`."""
 
 import argparse
 from dataclasses import replace

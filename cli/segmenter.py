@@ -1,4 +1,4 @@
-"""`segmenter generate`, `train`, `dictionary`, `apply` and `score`."""
+"""The commands `segmenter generate`, `train`, `dictionary`, `apply` and `score`."""
 
 import argparse
 from collections.abc import Callable

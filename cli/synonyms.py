@@ -1,4 +1,4 @@
-"""`shared`, and the options of a synonym export."""
+"""The `shared` command, and the options of a synonym export."""
 
 import argparse
 from typing import TYPE_CHECKING

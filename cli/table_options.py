@@ -1,4 +1,4 @@
-"""The options that say how a list of terms is read, and the reader's questions in their words."""
+"""The options that say how to read a list of terms, and the error that asks for them."""
 
 import argparse
 from collections.abc import Callable
@@ -58,8 +58,9 @@ def chosen_table(
     terms_only: bool = False,
     reading: "Callable[[TermList], TermList] | None" = None,
 ) -> "TermList":
-    """Refuses a file that leaves a question open, and names the options that would settle it.
+    """Read a list of terms as the options say.
 
+    If the file can still be read in two ways, raise a UserError that names the options that would settle it.
     `reading` may first read the table again in its own way.
     """
     from core.formats.term_lists.reading import read_term_list

@@ -1,4 +1,4 @@
-"""`split`, `progress`, `take-back`, `merge`, `agreement` and `votes`."""
+"""The commands `split`, `progress`, `take-back`, `merge`, `agreement` and `votes`."""
 
 import argparse
 from pathlib import Path

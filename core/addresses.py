@@ -6,8 +6,8 @@ from pathlib import Path
 from core.errors import UserError
 from core.i18n import _
 
-# Slashes may be lost or turned round, since a path library has often seen the text first.
-# One letter before the colon is a Windows drive.
+# Slashes may be missing or reversed, since the text has often passed through pathlib. A single letter before
+# the colon is a Windows drive.
 _SCHEME = r"(?:postgres[\w+]*[:：][/\\]*|[a-z][a-z\d+]+[:：][/\\]+)"
 _PASSWORD_KEY = r"(?:password|passwd|(?<![a-z])pwd)\s*[=＝]"
 _PASSWORD_FIELD = re.compile(rf"""(?i)({_PASSWORD_KEY})\s*(?:'(?:\\.|[^'\\])*'|"[^"]*"|\{{[^}}]*\}}|\S)*""")
@@ -23,7 +23,7 @@ def holds_password(text: str) -> bool:
 
 
 def is_address(text: str) -> bool:
-    """Whether the text is a URL or a list such as `host=… password=…`, even with a folder put before it."""
+    """Say whether the text is a URL or a list such as `host=… password=…`, even after a folder's name."""
     return holds_password(text) or bool(_ADDRESS.search(text))
 
 
@@ -39,5 +39,5 @@ def refuse_address(name: str | Path) -> None:
 
 
 def mask_passwords(text: str) -> str:
-    """The text with *** in place of the password of each connection string in it."""
+    """Return the text with *** in place of the password of each connection string in it."""
     return _PASSWORD_IN_URL.sub(r"\1***", _PASSWORD_FIELD.sub(r"\1***", text))

@@ -1,4 +1,7 @@
-"""Fitting a linear chain with CRFsuite. Only its weights leave here: its tagger can crash on a bad file."""
+"""Training a linear-chain model with CRFsuite.
+
+Only the weights are returned, because CRFsuite's own tagger can crash on a damaged file.
+"""
 
 import locale
 import sys
@@ -15,7 +18,7 @@ from core.i18n import _
 
 
 class Learned(NamedTuple):
-    """Weights by (feature, tag), and by (previous tag, tag)."""
+    """A trained model's weights, by (feature, tag) and by (previous tag, tag)."""
 
     state_features: dict[tuple[str, str], float]
     transitions: dict[tuple[str, str], float]
@@ -27,7 +30,10 @@ def fit(
     on_iteration: Callable[[int, float], None],
     **options: Any,
 ) -> Learned:
-    """`on_iteration` gets the iteration's number and its loss. `options` go to sklearn_crfsuite.CRF."""
+    """Train a model and return its weights.
+
+    `on_iteration` is given each iteration's number and loss. `options` go to sklearn_crfsuite.CRF.
+    """
 
     class Trainer(pycrfsuite.Trainer):
         def message(self, message: str) -> None:

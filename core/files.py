@@ -63,7 +63,10 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def _patiently(action: Callable[[], object]) -> None:
-    """On Windows, virus scanners and sync programs hold a new file for a moment."""
+    """Run a file action, retrying for a few seconds if permission is denied.
+
+    On Windows, virus scanners and sync programs hold a new file for a moment.
+    """
     for pause in _PAUSES:
         with suppress(PermissionError):
             action()
@@ -73,7 +76,7 @@ def _patiently(action: Callable[[], object]) -> None:
 
 
 def _clear_stale_parts(folder: Path) -> None:
-    """Remove what killed writers left behind: those of this computer at once, and others' after an hour."""
+    """Remove the temporary files of killed writers: this computer's at once, and others' after an hour."""
     with suppress(OSError):
         for path in folder.glob(".*.part*"):
             if found := _PART.fullmatch(path.name):

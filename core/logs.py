@@ -34,7 +34,7 @@ def log_unexpected(error: BaseException) -> str:
 
 
 def message_for(error: BaseException) -> str:
-    """What to tell the user about any error."""
+    """Return the message to show for any error. An unexpected one is also logged."""
     if isinstance(error, UserError):
         return mask_passwords(str(error))
     return mask_passwords(explain(error)) if isinstance(error, OSError) else log_unexpected(error)

@@ -20,12 +20,12 @@ def _plain_sign(match: re.Match[str]) -> str:
 
 
 def look_alike_key(folded_text: str) -> str:
-    """Beyond what folding hides, brackets, spaces and the kind of dash or dot make no difference."""
+    """Return the key that look-alikes share. It ignores brackets, spaces, and the kind of dash or dot."""
     return _SIGN.sub(_plain_sign, folded_text) or folded_text
 
 
 def has_oddities(text: str) -> bool:
-    """Radicals, full-width letters or digits, or invisible characters. Full-width brackets are usual."""
+    """Say whether the text has radicals, full-width letters or digits, or invisible characters."""
     return any(
         (ordinary(each) != each and ordinary(each).isalnum()) or (each != " " and not trim(each))
         for each in text
@@ -33,7 +33,7 @@ def has_oddities(text: str) -> bool:
 
 
 def differences(first: str, second: str) -> list[str]:
-    """What sets two look-alikes apart, which the eye often cannot see."""
+    """Name the ways in which two look-alikes differ, such as width or script."""
     odd = set(first) ^ set(second)
     letters = {each for each in odd if ordinary(each).isalnum()}
     is_radical = {each: unicodedata.category(each) == "So" or "\uf900" <= each <= "\ufaff" for each in odd}

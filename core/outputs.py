@@ -1,4 +1,4 @@
-"""Writing a file for the user, over nothing but Jiancheng's own untouched output."""
+"""Writing a file for the user, without replacing anything but Jiancheng's own unedited output."""
 
 import hashlib
 import json
@@ -20,7 +20,7 @@ _OLD_LOG = "outputs.json"
 
 
 class WouldDestroy(UserError):
-    """The target holds something that the output could not bring back. The user may still insist."""
+    """Writing would replace a file that is not our own unedited output. The user may still force it."""
 
 
 class _Written(NamedTuple):
@@ -70,7 +70,7 @@ class Output:
         return _("{name} already exists, and may hold work that would be lost.")
 
     def _is_by_this_project(self, written: _Written) -> bool:
-        """Whether this project wrote it, perhaps before a folder that holds both was renamed or moved."""
+        """Say whether this project wrote a file, perhaps before a folder that holds both was moved."""
         return written.project == self.project or (
             _below_common_folder(written.project, written.path)
             == _below_common_folder(self.project, str(self.path.resolve()))
@@ -84,7 +84,10 @@ def _below_common_folder(first: str, second: str) -> tuple[Path, Path]:
 
 
 def _logged() -> list[_Written]:
-    """What was written on this computer, oldest first. A lost entry only means a needless question."""
+    """Return the files written on this computer, oldest first.
+
+    A lost entry only costs a needless question.
+    """
     found: list[_Written] = []
     with suppress(OSError, ValueError, TypeError):
         old = dict(json.loads((home() / _OLD_LOG).read_bytes()))

@@ -4,7 +4,7 @@ from core.i18n import _
 
 
 def part_of_speech_name(tag: str) -> str:
-    """A tag that is not listed goes by its first letter, which gives its main class: nrt is a kind of nr."""
+    """Return a tag's translated name. An unlisted tag goes by its first letters: nrt is a kind of nr."""
     names = {
         "a": _("adjective"),
         "b": _("attributive"),

@@ -26,12 +26,12 @@ def name_of(key: str) -> str:
 
 
 def own_keys(key: str) -> tuple[str, ...]:
-    """The keys whose work is this annotator's own. Format 1 stored everyone under the bare name."""
+    """Return the keys whose work counts as this annotator's. Format 1 stored only the bare name."""
     return tuple(dict.fromkeys((key, name_of(key))))
 
 
 def shown_names(keys: Iterable[str]) -> dict[str, str]:
-    """By key, in order of name. Namesakes get the start of their mark: Administrator (3f2a)."""
+    """Return the name to show for each key, sorted. Namesakes show their marks: Administrator (3f2a)."""
     parts = {key: key.partition("\t") for key in sorted(set(keys))}
     bearers = Counter(name for name, _tab, _mark in parts.values())
     return {

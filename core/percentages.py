@@ -5,12 +5,12 @@ from decimal import ROUND_HALF_UP, Decimal
 
 
 def percent(part: float, whole: float) -> float | None:
-    """Unrounded: only `show_percent` rounds, so that nothing is rounded twice."""
+    """Return a percentage, or None if `whole` is 0. It is unrounded: only `show_percent` rounds."""
     return 100 * part / whole if whole else None
 
 
 def interval(right: int, rows: int) -> tuple[float, float]:
-    """Wilson's 95% interval, in per cent."""
+    """Return Wilson's 95% interval, in per cent."""
     z_squared = 1.96**2
     centre = (right + z_squared / 2) / (rows + z_squared)
     margin = 1.96 * math.sqrt(right * (rows - right) / rows + z_squared / 4) / (rows + z_squared)

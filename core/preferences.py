@@ -23,14 +23,14 @@ def home() -> Path:
 
 
 def documents_folder() -> Path:
-    """Where file choosers start."""
+    """Return the folder in which file dialogs start."""
     import platformdirs
 
     return home() if os.environ.get("JIANCHENG_HOME") else platformdirs.user_documents_path()
 
 
 def projects_folder() -> Path:
-    """Where new projects go unless the user chooses.
+    """Return the default folder for new projects.
 
     It is beside Documents, not in it: OneDrive often syncs Documents, and syncing can damage an open project.
     """
@@ -38,7 +38,7 @@ def projects_folder() -> Path:
 
 
 def installation_mark() -> str:
-    """Random, and made at first use: it tells this user from namesakes on other computers."""
+    """Return this installation's random id, made at first use. It tells the user from namesakes."""
     path = home() / "installation"
     with suppress(OSError):
         if not path.exists():
@@ -93,7 +93,10 @@ class Preferences:
                 temporary.write_text(json.dumps(asdict(self), indent=1), encoding="utf-8")
 
     def new_projects_folder(self) -> Path:
-        """The folder that was chosen last, or the default. Release 0.2.0 stored its default as if chosen."""
+        """Return the folder that was chosen last, or the default.
+
+        Release 0.2.0 stored its own default as if it had been chosen, so that value is ignored.
+        """
         is_chosen = self.folder and Path(self.folder) != documents_folder() / "Jiancheng"
         return Path(self.folder) if is_chosen else projects_folder()
 

@@ -1,4 +1,4 @@
-"""How long tasks report on themselves."""
+"""Progress reports from long tasks."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -8,7 +8,7 @@ class Progress(NamedTuple):
     stage: str
     fraction: float | None = None
     loss: float | None = None
-    # The stage is news that the user must not miss, however quick the task.
+    # Whether the stage is a message that must be shown, however quick the task.
     is_notice: bool = False
 
 
@@ -17,4 +17,4 @@ Reporter = Callable[[Progress], None]
 
 
 def silent(progress: Progress) -> None:
-    """The reporter for callers that show nothing."""
+    """Ignore a progress report."""

@@ -12,7 +12,7 @@ from core.rules import Rules, plain
 _FEWEST_FOR_LENGTH, _FEWEST_FOR_UNIQUE, _FEWEST_FOR_ENDING = 30, 100, 20
 # The share of labels that may be slips.
 _EXCEPTIONS = 0.02
-# A limit shows as labels that crowd against it. A few long ones are only the tail of their lengths.
+# The share of labels that must be exactly at a length, for it to be a limit and not just the longest.
 _AT_THE_LIMIT = 0.15
 # A longer ending takes a shorter one's place if this share of its terms have it: 有限公司 for 公司.
 _SAME_TERMS = 0.8
@@ -20,7 +20,7 @@ _LONGEST_ENDING = 8
 
 
 class Offer(NamedTuple):
-    # That one rule alone.
+    # Rules that hold only the offered one.
     rule: Rules
     following: int
     concerned: int
@@ -34,7 +34,7 @@ class Offer(NamedTuple):
         return _("Labels that follow it: {following:,} of {concerned:,}").format(**self._asdict())
 
     def is_open_under(self, rules: Rules) -> bool:
-        """Say whether these rules neither cover it already, nor contradict it."""
+        """Say whether it can still be offered: these rules neither include it nor contradict it."""
         if self.rule.longest:
             return not rules.longest and all(
                 len(word) <= self.rule.longest for word in rules.kept_endings + rules.kept_words
@@ -86,7 +86,7 @@ def _uniqueness(labels: Sequence[tuple[str, str]]) -> Iterator[Offer]:
 
 
 def _endings(labels: Sequence[tuple[str, str]]) -> Iterator[Offer]:
-    """Grow each last character into the ending that its terms share, and see how they treat that."""
+    """Yield a rule for each common ending that nearly all its terms drop, or nearly all keep."""
     by_last: dict[str, list[tuple[str, str]]] = {}
     for term, answer in labels:
         by_last.setdefault(plain(term[-1]), []).append((term, answer))

@@ -144,7 +144,7 @@ _NO_RULES = Rules()
 
 
 class TermRules:
-    """The rules as they bear on one term, apart from uniqueness, which takes the whole list."""
+    """The rules as they apply to one term. Uniqueness depends on the whole list, and is not among them."""
 
     def __init__(self, rules: Rules, term: str) -> None:
         self.rules, self.term, self._plain = rules, term, plain(term)
@@ -179,12 +179,12 @@ class TermRules:
 
     def _undropped(self, answer: str) -> str:
         """Return a dropped word that the answer takes a character from, or "" if it needs none of them."""
-        # What the term lacks, as in 沪 for 上海, comes from no word.
+        # A character that the term lacks, such as 沪 for 上海, cannot come from a dropped word.
         answer = "".join(character for character in answer if character in self._plain)
         if is_subsequence(answer, self._rest):
             return ""
         if not is_subsequence(answer, self._plain):
-            # Its characters are in another order, so only their presence tells.
+            # The answer reorders the term's characters, so only which ones it has can be checked.
             lacking = set(answer).difference(self._rest)
             return next((each.word for each in self.dropped if lacking & set(plain(each.word))), "")
         needed = (

@@ -29,7 +29,7 @@ def is_subsequence(part: str, whole: str) -> bool:
 
 
 def tags_of(text: str, answer: Answer, own: Iterable[str] = ()) -> str | None:
-    """The tagging that gives the answer: one of an annotator's `own`, or else the leftmost.
+    """Return the tagging that gives the answer: one of an annotator's `own`, or else the leftmost.
 
     None if the answer is irregular (上海, 沪).
     """

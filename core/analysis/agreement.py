@@ -15,7 +15,7 @@ from core.terms import Answer
 Votes = list[dict[str, frozenset[Answer]]]
 View = Callable[[frozenset[Answer]], Hashable]
 Interval = tuple[float, float]
-# From how often each term counts to a coefficient, which is NaN where it is undefined.
+# Takes a weight for each term, and gives a coefficient, or NaN where that is undefined.
 _Statistic = Callable[[np.ndarray], float]
 
 RESAMPLES, FEWEST_FOR_INTERVAL = 1000, 10
@@ -89,7 +89,7 @@ def _observed(pairs: list[tuple[Hashable, Hashable]]) -> float | None:
 
 
 def _estimate(statistic: _Statistic, terms: int) -> tuple[float | None, Interval | None]:
-    """The value, and its 95% percentile interval from a seeded bootstrap over the terms.
+    """Return a coefficient, and its 95% percentile interval from a seeded bootstrap over the terms.
 
     With few terms, or with no disagreement to draw from, an interval would claim false certainty.
     """
@@ -110,7 +110,7 @@ def _numbered(values: list[Hashable]) -> np.ndarray:
 
 
 def _beyond_chance(observed: float, expected: float) -> float:
-    """Both are amounts of disagreement."""
+    """Return agreement beyond chance, from the observed and the expected disagreement."""
     return float(1 - observed / expected) if expected else np.nan
 
 

@@ -23,7 +23,7 @@ _PLACE = re.compile("(铁路|公路|机场|公园|[省市县区州镇乡村国�
 
 
 class Trial(NamedTuple):
-    """A labelled term and what a model made of it."""
+    """A labelled term, with a model's candidates for it."""
 
     term_id: int
     example: Example
@@ -107,7 +107,7 @@ def errors_by_kind(trials: Sequence[Trial]) -> dict[str, set[int]]:
 
 
 def confused_terms(trials: Sequence[Trial]) -> dict[tuple[str, str], set[int]]:
-    """By the label's tag and the predicted one."""
+    """Return the terms behind each cell of the confusion matrix, by the label's tag and the predicted one."""
     found = defaultdict(set)
     for term_id, example, (best, *_others) in trials:
         for pair in zip(label_tags(example, best) or "", best.tags, strict=False):
@@ -120,7 +120,7 @@ class Grouping(NamedTuple):
 
     title: str
     group_of: Callable[[Example], str]
-    # Groups are in the order of this, or else the largest comes first.
+    # The sort key of a group's name. Without one, the largest group comes first.
     rank: Callable[[str], int] | None = None
 
     def errors(self, trials: Sequence[Trial]) -> list[Bar]:
@@ -165,7 +165,7 @@ def answer_group(example: Example) -> str:
 
 
 def precision_by_coverage(trials: Sequence[Trial], points: int = 20) -> list[tuple[float, float]]:
-    """How often the most confident share of the terms is right, in per cent."""
+    """Return points of (coverage, accuracy) in per cent, taking the most confident terms first."""
     right = [trial.right for trial in sorted(trials, key=lambda trial: -trial.candidates[0].probability)]
     sizes = sorted({round(len(right) * step / points) for step in range(1, points + 1)} - {0})
     return [(100 * size / len(right), 100 * sum(right[:size]) / size) for size in sizes]

@@ -13,7 +13,7 @@ _LONGEST_NAME = 18
 
 
 def group_names(scopes: Sequence[Scope]) -> list[str]:
-    """Short enough for a table's cell. Letters stand in for long descriptions."""
+    """Return a name for each group that fits a table's cell: its description if short, or else A and B."""
     names = [scope.description or _("All terms") for scope in scopes]
     return names if len(set(names)) == len(names) and max(map(len, names)) <= _LONGEST_NAME else ["A", "B"]
 
@@ -30,7 +30,7 @@ def describe_groups(scopes: Sequence[Scope]) -> str:
 
 
 def grouped(scopes: Sequence[Scope], charts: Sequence[Chart]) -> Chart:
-    """`charts` holds the same chart for each of the scopes."""
+    """Combine the scopes' versions of one chart into a single chart."""
     chart = charts[0]
     if len(scopes) > 1:
         names = group_names(scopes)
@@ -43,7 +43,7 @@ def grouped(scopes: Sequence[Scope], charts: Sequence[Chart]) -> Chart:
 
 
 def all_grouped(scopes: Sequence[Scope], charts: Sequence[Sequence[Chart]]) -> list[Chart]:
-    """`charts` holds a list for each of the scopes."""
+    """Apply `grouped` to every chart. `charts` holds a list of them for each scope."""
     return [grouped(scopes, same) for same in zip(*charts, strict=True)]
 
 
@@ -61,7 +61,7 @@ def _joined_notes(names: Sequence[str], notes: Sequence[str]) -> str:
 
 
 def _paired_rows(names: Sequence[str], tables: Sequence[TableChart]) -> TableChart:
-    """Each row is followed by the other group's, with dashes if that group has no such row."""
+    """Interleave two groups' tables, with dashes where a group lacks a row."""
     by_label = [{row[0].text: row for row in table.rows} for table in tables]
     ranked = sorted((rank, label) for rows in by_label for rank, label in enumerate(rows))
     labels = list(dict.fromkeys(label for _rank, label in ranked))
@@ -79,7 +79,7 @@ def _paired_rows(names: Sequence[str], tables: Sequence[TableChart]) -> TableCha
 
 
 def _paired_lines(names: Sequence[str], charts: Sequence[LineChart]) -> LineChart:
-    """Without the guides, which could not be told apart."""
+    """Put two groups' lines in one plot. Guide lines are left out, since they could not be told apart."""
     series = {
         f"{name}: {title}": points
         for name, chart in zip(names, charts, strict=True)

@@ -9,7 +9,7 @@ SIGNIFICANCE = 0.05
 
 
 def chance_of_so_few(wins: int, losses: int) -> float:
-    """Return the one-sided sign test's p: the chance of at most this many wins, were the two as good."""
+    """Return the one-sided sign test's p: the chance of so few wins if the two were equally good."""
     from scipy.special import bdtr
 
     return float(bdtr(wins, wins + losses, 0.5))

@@ -27,7 +27,7 @@ class Entry(NamedTuple):
 
 @dataclass
 class Bar:
-    """`count` out of `total`, and the terms behind each."""
+    """One bar of a chart: `count` out of `total`, and the ids of the terms behind each."""
 
     label: str
     count: int = 0
@@ -43,7 +43,7 @@ def entries_of(
 
 
 def rates(observations: Iterable[tuple[str, bool, int]]) -> list[Bar]:
-    """For each label, how many of its observations were hits."""
+    """Count each label's hits and total, from observations of (label, is a hit, term id)."""
     bars: dict[str, Bar] = {}
     for label, hit, term_id in observations:
         bar = bars.get(label) or bars.setdefault(label, Bar(label))
@@ -56,7 +56,7 @@ def rates(observations: Iterable[tuple[str, bool, int]]) -> list[Bar]:
 
 
 def shares(observations: Iterable[tuple[str, int]]) -> list[Bar]:
-    """Each label's share of all observations, commonest first."""
+    """Count each label's share of all the observations of (label, term id), commonest first."""
     bars = rates((label, True, term_id) for label, term_id in observations)
     total = sum(bar.count for bar in bars)
     total_ids = {term_id for bar in bars for term_id in bar.term_ids}
@@ -108,7 +108,7 @@ def kept_by_part_of_speech(entries: Iterable[Entry]) -> list[Bar]:
 
 
 def word_shortenings(entries: Iterable[Entry], word: str) -> list[Bar]:
-    """What is left of a word wherever it occurs in an abbreviated term, however that term is segmented."""
+    """Count what the abbreviations keep of a word, wherever it occurs and however the term is segmented."""
     key, dropped = simplified(word), _("(dropped)")
 
     def outcomes() -> Iterator[tuple[str, int]]:
@@ -121,7 +121,7 @@ def word_shortenings(entries: Iterable[Entry], word: str) -> list[Bar]:
 
 
 def commonest_word(entries: Iterable[Entry]) -> str:
-    """Among the abbreviated terms' words of two characters or more; "" if there are none."""
+    """Return the commonest word of two or more characters in the abbreviated terms, or "" if none."""
     abbreviated = (entry for entry in entries if entry.tags and entry.answer is not None)
     counts = Counter(word.text for entry in abbreviated for word in entry.words if len(word.text) > 1)
     return max(counts, key=counts.__getitem__, default="")
@@ -139,7 +139,7 @@ def null_by_last_word(entries: Iterable[Entry]) -> list[Bar]:
 def structures(
     entries: Iterable[Entry], name_of: Callable[[Sequence[Word]], str]
 ) -> list[tuple[Bar, Bar, Bar | None]]:
-    """For each word structure, commonest first: its share, its NULL rate and its commonest tagging."""
+    """Return each word structure's share, NULL rate and commonest tagging, the commonest structure first."""
     named = [(name_of(entry.words), entry) for entry in entries]
     nulls = {
         bar.label: bar for bar in rates((name, each.answer is None, each.term_id) for name, each in named)
@@ -161,7 +161,7 @@ def shared_abbreviations(entries: Iterable[Entry]) -> list[Bar]:
 
 
 def corpus_statistics(entries: Sequence[Entry]) -> list[tuple[str, float | None, set[int] | None]]:
-    """The rows of the paper's Table 1: a name, a value, and the terms behind it where it counts entries."""
+    """Return the rows of the paper's Table 1: a name, a value, and the terms behind a count of entries."""
     negative = [entry for entry in entries if entry.answer is None]
     abbreviations = [entry.answer for entry in entries if entry.answer is not None]
     words = [word.text for entry in entries for word in entry.words]

@@ -11,7 +11,7 @@ AnyChart = TypeVar("AnyChart", bound=TableChart | LineChart)
 
 @dataclass(frozen=True)
 class Scope:
-    """A filter's terms and its description. With no ids, the whole project."""
+    """The terms that a filter found, and its description. With no ids, it is the whole project."""
 
     term_ids: frozenset[int] | None = None
     description: str = ""

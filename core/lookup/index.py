@@ -9,7 +9,7 @@ from core.segmentation.jieba_segmenter import JiebaSegmenter
 from core.terms import word_spans
 
 SHORTLIST = 12
-# A full form is tried only if it holds this much of what the best one holds.
+# A full form is shortlisted only if it has this share of the best one's overlap with the short form.
 _LEAST_SHARE = 0.55
 # Two neighbours often come from different words, so a pair counts for less than a character.
 _PAIR_WEIGHT = 0.3
@@ -23,7 +23,7 @@ def spelling(text: str) -> str:
 
 
 class Index:
-    """The full forms' characters end to end, and for each character and pair the forms that hold it."""
+    """An inverted index of full forms, by character and by pair of neighbouring characters."""
 
     def __init__(self, full_forms: Sequence[str]) -> None:
         self.full_forms = full_forms
@@ -44,7 +44,7 @@ class Index:
         holders = np.zeros(len(owner) + 1)
         holders[1:-1][is_inner] = self._counts[numbers[len(owner) :]]
         self.sharers = np.maximum(np.maximum(holders[:-1], holders[1:]), 1)
-        # From 0 for 有限公司 in a list of companies, to 1 for what one form alone has.
+        # From 0 for a character of 有限公司 in a list of companies, to 1 for one in a single form.
         self.rarity = np.log((self.size + 1) / self.sharers) / np.log(self.size + 1)
         self._bulk = np.add.reduceat(self.rarity, self.starts)
         self._begins_word = np.zeros(len(owner), bool)
@@ -63,12 +63,12 @@ class Index:
         most = held.max()
         found = np.flatnonzero(held > most * _LEAST_SHARE)
         shares = held[found]
-        # Of forms that hold equally much, those with least else in them come first.
+        # Of forms with equal overlap, the one with the fewest other rare characters comes first.
         best = np.argsort(0.02 * self._bulk[found] - shares, kind="stable")[:SHORTLIST]
         return found[best], shares[best], int((shares > 0.95 * most).sum())
 
     def word_beginnings(self, forms: np.ndarray) -> np.ndarray:
-        """Mark the characters that begin a word. Only these forms are sure to have been segmented."""
+        """Return a mask of the characters that begin a word. It is valid only for these forms."""
         segmenter = JiebaSegmenter()
         for form in np.unique(forms[~self._begins_word[self.starts[forms]]]).tolist():
             words = segmenter.cut(folded(self.full_forms[form]).replace(" ", "") or " ")

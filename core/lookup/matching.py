@@ -16,26 +16,26 @@ from core.lookup.pairs import describe
 from core.lookup.scorer import ABSENT_SHARE, bundled_habits, bundled_scorer
 from core.progress import Progress, Reporter, silent
 
-# A match needs no review from here up, and is not worth listing below the other.
+# The probabilities from which a match needs no review, and below which it is not listed.
 SURE, LEAST = 0.8, 0.005
 # By kind of source: the odds against "not in the list" of a pair that it states.
 _STATED_ODDS = {"project": 10_000, "list": 2000, "glossary": 2000, "document": 500, "divisions": 4}
 _OTHER_STATED_ODDS = 30
-# A full form may stand in a column of short ones.
+# The odds if the text is itself a full form, the user's or a built-in one: sheets often mix the two.
 _SAME_TEXT_ODDS, _SAME_BUILT_IN_ODDS = 2000, 15
 # What the odds are multiplied by if a source gives the full form other short forms, and for a guess at a
 # built-in full form when the user has a list, which is the likelier place.
 _STATED_OTHERWISE, _BUILT_IN_GUESS = 0.3, 0.05
 # If 管委会 is stated for 管理委员会, that speaks for the user's 开发区管理委员会 too.
 _HOLDS_STATED = 10
-# However well it fits, such a guess stays below SURE.
+# The most odds for a guess at a built-in full form, which keeps it below SURE.
 _MOST_BUILT_IN_ODDS = 3
-# 青峰科 may be a slip for 青禾科技, or another firm. A person should look.
+# The most probability if a character is not in the full form: 青峰科 may be 青禾科技, or another firm.
 _MOST_IF_REWORDED = 0.75
 # How much less likely a full form is to have a second short form in one sheet than a first.
 _SHARING = 0.03
-# The usual share of absent forms counts as much as this many short forms, and a sheet's own share
-# moves the odds by this factor at most.
+# The prior on the share of absent forms weighs as much as this many short forms. A sheet's own share moves
+# the odds by at most this factor.
 _USUAL_ROWS, _MOST_SHIFT = 30, 4
 _ROUNDS, _BATCH = 12, 500
 
@@ -54,7 +54,7 @@ class FullForms:
     """Full forms to choose among, and what sources state of them. Of look-alikes, the first one counts."""
 
     def __init__(self, statements: Iterable[Statement], terms: Iterable[Statement] = ()) -> None:
-        """`statements` come most trusted first. Of `terms`, only the full forms and the sources are read."""
+        """Index the `statements`, most trusted first, and add the full forms of `terms` without answers."""
         self.by_key: dict[str, Statement] = {}
         self._by_short: dict[str, dict[str, Statement]] = defaultdict(dict)
         self._answered: set[str] = set()
@@ -87,7 +87,7 @@ class FullForms:
 
 
 def built_in() -> FullForms:
-    # The sources' names are in the language of the moment.
+    # The cache is keyed by a translated text, since the sources' names depend on the language.
     return _built_in(_("List of divisions"))
 
 
@@ -172,6 +172,6 @@ def _probabilities(options: Sequence[_Option], count: int) -> np.ndarray:
         built_in_weight = min((elsewhere + 1) / (present + 1), 1)
         claims = weighed / (totals - weighed * free)
         rivals = np.maximum(np.bincount(keys, claims)[keys] - claims, 0)
-        # Half steps keep two equal rivals from taking turns.
+        # Damping keeps two equal rivals from oscillating.
         free = np.sqrt(free * (1 + _SHARING * rivals) / (1 + rivals))
     return probabilities

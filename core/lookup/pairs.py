@@ -12,14 +12,14 @@ TABLE_SIZE = 0x10000
 
 
 class Habits(NamedTuple):
-    """By code point: how often a character is kept, and the surprise of meeting it in a full form."""
+    """How often each character is kept, and how rare it is in full forms, by code point."""
 
     kept: np.ndarray
     surprise: np.ndarray
 
 
 class Pairs(NamedTuple):
-    """Each short form with each full form on its shortlist, both by position."""
+    """Pairs of a short form and a shortlisted full form, as indices, with each pair's features."""
 
     shorts: np.ndarray
     forms: np.ndarray

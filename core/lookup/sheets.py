@@ -21,7 +21,7 @@ from core.known.answers import Statement
 from core.lookup.matching import SURE, Match
 from core.outputs import Output
 
-# A weaker match would only mislead in a sheet.
+# A less likely match is not written to the sheet, where it would only mislead.
 _LEAST_WRITTEN = 0.1
 _TOP_ROWS = 3
 
@@ -66,7 +66,7 @@ def summary(outcomes: Mapping[str, Outcome]) -> str:
 def as_short_forms(table: TermList) -> TermList:
     """Read the table again with its short forms in the place of terms, unless the user named that column."""
     if table.choices.header_row is None and (table.layout.header_row is None or table.questions):
-        # In a list of terms, a lone 简称 could be one of them. Here it is the heading.
+        # The term reader may take a lone 简称 for a term. Here it is the heading.
         top = islice(table.grid.rows(), _TOP_ROWS)
         if number := next((row.number for row in top if any(map(is_answer_name, map(str, row.cells)))), 0):
             table = table.choose(Choices(header_row=number))
@@ -138,7 +138,7 @@ def _sheet_row(row: Row, outcome: Outcome | None) -> SheetRow:
 
 
 def _apostrophes(table: TermList, rows: list[Row]) -> dict[int, list[int]] | None:
-    """Return, for a CSV or TSV file, the rows of each column whose cell stood behind an apostrophe."""
+    """Return, for a CSV or TSV file, the rows of each column whose cell began with an apostrophe."""
     if Path(table.name).suffix.lower() not in (".csv", ".tsv") or table.sheet or table.choices.every_cell:
         return None
     found = defaultdict(list)

@@ -7,7 +7,7 @@ from core.terms import Word
 class Segmenter(ABC):
     @abstractmethod
     def cut(self, text: str) -> list[Word]:
-        """Words with their parts of speech. Joined, they give back `text` exactly."""
+        """Cut a text into words with their parts of speech. Joined, they give back `text` exactly."""
 
     @property
     @abstractmethod

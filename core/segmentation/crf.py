@@ -38,7 +38,7 @@ class CrfSegmenter(TrainedSegmenter):
         return [end for end, tag in enumerate(tags, 1) if tag in (E, S)]
 
     def _best_tags(self, scores: list[list[float]]) -> list[int]:
-        """Viterbi over scores of (units, tags). B and S follow a finished word, M and E an open one."""
+        """Return the best tags by Viterbi. B and S follow a finished word, and M and E an open one."""
         after_b, after_m, after_e, after_s = self._transitions
         b, m, e, s = scores[0][B], -math.inf, -math.inf, scores[0][S]
         previous = []

@@ -1,4 +1,4 @@
-"""What the CRF segmenter sees at each unit."""
+"""The CRF segmenter's features for each unit of a sentence."""
 
 from core.segmentation.lattice import Lattice, chunks
 from core.segmentation.units import Span, has_chinese, symbol_of
@@ -11,7 +11,7 @@ def tags_of_word(length: int) -> str:
 
 
 def features(keys: list[str], listed: list[Span], seen: list[Span]) -> list[list[str]]:
-    """`listed` are the words of the lexicons, and `seen` those of the training text."""
+    """Return each unit's features. `listed` spans the lexicons' words, and `seen` the training text's."""
     symbols = "".join(map(symbol_of, keys))
     text = f"\x02{symbols}\x03"
     kinds = "".join(["H" if has_chinese(symbol) else symbol if symbol in "0A" else "." for symbol in text])
@@ -39,7 +39,7 @@ def features(keys: list[str], listed: list[Span], seen: list[Span]) -> list[list
 
 
 def _word_lengths(length: int, words: list[Span]) -> list[str]:
-    """For each unit, the lengths of the longest words that begin at it, pass through it and end at it."""
+    """Return, for each unit, the lengths of the longest words that begin at it, cross it and end at it."""
     begins, inside, ends = [0] * length, [0] * length, [0] * length
     for start, end in words:
         size = min(end - start, _LONGEST_TOLD_APART)
@@ -51,7 +51,7 @@ def _word_lengths(length: int, words: list[Span]) -> list[str]:
 
 
 def _certain_tags(length: int, words: list[Span]) -> str:
-    """The tags that the words alone would give, with ? where paths compete."""
+    """Return the tags that the words alone would give, with ? where paths compete."""
     tags = (
         "?" * (chunk.end - chunk.start) if isinstance(chunk, Lattice) else tags_of_word(chunk[1] - chunk[0])
         for chunk in chunks(length, words)

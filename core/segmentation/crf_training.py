@@ -21,7 +21,7 @@ from core.segmentation.units import has_chinese, symbol_of
 MAX_WORDS = 300_000
 ITERATIONS = 60
 L1_PENALTY, L2_PENALTY = 0.1, 0.3
-# Text that people segmented has at least this share of unknown words, and needs none made up.
+# Text with at least this share of unknown words, as hand-segmented text has, needs none made up.
 ENOUGH_UNKNOWN_SHARE = 0.02
 # The share of sentences that are shown again with an unknown name in them.
 REPEATED_SHARE = 0.5
@@ -37,7 +37,7 @@ def train_crf(
     report(Progress(stage, 0))
     listed = Lexicon([*cedict_words(), *map(simplified, words)])
     counts = Counter("".join(word) for sentence in sample for word in sentence if len(word) > 1)
-    # A word met once would be unseen without its own sentence, just as new words will be.
+    # Words that occur once count as unseen, which teaches the model what new words look like.
     seen = Lexicon((word for word, count in counts.items() if count > 1), numerals=False)
     examples = [(sentence, "") for sentence in sample]
     unknown = sum(count == 1 and word not in listed.words for word, count in counts.items())
@@ -69,7 +69,7 @@ def train_crf(
 
 
 def _with_unknown_names(sample: list[Sentence], listed: Lexicon) -> Iterator[tuple[Sentence, str]]:
-    """Sentences in which a name has replaced a word, each with the name, to be hidden from the lexicons.
+    """Yield sentences in which a name has replaced a word, each with the name, to hide from the lexicons.
 
     Generated data holds only lexicon words, so it would teach that unlisted characters never join.
     """

@@ -16,14 +16,14 @@ MIN_COHESION = 0.3
 MAX_SHARE_OF_EXTENSION = 0.8
 # Rare strings are dropped beyond this number, so memory does not grow with the corpus.
 MAX_STRINGS = 200_000
-# These stand beside anything, so they end a run of loose characters.
+# Function words occur next to anything, so they end a run of loose characters.
 _GRAMMATICAL = frozenset(
     "的了着过是在和与或及把被将从对为就都也还很不没这那此该其个我你您他她它们吗呢吧啊有会要"
 )
 
 
 class WordCounts:
-    """Counts the words that are certain. An unknown word shows as a run of loose, single characters."""
+    """Counts of the words that can be cut in only one way, and of runs of loose characters."""
 
     def __init__(self, discover: bool) -> None:
         self.words: Counter[str] = Counter()
@@ -31,7 +31,7 @@ class WordCounts:
         self._strings: Counter[str] = Counter()
 
     def add(self, words: list[str]) -> None:
-        # Foreign words never compete, and there is no end to them.
+        # Foreign words are not counted: they never compete, and would fill the memory.
         self.words.update(filter(has_chinese, words))
         if self._discover:
             loose = [
@@ -46,7 +46,7 @@ class WordCounts:
                 _drop_rarer_half(counts)
 
     def discovered(self) -> dict[str, int]:
-        """Each new word with its count, commonest first."""
+        """Return each new word with its count, commonest first."""
         frequent = {string: count for string, count in self._strings.items() if count >= MIN_COUNT}
         pieces = {
             piece
@@ -72,7 +72,7 @@ class WordCounts:
 
 
 def _substrings(run: str) -> Iterable[str]:
-    """One character longer than any word, so that the pieces of a longer string are known for pieces."""
+    """Yield a run's substrings, up to one character longer than a word, to spot pieces of longer ones."""
     for start in range(len(run) - 1):
         for end in range(start + 2, min(start + MAX_LENGTH + 1, len(run)) + 1):
             yield run[start:end]

@@ -23,12 +23,12 @@ def _lemma(word: str) -> str:
 
 
 def lemmas_of(sentence: str) -> dict[str, str]:
-    """Each lemma, with the word as the sentence spells it."""
+    """Map each lemma of a sentence to the word as it is spelled there."""
     return {_lemma(word): word for word in _WORD.findall(sentence)}
 
 
 def senses_of(glosses: tuple[str, ...]) -> list[str]:
-    """CC-CEDICT's glosses as bare phrases."""
+    """Return CC-CEDICT's glosses as bare phrases, without remarks or cross-references."""
     senses = []
     for gloss in glosses:
         if not gloss.startswith(_REFERENCE_STARTS) and not _REFERENCE.search(gloss):
@@ -39,6 +39,6 @@ def senses_of(glosses: tuple[str, ...]) -> list[str]:
 
 
 def phrase_lemmas(phrase: str) -> tuple[str, ...]:
-    """The lemmas that a sentence must hold to contain the phrase."""
+    """Return the lemmas that a sentence must have to contain the phrase."""
     lemmas = tuple(lemmas_of(phrase))
     return tuple(lemma for lemma in lemmas if lemma not in _FILLERS) or lemmas

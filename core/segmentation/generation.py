@@ -1,4 +1,7 @@
-"""From parallel text to segmented sentences. The corpus streams through once, or twice if it is counted."""
+"""Generating segmented sentences from parallel text.
+
+The corpus is streamed once, or twice if its words have to be counted first.
+"""
 
 from collections import Counter
 from collections.abc import Iterator

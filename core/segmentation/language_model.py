@@ -31,7 +31,7 @@ class LanguageModelSegmenter(TrainedSegmenter):
         self._log_backoffs = _table(artefact, "contexts", "log_backoffs")
 
     def _score(self, ngram: str) -> float:
-        """The log-probability of the last character after the others."""
+        """Return the log-probability of the n-gram's last character after the others."""
         penalty = 0.0
         while ngram:
             if (known := self._log_probabilities.get(ngram)) is not None:

@@ -21,7 +21,7 @@ class Lattice:
 
     @classmethod
     def of_maximal_paths(cls, start: int, end: int, words: list[Span]) -> "Lattice":
-        """The paths on which no neighbouring words join into a lexicon word."""
+        """Return the lattice of the paths on which no neighbouring words join into a lexicon word."""
         ends = {position: [position + 1] for position in range(start, end)}
         for word_start, word_end in words:
             ends[word_start].append(word_end)
@@ -60,7 +60,7 @@ class Lattice:
         return any(len(targets) > 1 for targets in self._edges.values())
 
     def best(self, score: Callable[[int, int], int]) -> "Lattice":
-        """The paths whose words score highest in sum. Scores are whole numbers so that ties are exact."""
+        """Return the paths whose words score highest in sum. Scores are integers, so that ties are exact."""
         totals = {(self.end, 0): 0}
         edges = dict(self._edges)
         for node in reversed(self._edges):
@@ -70,7 +70,7 @@ class Lattice:
         return self._reachable(self.start, self.end, edges)
 
     def paths(self) -> Iterator[list[int]]:
-        """Every path, lazily: take only as many as needed."""
+        """Yield every path. There can be exponentially many, so take only those that are needed."""
         path: list[int] = []
         waiting = [(0, target) for target in reversed(self._edges[self.start, 0])]
         while waiting:

@@ -14,7 +14,10 @@ _NUMERAL = re.compile(rf"(?:第[\d{_DIGITS}]|[\d{_DIGITS}][{_DIGITS}])[{_DIGITS}
 
 
 class Lexicon:
-    """Words are in simplified characters. Single characters are always words, so none is listed."""
+    """A set of words in simplified characters.
+
+    Single characters always count as words, and are not listed.
+    """
 
     def __init__(self, words: Iterable[str], numerals: bool = True) -> None:
         self.words: set[str] = set()
@@ -30,7 +33,7 @@ class Lexicon:
         self.words.update(new)
 
     def find(self, keys: list[str]) -> list[Span]:
-        """Each word of several units, in order of start and then of end."""
+        """Return the span of each word of several units, in order of start and then of end."""
         spans = []
         look_up, length = self._is_word.get, len(keys)
         for start, piece in enumerate(map(str.__add__, keys, keys[1:])):
@@ -51,7 +54,7 @@ class Lexicon:
 
 @cache
 def cedict_glosses() -> dict[str, tuple[str, ...]]:
-    """Each of CC-CEDICT's words, as it is looked up, with the glosses of all its entries."""
+    """Map each of CC-CEDICT's words, in simplified characters, to the glosses of all its entries."""
     glosses: dict[str, tuple[str, ...]] = {}
     for entry in cedict.entries():
         # Conversion by character can leave a traditional headword unlike its simplified one (看著, 看着).

@@ -11,7 +11,7 @@ MAX_LINES = 4
 
 
 class Corpus(NamedTuple):
-    """A table, a TMX file or a PO file; or, with `other_side`, two files aligned line by line."""
+    """A source of parallel text: a table, TMX or PO file or, with `other_side`, two aligned files."""
 
     path: Path
     other_side: Path | None = None

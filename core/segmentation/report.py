@@ -1,4 +1,4 @@
-"""What generation tells the user. The lists are bounded, so a report is small for any corpus."""
+"""The report on generating segmented text. Its lists are capped, so it is small for any corpus."""
 
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -38,7 +38,7 @@ class SkippedRow:
 
 @dataclass(frozen=True)
 class Clue:
-    """`english` speaks for `word`. It translates `through`, a near-synonym or a part, if that is given."""
+    """An English phrase that supports a word. It may translate `through`, a near-synonym or a part."""
 
     word: str
     english: str
@@ -47,7 +47,7 @@ class Clue:
 
 @dataclass(frozen=True)
 class CompetingSpan:
-    """`chinese[start:end]` can be cut in several ways. Each way is a list of words."""
+    """A stretch, `chinese[start:end]`, that can be cut in several ways. Each way is a list of words."""
 
     file: str
     row: int

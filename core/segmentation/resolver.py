@@ -32,7 +32,10 @@ class Decision(NamedTuple):
 
 
 class Resolution(NamedTuple):
-    """`certain_ends` are the positions, in units, at which words end outside the competing spans."""
+    """A sentence with its competing spans decided.
+
+    `certain_ends` are the positions, in units, at which words end outside those spans.
+    """
 
     text: str
     keys: list[str]
@@ -42,7 +45,7 @@ class Resolution(NamedTuple):
 
 @dataclass
 class Resolver:
-    """Without `translations` it makes data B. Without `counts` there is no tie-break."""
+    """Decides competing spans. Without `translations` it makes data B; without `counts`, no tie-break."""
 
     lexicon: Lexicon
     translations: Translations | None = None
@@ -68,7 +71,7 @@ class Resolver:
         return Resolution(chinese, keys, ends, decisions)
 
     def segmentations(self, resolution: Resolution, limit: int) -> Iterator[list[str]]:
-        """The sentence's words, once for each tied path of its most open span, not for each combination."""
+        """Yield the sentence's words, once for each tied path of the span with the most, up to `limit`."""
         text, keys, certain_ends, decisions = resolution
         tied = [list(islice(each.kept.paths(), max(limit, _MAX_PATHS_DRAWN_FROM))) for each in decisions]
         for paths in tied:
@@ -79,7 +82,7 @@ class Resolver:
             yield split_compounds(words, self.compounds) if self.compounds else words
 
     def clues(self, decision: Decision, kept: list[str], rivals: list[list[str]], english: str) -> list[Clue]:
-        """The English that speaks for the kept words, leaving out words that every rival has too."""
+        """Return the English that supports the kept words, leaving out words that every rival has too."""
         if self.translations is None or decision.decider != Decider.ENGLISH:
             return []
         lemmas = lemmas_of(english)
@@ -102,7 +105,10 @@ class Resolver:
         return Decision(lattice, kept, Decider.UNDECIDED)
 
     def _criteria(self, lemmas: dict[str, str]) -> Iterator[tuple[Decider, WordScore]]:
-        """Most reliable first. Each chooses among the paths that the earlier ones left tied."""
+        """Yield the ways to score a word, most reliable first.
+
+        Each only breaks the ties of the earlier ones.
+        """
         translations, counts = self.translations, self.counts
 
         def support(word: str, firm: bool) -> int:
@@ -123,7 +129,7 @@ class Resolver:
 
 
 def certain_words(lexicon: Lexicon, chinese: str) -> list[str]:
-    """The sentence's words in simplified characters, with an empty string for each competing span."""
+    """Return the sentence's words in simplified characters, with "" for each competing span."""
     keys = keys_of(chinese)
     return [
         "" if isinstance(chunk, Lattice) else "".join(keys[chunk[0] : chunk[1]])

@@ -15,7 +15,7 @@ Sentence = list[list[str]]
 
 
 def training_sample(sentences: Iterable[Sequence[str]], max_words: int) -> list[Sentence]:
-    """The distinct sentences with the lowest hashes: a fair sample that does not depend on their order."""
+    """Sample up to `max_words` of distinct sentences. They are chosen by hash, so their order is ignored."""
     heap: list[tuple[int, str]] = []
     kept: set[str] = set()
     size = 0

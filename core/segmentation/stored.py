@@ -9,7 +9,7 @@ from core.artefact_fields import array
 
 
 def pack_strings(strings: Iterable[str]) -> np.ndarray:
-    """None of the strings may hold a line break."""
+    """Pack strings into an array of bytes. None of them may hold a line break."""
     return np.frombuffer("".join(f"{string}\n" for string in strings).encode(), np.uint8)
 
 

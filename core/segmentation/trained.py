@@ -1,4 +1,4 @@
-"""What the stored segmenters share: an artefact behind them, units in, tagged words out."""
+"""The base classes of the segmenters that are saved as artefacts."""
 
 from abc import abstractmethod
 from functools import lru_cache
@@ -17,17 +17,20 @@ from core.terms import Word
 
 @lru_cache(maxsize=1 << 16)
 def tagged(word: str) -> Word:
-    """A word that jieba would cut takes the part of speech of its last piece, as Chinese heads come last."""
+    """Give a word jieba's part of speech for its last piece, since the head of a compound comes last."""
     import rjieba
 
     return Word(word, rjieba.tag(simplified(word))[-1][1])
 
 
 class StoredSegmenter(Segmenter):
-    """Its corpus is not stored, so it cannot be rebuilt: every earlier `version` must cut as it did."""
+    """A segmenter that is loaded from an artefact.
+
+    Its corpus is not stored, so it cannot be trained again: every earlier `version` must cut as it did.
+    """
 
     KIND: ClassVar[str]
-    # A kind raises its own whenever its features or arrays change.
+    # Raise this in a subclass whenever its features or arrays change.
     VERSION: ClassVar[int] = 1
 
     def __init__(self, artefact: Artefact) -> None:
@@ -51,11 +54,11 @@ class StoredSegmenter(Segmenter):
 class TrainedSegmenter(StoredSegmenter):
     @abstractmethod
     def word_ends(self, keys: list[str]) -> list[int]:
-        """Where words end among one or more units, none of them white space."""
+        """Return where words end among one or more units, none of them white space."""
 
     def cut(self, text: str) -> list[Word]:
         keys = keys_of(text)
-        # Training text has no spaces of its own. So the model sees none, and each is a word afterwards.
+        # The model was trained without spaces, so they are taken out, and put back as words.
         solid = [index for index, key in enumerate(keys) if not key.isspace()]
         ends = self.word_ends([keys[index] for index in solid]) if solid else []
         if len(solid) < len(keys):

@@ -49,7 +49,7 @@ class Translations:
         synonyms: Iterable[list[str]] = (),
         use_cedict: bool = True,
     ) -> None:
-        """`glossary` holds (English, Chinese) pairs, and `synonyms` groups of Chinese words."""
+        """Take (English, Chinese) pairs as `glossary`, and groups of Chinese words as `synonyms`."""
         self._cedict = cedict_glosses() if use_cedict else {}
         self._user_senses = defaultdict(list)
         for english, chinese in glossary:
@@ -62,7 +62,7 @@ class Translations:
         self._cues = lru_cache(maxsize=1 << 15)(self._strongest_cues)
 
     def support(self, word: str, lemmas: dict[str, str]) -> Cue | None:
-        """The strongest cue for the word that the sentence holds."""
+        """Return the strongest cue for the word that the sentence holds, if any."""
         if len(word) == 1:
             return None  # A lone character has so many senses that its matches mislead.
         for cue in self._cues(word):

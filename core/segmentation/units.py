@@ -18,12 +18,12 @@ Span = tuple[int, int]
 
 
 def keys_of(text: str) -> list[str]:
-    """The text's units in simplified characters, for look-up. A run of white space is one unit."""
+    """Split a text into units, in simplified characters for look-up. A run of white space is one unit."""
     return _UNIT.findall(simplified(text))
 
 
 def symbol_of(key: str) -> str:
-    """One character that stands for a unit in a model. All numbers are alike, as are all foreign words."""
+    """Return the character that stands for a unit in a model: 0 for any number, A for any foreign word."""
     first = key[0]
     if has_chinese(first):
         return first
@@ -33,11 +33,11 @@ def symbol_of(key: str) -> str:
 
 
 def offsets_of(keys: list[str]) -> list[int]:
-    """Where each unit begins in the text, and where the last ends."""
+    """Return where each unit begins in the text, and where the last ends."""
     return list(accumulate(map(len, keys), initial=0))
 
 
 def words_at(text: str, keys: list[str], ends: list[int]) -> list[str]:
-    """The words, in the text's own characters, that end at the given positions among its units."""
+    """Return the words, in the text's own characters, that end at the given positions among its units."""
     offsets = offsets_of(keys)
     return [text[offsets[start] : offsets[end]] for start, end in zip([0, *ends], ends, strict=False)]

@@ -14,7 +14,10 @@ from core.terms import Word
 
 
 class DictionarySegmenter(StoredSegmenter):
-    """A listed word stays whole, unless it lies inside a longer word. Where two overlap, the longer wins."""
+    """jieba, with the user's words kept whole unless inside a longer word.
+
+    Of two that overlap, the longer wins.
+    """
 
     KIND = "dictionary_segmenter"
 

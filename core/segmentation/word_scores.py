@@ -40,7 +40,7 @@ class WordScores:
         return percent(2 * self.right, self.gold + self.predicted)
 
     def summary(self) -> dict[str, float | None]:
-        """Percentages; None where there was nothing to score."""
+        """Return the scores as percentages, or None where there was nothing to score."""
         return {
             "sentences": self.sentences,
             "words": self.gold,
@@ -51,7 +51,7 @@ class WordScores:
 
 
 def as_written(words: Sequence[str]) -> str:
-    """The sentence before it was segmented: with spaces between foreign words alone."""
+    """Join words into the sentence as it was written, with spaces only between foreign words."""
     return _NEEDLESS_SPACE.sub("", " ".join(words))
 
 

@@ -37,7 +37,7 @@ def generate(recipe: Recipe, out: Path, force: bool = False, report: Reporter = 
 def train_segmenter(
     segmented: Path, kind: str = "crf", word_lists: Sequence[Path] = (), report: Reporter = silent
 ) -> Artefact:
-    """`kind` is "crf" or "lm". The words of `word_lists` join CC-CEDICT's in the segmenter's lexicon."""
+    """Train a "crf" or "lm" segmenter. The words of `word_lists` join CC-CEDICT's in its lexicon."""
     _check_choice(kind, KINDS)
     if kind == "crf":
         from core.segmentation.crf_training import train_crf as train
@@ -50,7 +50,7 @@ def train_segmenter(
 
 
 def dictionary_segmenter(word_lists: Sequence[Path], report: Reporter = silent) -> Artefact:
-    """jieba, with the words of these lists kept whole."""
+    """Make a segmenter that is jieba with the words of these lists kept whole."""
     from core.segmentation.user_dictionary import dictionary_artefact
 
     report(Progress(_("Reading the lexicons")))
@@ -67,7 +67,7 @@ def score(artefact: Artefact | None, gold: Path, report: Reporter = silent) -> W
 
 
 def apply(artefact: Artefact, path: Path) -> Iterator[list[str]]:
-    """The words of each line of a text file."""
+    """Yield the words of each line of a text file."""
     segmenter = catalogue.load_segmenter(artefact)
     for line in text_lines(path):
         yield [piece for word in segmenter.cut(line) for piece in word.text.split()]

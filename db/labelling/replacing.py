@@ -32,7 +32,7 @@ _PATTERNS = {Where.ANYWHERE: "{}", Where.START: r"\A{}", Where.END: r"{}\Z", Whe
 class Replacement(NamedTuple):
     term: Term
     after: Answers
-    # Why it cannot be made, if so.
+    # Why the replacement cannot be made, or "" if it can.
     problem: str = ""
 
     @property

@@ -41,7 +41,7 @@ def set_cells(project: Project, term_ids: Sequence[int], name: str, text: str) -
 
 
 def ids_of(project: Project, texts: Sequence[str]) -> list[int]:
-    """The terms that are spelled just so, removed ones included."""
+    """Return the ids of the terms with exactly these spellings, removed ones included."""
     texts = list(map(trim, texts))
     query = select(terms.c.text, terms.c.id).where(IS_SHOWN | terms.c.removed)
     with project.read() as connection:
@@ -59,7 +59,7 @@ def ids_of(project: Project, texts: Sequence[str]) -> list[int]:
 
 
 def remove_terms(project: Project, term_ids: Sequence[int]) -> int:
-    """Returns how many left the list. They keep their labels and history, for when they are restored."""
+    """Remove terms, and return how many. They keep their labels and history, in case they are restored."""
     return _set_removed(project, term_ids, True)
 
 
@@ -80,7 +80,7 @@ def _set_removed(project: Project, term_ids: Sequence[int], removed: bool) -> in
 
 
 def look_alikes(project: Project) -> list[list[Term]]:
-    """Groups of terms that differ only in how they are written. The spelling to keep comes first in each."""
+    """Return the groups of terms that differ only in how they are written, the best spelling first."""
     by_key = defaultdict(list)
     for rows in scan(project, select(terms.c.id, terms.c.folded).where(IS_SHOWN)):
         for term_id, key in rows:
@@ -94,7 +94,7 @@ def look_alikes(project: Project) -> list[list[Term]]:
 
 
 def join_terms(project: Project, groups: Mapping[int, Sequence[int]]) -> None:
-    """Correct each group's terms into the one that is its key, which gains their labels, notes and cells."""
+    """Merge each group's terms into the term that is its key, which gains their labels, notes and cells."""
     with new_step(project, Kind.JOIN) as step:
         connection = step.connection
         final = canonical_ids(

@@ -13,7 +13,7 @@ FEWEST_TO_COMPARE = 20
 
 
 class Contest(NamedTuple):
-    """On the dev terms that neither model was trained on."""
+    """How a new model and the active one did on the dev terms that neither was trained on."""
 
     rows: int = 0
     both_right: int = 0
@@ -40,8 +40,9 @@ class Contest(NamedTuple):
         return self.losses > self.wins and chance_of_so_few(self.wins, self.losses) < SIGNIFICANCE
 
     def favours_new(self, usual_kind: bool) -> bool:
-        """The project's usual kind has more labels behind it now, so only clear evidence holds it back.
+        """Say whether the new model should become active.
 
+        One of the project's usual kind has learned from more labels, so it wins unless it is clearly worse.
         Any other kind has to show, on enough terms, that it is no worse.
         """
         if usual_kind:

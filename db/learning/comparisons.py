@@ -34,7 +34,7 @@ Key = int | str
 class _Contender(NamedTuple):
     title: str
     predictor: "Predictor"
-    # For a source: which of some forms it has an answer for.
+    # For a source: returns those of the given forms for which it has an answer.
     answered: Callable[[Sequence[Form]], list[Form]] | None = None
 
 
@@ -43,19 +43,19 @@ class Comparison:
     # The suggestions, their sources, then the stored models with the active one first.
     tried: dict[Key, Tried] = field(default_factory=dict)
     test_terms: int = 0
-    # The other test terms: those that a model was trained on, and those past the limit.
+    # How many test terms were not used, because a model was trained on them or they are past the limit.
     left_out: int = 0
-    # On the rows of the PKU corpus's test file, if the project holds it.
+    # The trials on the rows of the PKU corpus's test file, if the project holds it.
     on_corpus: list[Tried] = field(default_factory=list)
 
     def pair(self, keys: tuple[Key, Key]) -> Pair:
-        """Pair two of them. A source that answered none of these terms has no trials."""
+        """Return two contenders' trials on the terms that both answered."""
         first, second = (self.tried.get(key, Tried("", [])) for key in keys)
         return Pair.of(first, second)
 
 
 def choose_two(comparisons: Sequence[Comparison], wanted: Sequence[Key] = ()) -> tuple[Key, Key] | None:
-    """Return those wanted, if they were scored. The newest models stand in for any that were not."""
+    """Choose two contenders to compare: those in `wanted` that were scored, and then the newest models."""
     scored = [key for each in comparisons for key in each.tried]
     newest = sorted((key for key in scored if isinstance(key, int)), reverse=True)
     keys = [key for key in dict.fromkeys([*wanted, *newest, *scored]) if key in scored]

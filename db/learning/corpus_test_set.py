@@ -1,4 +1,4 @@
-"""The PKU corpus's test set, as it was imported, whatever else has joined the project's test split since."""
+"""Recovering the rows of the PKU corpus's test file from a project that imported it."""
 
 import json
 
@@ -10,12 +10,12 @@ from core.terms import Example, Form, Split
 from db.store.project import Project
 from db.store.schema import judgements, terms
 
-# A term that the project had before the corpus came keeps its own split, and so is missing.
+# A few rows may be missing, since a term that was in the project before the corpus keeps its split.
 _LEAST_SHARE = 0.98
 
 
 def corpus_test_rows(project: Project) -> list[tuple[int, Example]]:
-    """Term ids and the paper's rows: one answer each, as the corpus gave it. Empty without the corpus."""
+    """Return the test file's rows as (term id, example with one answer), or [] without the corpus."""
     imported = (
         (judgements.c.annotator == pku.ANNOTATOR)
         & (judgements.c.subject == Subject.LABEL.value)

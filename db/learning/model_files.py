@@ -28,7 +28,7 @@ class Travelled(NamedTuple):
 
 
 def contents_notice(project: Project) -> str:
-    """What whoever gets the active model's file can read in it."""
+    """Return a sentence that tells the user what others could read in the active model's file."""
     if store.choose_model(project).is_starter:
         return _("The active model is a starter, so the file holds none of your terms.")
     return _(
@@ -67,11 +67,11 @@ def import_model(project: Project, path: Path, report: Reporter = silent) -> Tra
 
 
 def keep_model(project: Project, file: ModelFile, file_name: str) -> Travelled:
-    """It becomes active. The project's own starter, kind and segmenter stay as they are for training."""
+    """Store an imported model and make it active. The project's settings for training do not change."""
     labels, segmenter = pack_labels(file.labels), part(file.weights, "segmenter")
     is_built_in = segmenter.kind == jieba_segmenter.KIND
     segmenter_name = "" if is_built_in else keep_once(project, segmenter, file.segmenter_name or file_name)
-    packed = file.weights.blobs() | labels.blobs()  # Before the lock is taken.
+    packed = file.weights.blobs() | labels.blobs()  # Slow, so done before the write lock.
     with project.write() as connection:
         store.store_blobs(connection, packed)
         same = store.models_in(connection, models.c.weights == file.weights.checksum)

@@ -12,7 +12,10 @@ from db.store.sql import chunks
 
 
 def examples_until(project: Project, last_judgement: int) -> dict[Split, list[Example]]:
-    """Later judgements are left out. So is what was undone since, and corrected terms are spelled as now."""
+    """Return the labels as they stood at a judgement, by split.
+
+    Judgements that were undone since are left out, and corrected terms have their present spelling.
+    """
     examples: dict[Split, list[Example]] = {split: [] for split in Split}
     for rows in scan(project, select(terms.c.id, terms.c.split)):
         with project.read() as connection:

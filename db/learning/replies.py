@@ -86,7 +86,7 @@ def forget_replies(project: Project, model: str) -> int:
 
 
 def reply_scores(project: Project) -> list[ReplyScore]:
-    """Hold each model's replies against all the labels."""
+    """Count how many of each model's replies match the project's labels."""
     counts = select(replies.c.model, func.count()).group_by(replies.c.model).order_by(func.min(replies.c.id))
     labelled = select(replies.c.model, replies.c.abbreviation, terms.c.answers).where(
         IS_SCORABLE, replies.c.folded == terms.c.folded
@@ -103,6 +103,6 @@ def reply_scores(project: Project) -> list[ReplyScore]:
 
 
 def withhold_stray_replies(connection: Connection) -> None:
-    """Delete from a copy all that names a term which the copy does not have."""
+    """Delete from a copy the replies and pasted questions for terms that the copy does not have."""
     for table in (replies, pasted_terms):
         connection.execute(table.delete().where(table.c.folded.not_in(select(terms.c.folded))))

@@ -23,7 +23,7 @@ def _keep(project: Project, artefact: Artefact, name: str) -> int:
 
 
 def keep_once(project: Project, artefact: Artefact, name: str) -> str:
-    """Returns the name under which the project has it."""
+    """Store a segmenter unless the project already has it, and return its name in the project."""
     with project.read() as connection:
         known = connection.scalar(select(segmenters.c.id).where(segmenters.c.checksum == artefact.checksum))
     segmenter_id = known or _keep(project, artefact, name)
@@ -51,7 +51,7 @@ def keep_file(project: Project, path: Path, report: Reporter = silent) -> int:
 
 
 def score_all(project: Project, gold: Path, report: Reporter = silent) -> dict[int | None, WordScores]:
-    """By segmenter, with None for jieba."""
+    """Score the project's segmenters on a gold file, by id, with None for jieba."""
     return {
         each: workflow.score(read_project_segmenter(project, each), gold, report)
         for each in (None, *list_segmenters(project))

@@ -19,14 +19,14 @@ def set_weights(connection: Connection, model_id: int, artefact: "Artefact | Non
         store_blobs(connection, artefact.blobs())
     checksum = artefact.checksum if artefact else None
     connection.execute(models.update().where(models.c.id == model_id).values(weights=checksum))
-    # Starters and segmenters are parts of other models, so they stay. Equal labels give equal weights.
+    # A starter is part of other models, so it stays. So do weights that another model shares.
     if not before.is_starter:
         shared = exists().where(models.c.weights == before.weights)
         connection.execute(blobs.delete().where(blobs.c.checksum == before.weights, ~shared))
 
 
 def prune_weights(connection: Connection) -> None:
-    """Drop those of older automatic retrains. Models that the user asked for keep theirs."""
+    """Drop the weights of older automatic retrains. Models that the user asked for keep theirs."""
     automatic = [info for info in models_in(connection) if info.recipe.automatic]
     needed = {info.id for info in models_that_matter(connection)}
     for info in automatic[:-RECENT_RETRAINS_KEPT]:

@@ -14,7 +14,7 @@ def is_server(location: str) -> bool:
 
 
 def without_password(location: str) -> str:
-    """The only form of a server's address that may be shown or stored."""
+    """Return a server's address without its password. Only this form may be shown or stored."""
     # What follows a password option goes too, unless it is plainly the next option.
     location = re.sub(r"(?is)(?<=[?&; ])\w*password\s*=.*?(?:&(?=[a-z_]+=)|\Z)", "", location)
     return re.sub(r"(://[^:/]*):.*@", r"\1@", location, flags=re.DOTALL).rstrip("?&; ")

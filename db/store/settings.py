@@ -51,7 +51,7 @@ TERM_IS_WANTED = select(terms.c.wanted).where(terms.c.id == suggestions.c.term_i
 
 
 def refresh_wanted(connection: Connection) -> None:
-    """Work out again which terms the queues offer, after a change that is no judgement."""
+    """Work out again which terms the queues offer, after a change to the settings or the packages."""
     lacks_votes = terms.c.votes < settings_in(connection).votes_needed
     is_queued = terms.c.status.not_in([status.value for status in UNQUEUED])
     wanted = and_(is_queued, not_(terms.c.ruled), lacks_votes, ~TERM_IS_AWAITED)

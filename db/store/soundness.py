@@ -2,8 +2,8 @@
 
 from sqlalchemy import Connection
 
-# SQLite does not check what the last page of a long row holds. These never have a zero byte, and
-# each comes at or after the long part of its row.
+# SQLite does not check the contents of a long row's last page. These columns never hold a zero byte, and each
+# lies at or after the long part of its row, so a zero in one shows that the page was lost.
 _ROW_ENDS = (
     ("meta", "value"),
     ("terms", "words"),
@@ -18,15 +18,15 @@ _ROW_ENDS = (
 
 
 def is_sound(connection: Connection, thoroughly: bool) -> bool:
-    """Whether every page is in order. `thoroughly` also compares each index and link with its table."""
+    """Say whether every page is in order. `thoroughly` also compares each index and link with its table."""
     check = "integrity_check" if thoroughly else "quick_check"
-    _empty_cache(connection)  # Or pages that were read before the damage would pass.
+    _empty_cache(connection)  # Otherwise pages cached before the damage would pass.
     sound = (
         connection.exec_driver_sql(f"PRAGMA {check}(1)").scalar() == "ok"
         and not has_zeroed_rows(connection)
         and not (thoroughly and connection.exec_driver_sql("PRAGMA foreign_key_check").first())
     )
-    _empty_cache(connection)  # Or the whole file would stay in memory.
+    _empty_cache(connection)  # Otherwise the whole file would stay in memory.
     return sound
 
 
@@ -35,7 +35,7 @@ def _empty_cache(connection: Connection) -> None:
 
 
 def has_zeroed_rows(connection: Connection) -> bool:
-    """Whether the end of a long row is lost, which reading the row would not reveal."""
+    """Say whether the end of any long row has been zeroed, which reading the row would not reveal."""
     return any(_has_zero_bytes(connection, table, column) for table, column in _ROW_ENDS)
 
 

@@ -31,7 +31,7 @@ _ASIDE = re.compile(r"[(（][^)）]*[)）]")
 
 
 def read_glossary(path: Path) -> tuple[list[tuple[str, str]], list[SkippedRow]]:
-    """(English, Chinese) entries, and the rows that gave none."""
+    """Return a glossary's (English, Chinese) entries, and the rows that gave none."""
     entries, skipped = [], []
     for row in _rows(path):
         if isinstance(row, SkippedRow):
@@ -56,7 +56,7 @@ def _rows(path: Path) -> list[Pair | SkippedRow]:
     rows = list(file_pairs(path, SEPARATORS, unwatched))
     if not rows:
         return list(_typed_rows(path))
-    # People who type a list change separators as they change input methods.
+    # A typed list often mixes separators, so skipped rows are tried again as typed lines.
     missed = {row.row for row in rows if isinstance(row, SkippedRow)}
     typed = {row.row: row for row in _typed_rows(path) if row.row in missed and isinstance(row, Pair)}
     return [typed.get(row.row, row) for row in rows]

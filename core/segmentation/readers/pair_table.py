@@ -45,7 +45,7 @@ def table_pairs(table: SampledGrid, on_progress: OnProgress) -> Iterator[Pair | 
     if columns is None:
         return
     header_number, header = (0, None) if columns.header is None else table.sample[columns.header]
-    # Sentences hold commas, but no tabs: only the first can have pushed a cell aside.
+    # A stray comma in a sentence can push a cell into the next column. Sentences hold no tabs.
     can_spill = table.separator not in (None, "\t")
     for number, cells in table.rows(on_progress):
         if number <= header_number:
@@ -66,7 +66,7 @@ def table_pairs(table: SampledGrid, on_progress: OnProgress) -> Iterator[Pair | 
 
 
 def _find_columns(rows: list[Cells]) -> _Columns | None:
-    """The likeliest header with its two columns; None if no two columns hold Chinese and English."""
+    """Return the likeliest header and two columns, or None if no two hold Chinese and English."""
     readings: dict[_Columns, list[Clue]] = {}
     headers = [at for at, cells in enumerate(rows[:HEADER_ROWS]) if sum(map(bool, map(_side, cells))) > 1]
     for header in (None, *headers[:2]):
@@ -87,7 +87,7 @@ def _header_clues(above: list[Cells], names: Cells) -> Iterator[Clue]:
     sides = list(filter(None, map(_side, names)))
     # 中文 beside "Chinese" is a glossary's entry, not a header.
     yield -40, len(set(sides)) == 1 and sides[0] != "either_side"
-    # Above a header stand titles, and no pairs.
+    # Only titles stand above a header, so a sentence pair there rules it out.
     yield (
         -40,
         any(
@@ -99,7 +99,7 @@ def _header_clues(above: list[Cells], names: Cells) -> Iterator[Clue]:
 
 
 def _column_clues(columns: list[set[str]], names: Cells, side: str) -> dict[int, list[Clue]]:
-    """For each column that holds some text of that side."""
+    """Return the clues that a column holds this language, for each column that has some of it."""
     sizes = [sum(_fit(cell, side) for cell in cells) for cells in columns]
     return {
         at: [
@@ -121,13 +121,13 @@ def _fit(cell: str, side: str) -> float:
 
 
 def _usual_width(rows: list[Cells]) -> int:
-    """Stray separators only ever widen a row, so the narrowest common width is the true one."""
+    """Return the table's true width: the narrowest common one, since stray separators only widen rows."""
     widths = Counter(map(len, rows))
     return min(width for width, count in widths.items() if 3 * count >= max(widths.values()))
 
 
 def _side(cell: str) -> str:
-    """The side that a heading names, as its kind in the vocabulary; else nothing."""
+    """Return the vocabulary's key for the language that a heading names, or "" if it names none."""
     text, noun = letters(cell), any_of("side_noun")
     for side in ("chinese_side", "english_side") if len(text) < 40 else ():
         if re.fullmatch(f"(?:{noun}?{any_of(side)}{noun}?){{1,3}}", text):

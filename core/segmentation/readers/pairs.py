@@ -21,7 +21,7 @@ class Pair(NamedTuple):
 
 
 def is_english(text: str) -> bool:
-    """An English sentence may quote a few Chinese characters."""
+    """Say whether a text is English. It may quote a few Chinese characters."""
     if has_chinese(text):
         return len(_LATIN.findall(text)) > 3 * sum(map(len, _CHINESE_RUN.findall(text))) + _SLACK
     return bool(_LATIN.search(text))

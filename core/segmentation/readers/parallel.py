@@ -24,7 +24,7 @@ _PO = re.compile(r'^\s*msgid\s*"', re.MULTILINE)
 
 
 def read_parallel(corpus: Corpus, on_progress: OnProgress = unwatched) -> Iterator[Pair | SkippedRow]:
-    """Each sentence pair, and each row that is none. A corpus without any pair is an error."""
+    """Yield each sentence pair, and each skipped row. Raise UserError if there is no pair at all."""
     if corpus.other_side:
         rows = _aligned_pairs(corpus.path, corpus.other_side, on_progress)
     else:
@@ -53,7 +53,7 @@ def file_pairs(path: Path, separators: Sequence[str], on_progress: OnProgress) -
         yield from po_pairs(path, on_progress)
     else:
         for table in open_tables(path, count_pairs, separators):
-            # A few rows of any text have a comma between Chinese and English.
+            # Any text has a few lines with a comma between Chinese and English, so a third must.
             if table.separator in (None, "\t") or 3 * count_pairs(table.sample_cells) >= len(table.sample):
                 yield from table_pairs(table, on_progress)
 
@@ -74,7 +74,7 @@ def _aligned_pairs(first: Path, second: Path, on_progress: OnProgress) -> Iterat
 
 
 def _length(path: Path) -> int:
-    """Blank lines at the end do not count."""
+    """Return a file's number of lines, without the blank ones at its end."""
     return max((number for number, line in enumerate(text_lines(path), 1) if trim(line)), default=0)
 
 

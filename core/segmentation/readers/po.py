@@ -1,4 +1,4 @@
-"""gettext catalogues."""
+"""Reading sentence pairs from gettext's PO files."""
 
 import re
 from collections.abc import Iterator
@@ -22,7 +22,7 @@ def _invalid(path: Path, line: int) -> UserError:
 
 
 def po_pairs(path: Path, on_progress: OnProgress) -> Iterator[Pair | SkippedRow]:
-    """Rows are the lines on which entries begin. The source language may be either."""
+    """Yield a PO file's pairs, numbered by their first lines. Either language may be the source."""
     with naming(path):
         check_file_size(path.stat().st_size)
     text = "".join(text_blocks(path, on_progress))
@@ -32,7 +32,7 @@ def po_pairs(path: Path, on_progress: OnProgress) -> Iterator[Pair | SkippedRow]
     except OSError as error:
         line = re.search(r"line (\d+)", str(error))
         raise _invalid(path, int(line[1]) if line else 1) from error
-    # polib takes a file that was cut off in mid-string, less its last character.
+    # polib accepts a file that was cut off in mid-string, and silently drops its last character.
     *before, last = text.rstrip().split("\n")
     if not (last.endswith('"') or last.lstrip().startswith("#")):
         raise _invalid(path, len(before) + 1)

@@ -36,7 +36,7 @@ _MAX_MEAN_WORD_LENGTH = 4.5
 
 
 def read_segmented(path: Path, on_progress: OnProgress = unwatched) -> Iterator[list[str]]:
-    """The words of each sentence."""
+    """Return the words of each sentence. Raise UserError if the file is not segmented Chinese."""
     sentences = filter(None, _sentences(path, on_progress))
     sample = list(islice(sentences, SAMPLE_ROWS))
     lengths = [
@@ -85,7 +85,7 @@ def _splitter(sample: list[str]) -> Callable[[str], list[str]]:
 
 
 def _spaced_column(rows: list[Cells]) -> tuple[int, int]:
-    """How many cells of the first well-spaced Chinese column are spaced, and that column."""
+    """Return how strongly the rows look like spaced Chinese, and the first column that is well spaced."""
     width = min(max(map(len, rows), default=0), 50)
     gaps = [sum(len(_SPACED.findall(cell_at(cells, column))) for cells in rows) for column in range(width)]
     column = min(likeliest(range(width), lambda at: [(4, gaps[at] / (max(gaps) or 1))]), default=0)

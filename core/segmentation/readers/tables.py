@@ -1,4 +1,4 @@
-"""The tables in a segmenter's file. What the caller looks for picks the sheets and the separator."""
+"""Finding the tables in a segmenter's input file. The caller's `Merit` chooses sheets and separator."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -41,7 +41,7 @@ class SampledGrid:
 
 
 def open_tables(path: Path, merit: Merit, separators: Sequence[str]) -> list[SampledGrid]:
-    """Every visible sheet with some merit, or the text cut at the likeliest separator."""
+    """Return every visible sheet with some merit, or the text cut at the likeliest separator."""
     source = open_file(path)
     with naming(path):
         if not isinstance(source, Text):
@@ -79,7 +79,7 @@ def _sample(grid: Grid) -> list[Row]:
 
 
 def _sheets(path: Path, book: Workbook) -> list[SampledGrid]:
-    """A sheet that is past the limits spoils the file only if no other has rows."""
+    """Return the sheets that can be read. One past the limits is an error only if no other has rows."""
     found, refusal = [], None
     for sheet in sheets_to_read(book):
         try:

@@ -16,7 +16,7 @@ from core.i18n import _
 
 @contextmanager
 def naming(path: Path) -> Iterator[None]:
-    """Several files go into one run, so each error says which it is about."""
+    """Put the file's name into any error that the block raises, since one run reads several files."""
     try:
         yield
     except OSError as error:
@@ -35,7 +35,7 @@ def open_file(path: Path) -> Text | Workbook:
 
 @lru_cache(maxsize=64)
 def _encoding(path: Path, size: int, modified: int) -> str | None:
-    """Remembered, since a corpus is opened many times and each detection reads all of it."""
+    """Return a text file's encoding. It is cached, since detecting it reads the whole file."""
     source = None if is_workbook(path) else open_source(lambda: path.open("rb"))
     return source.settled().encoding if isinstance(source, Text) else None
 

@@ -18,7 +18,7 @@ _CODES = frozenset({"bpt", "ept", "it", "ph", "ut"})
 
 
 def tmx_pairs(path: Path, on_progress: OnProgress) -> Iterator[Pair | SkippedRow]:
-    """Rows are the lines on which translation units begin."""
+    """Yield a TMX file's pairs, numbered by the lines on which their translation units begin."""
     reader = _Reader(path.name)
     try:
         # Decoded first, since expat itself cannot read GBK or Big5.

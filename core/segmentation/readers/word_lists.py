@@ -22,13 +22,13 @@ _CILIN_NON_SYNONYMS = re.compile(r"[A-L][a-z]\d\d[A-Z]\d\d[#@]")
 
 
 def chinese_words(cell: str) -> list[str]:
-    """The Chinese words in a cell, without counts, tags, list numbers or remarks in brackets."""
+    """Return the Chinese words in a cell, without counts, tags, list numbers or remarks in brackets."""
     pieces = _BETWEEN_WORDS.split(_ASIDE.sub("", _LIST_NUMBER.sub("", cell)))
     return [trim(piece) for piece in pieces if has_chinese(piece)]
 
 
 def read_words(paths: Iterable[Path]) -> set[str]:
-    """Every Chinese word in the files; or, where a header names a column of words, in that column."""
+    """Return every Chinese word in the files, or in the column of words if a header names one."""
     words: set[str] = set()
     for path in paths:
         found = [word for table in _tables(path) for word in _listed_words(table)]
@@ -41,7 +41,7 @@ def read_words(paths: Iterable[Path]) -> set[str]:
 
 
 def read_synonyms(path: Path) -> list[list[str]]:
-    """One group a row; or the wordnet's rows of synset, type and lemma."""
+    """Return groups of near-synonyms, from a group on each row or a wordnet's rows of synset and lemma."""
     groups: dict[object, list[str]] = defaultdict(list)
     for table in _tables(path):
         for number, cells in _entries(table):
@@ -69,7 +69,7 @@ def _is_synonym_header(cells: Cells) -> bool:
 
 def _tables(path: Path) -> list[SampledGrid]:
     def merit(rows: list[Cells]) -> int:
-        """Rows with Chinese count, and count for more once they fall into cells."""
+        """Score the rows that have Chinese, and score them higher if they fall into several cells."""
         return sum(3 if len(cells) > 1 else 1 for cells in rows if any(map(has_chinese, cells)))
 
     return open_tables(path, merit, _SEPARATORS)
@@ -88,7 +88,7 @@ def _listed_words(table: SampledGrid) -> Iterator[str]:
 
 
 def _word_column(table: SampledGrid) -> tuple[int, int | None]:
-    """The header's row and the column of words. 术语 in the middle of a list is a word like any other."""
+    """Return the header's row number and the column of words, or (0, None) if there is no header."""
     for index, (number, cells) in enumerate(table.sample[:HEADER_ROWS]):
         column = next((at for at, cell in enumerate(cells) if is_named(cell, "words")), None)
         filled = sum(map(bool, cells))
