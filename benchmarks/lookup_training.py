@@ -12,7 +12,7 @@ import numpy as np
 from benchmarks import datasets
 from core.lookup.index import Index, spelling
 from core.lookup.pairs import TABLE_SIZE, Habits, align, describe
-from core.lookup.scorer import ABSENT_SHARE, WEIGHTS_PATH, Scorer, habits_of
+from core.lookup.scorer import ABSENT_SHARE, WEIGHTS_PATH, MatchScorer, habits_of
 from core.softmax import Choices, minimum
 from core.terms import Example
 
@@ -81,7 +81,7 @@ def choices_in(
         yield found.features[own], [(listed[form], shorts[number]) in right for form in found.forms[own]]
 
 
-def fit(counts: np.ndarray, options: list[tuple[np.ndarray, list[bool]]]) -> Scorer:
+def fit(counts: np.ndarray, options: list[tuple[np.ndarray, list[bool]]]) -> MatchScorer:
     features = np.concatenate([each for each, _right in options])
     # Each choice ends with "not in the list", whose score is 0.
     right = np.concatenate([[*marks, not any(marks)] for _features, marks in options])
@@ -89,9 +89,9 @@ def fit(counts: np.ndarray, options: list[tuple[np.ndarray, list[bool]]]) -> Sco
     choices = Choices([len(marks) + 1 for _features, marks in options], right)
     size = features.shape[1] + 1
 
-    def scorer_of(weights: np.ndarray) -> Scorer:
+    def scorer_of(weights: np.ndarray) -> MatchScorer:
         linear, hidden, output = np.split(weights, [size, size * (UNITS + 1)])
-        return Scorer(counts, mean, scale, linear, hidden.reshape(size, UNITS), output)
+        return MatchScorer(counts, mean, scale, linear, hidden.reshape(size, UNITS), output)
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         scorer = scorer_of(weights.astype(np.float32))

@@ -17,7 +17,7 @@ from core.segmentation.catalogue import default_segmenter
 from core.segmentation.generation import build_resolver
 from core.segmentation.recipe import Corpus, Recipe
 from core.segmentation.report import GenerationReport
-from core.segmentation.resolver import Decision, Resolver
+from core.segmentation.resolver import Resolver, SpanDecision
 from core.segmentation.units import offsets_of
 from core.segmentation.word_scores import as_written
 
@@ -30,7 +30,7 @@ def cuts_of(words: list[str]) -> set[int]:
 
 def decidable(
     resolver: Resolver, words: list[str], english: str
-) -> Iterator[tuple[Decision, list[int], list[int]]]:
+) -> Iterator[tuple[SpanDecision, list[int], list[int]]]:
     """Yield each decidable span, its gold path, and the sentence's offsets without white space."""
     resolution = resolver.resolve(as_written(words), english)
     offsets, cuts = offsets_of([key.strip() for key in resolution.keys]), cuts_of(words)

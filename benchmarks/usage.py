@@ -12,7 +12,7 @@ from benchmarks import datasets
 from benchmarks.common import corpora
 from benchmarks.usage_data import (
     Case,
-    Source,
+    StrippedDocument,
     alone,
     corpus_of,
     examples_of,
@@ -40,7 +40,7 @@ def lesson(case: Case) -> Lesson:
     return Lesson(options_for(case.corpus, case.example.form.text), case.example.answers, case.weight)
 
 
-def train(sources: Sequence[Source], model: Model) -> None:
+def train(sources: Sequence[StrippedDocument], model: Model) -> None:
     """Train the network, and calibrate it on dev rows and on mined pairs that the starter has not seen."""
     unrelated = datasets.pku("train") + datasets.names("train")[:2000]
     rows = [(case.example.form, lesson(case)) for case in training_cases(sources, unrelated)]
@@ -93,7 +93,7 @@ def report(name: str, model: Model, cases: Sequence[Case], labels: Sequence[Exam
     )
 
 
-def main(sources: Sequence[Source]) -> None:
+def main(sources: Sequence[StrippedDocument]) -> None:
     model = load_starter("general")
     if "--save" in sys.argv:
         train(training_sources(sources), model)

@@ -23,7 +23,7 @@ _SHORT_BEFORE, _SHORT_AFTER = 100, 900
 _USED, _NEVER_USED, _TERM_UNSAID, _UNRELATED = 1.0, 0.08, 0.15, 0.5
 
 
-class Source(NamedTuple):
+class StrippedDocument(NamedTuple):
     """A document with its definitions cut out, and the regular pairs that they stated."""
 
     name: str
@@ -43,7 +43,7 @@ class Case(NamedTuple):
     weight: float = 1.0
 
 
-def read_sources(corpora: Path) -> list[Source]:
+def read_sources(corpora: Path) -> list[StrippedDocument]:
     labelled, sources = labelled_documents(corpora), []
     with unpacked(corpora) as folder:
         for path in sorted(path for path in folder.rglob("*") if path.is_file()):
@@ -58,7 +58,7 @@ def read_sources(corpora: Path) -> list[Source]:
             regular = [
                 (full, short) for full, short in pairs if short != full and is_subsequence(short, full)
             ]
-            sources.append(Source(name, _DEFINITION.sub("", text), regular, name in labelled))
+            sources.append(StrippedDocument(name, _DEFINITION.sub("", text), regular, name in labelled))
     return sources
 
 
@@ -66,7 +66,7 @@ def corpus_of(*texts: str) -> Corpus:
     return Corpus([Document("", text) for text in texts])
 
 
-def examples_of(sources: Sequence[Source]) -> list[Example]:
+def examples_of(sources: Sequence[StrippedDocument]) -> list[Example]:
     answers: dict[str, Answers] = {}
     for source in sources:
         for full_form, short in source.pairs:
@@ -74,12 +74,12 @@ def examples_of(sources: Sequence[Source]) -> list[Example]:
     return [Example(Form(text), each) for text, each in answers.items()]
 
 
-def pooled(sources: Sequence[Source]) -> list[Case]:
+def pooled(sources: Sequence[StrippedDocument]) -> list[Case]:
     corpus = corpus_of(*(each.text for each in sources))
     return [Case(corpus, example) for example in examples_of(sources)]
 
 
-def alone(sources: Sequence[Source], short: bool = False) -> Iterator[Case]:
+def alone(sources: Sequence[StrippedDocument], short: bool = False) -> Iterator[Case]:
     """Yield each term with its own document alone: all of it, or a thousand characters around the term."""
     for source in sources:
         for example in examples_of([source]):
@@ -88,7 +88,7 @@ def alone(sources: Sequence[Source], short: bool = False) -> Iterator[Case]:
             yield Case(corpus_of(text), example)
 
 
-def training_sources(sources: Sequence[Source]) -> list[Source]:
+def training_sources(sources: Sequence[StrippedDocument]) -> list[StrippedDocument]:
     """Return the sources that may be trained on: no labelled document, and no form that one defines."""
     scored = {full_form for each in sources if each.is_labelled for full_form, _short in each.pairs}
     return [
@@ -98,7 +98,7 @@ def training_sources(sources: Sequence[Source]) -> list[Source]:
     ]
 
 
-def training_cases(sources: Sequence[Source], unrelated: Sequence[Example]) -> Iterator[Case]:
+def training_cases(sources: Sequence[StrippedDocument], unrelated: Sequence[Example]) -> Iterator[Case]:
     """Yield training cases in projects of every size.
 
     `unrelated` are labelled terms from elsewhere, some of them NULL, which serve as counter-examples.

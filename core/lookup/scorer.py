@@ -16,7 +16,7 @@ ABSENT_SHARE = 0.35
 _USUALLY_KEPT, _PRIOR_COUNT = 0.5, 10
 
 
-class Scorer(NamedTuple):
+class MatchScorer(NamedTuple):
     # A row for each common character: its code point, how often training saw it, and how often it was kept.
     counts: np.ndarray
     mean: np.ndarray  # (features,)
@@ -47,8 +47,10 @@ def habits_of(counts: np.ndarray) -> Habits:
 
 
 @cache
-def bundled_scorer() -> Scorer:
-    return Scorer(**{name: np.array(each) for name, each in json.loads(WEIGHTS_PATH.read_bytes()).items()})
+def bundled_scorer() -> MatchScorer:
+    return MatchScorer(
+        **{name: np.array(each) for name, each in json.loads(WEIGHTS_PATH.read_bytes()).items()}
+    )
 
 
 @cache

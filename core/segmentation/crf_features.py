@@ -1,6 +1,6 @@
 """The CRF segmenter's features for each unit of a sentence."""
 
-from core.segmentation.lattice import Lattice, chunks
+from core.segmentation.lattice import PathLattice, chunks
 from core.segmentation.units import Span, has_chinese, symbol_of
 
 _LONGEST_TOLD_APART = 5
@@ -53,7 +53,9 @@ def _word_lengths(length: int, words: list[Span]) -> list[str]:
 def _certain_tags(length: int, words: list[Span]) -> str:
     """Return the tags that the words alone would give, with ? where paths compete."""
     tags = (
-        "?" * (chunk.end - chunk.start) if isinstance(chunk, Lattice) else tags_of_word(chunk[1] - chunk[0])
+        "?" * (chunk.end - chunk.start)
+        if isinstance(chunk, PathLattice)
+        else tags_of_word(chunk[1] - chunk[0])
         for chunk in chunks(length, words)
     )
     return f"^{''.join(tags)}$"

@@ -16,7 +16,7 @@ from core.segmentation.compounds import compound_parts
 from core.segmentation.discovery import WordCounts
 from core.segmentation.lexicon import Lexicon, cedict_words
 from core.segmentation.readers.glossaries import read_glossary
-from core.segmentation.readers.pairs import Pair
+from core.segmentation.readers.pairs import SentencePair
 from core.segmentation.readers.parallel import read_parallel
 from core.segmentation.readers.word_lists import read_synonyms, read_words
 from core.segmentation.recipe import Recipe
@@ -27,7 +27,7 @@ from core.segmentation.report import (
     GenerationReport,
     SkippedRow,
 )
-from core.segmentation.resolver import Decision, Resolution, Resolver, certain_words
+from core.segmentation.resolver import Resolution, Resolver, SpanDecision, certain_words
 from core.segmentation.translations import Translations
 from core.segmentation.units import offsets_of
 
@@ -87,7 +87,7 @@ def build_resolver(recipe: Recipe, result: GenerationReport, report: Reporter = 
     if recipe.tie_break or recipe.discover:
         counted = WordCounts(recipe.discover)
         for pair in _rows(recipe, _("Counting words"), report):
-            if isinstance(pair, Pair):
+            if isinstance(pair, SentencePair):
                 counted.add(certain_words(lexicon, pair.chinese))
         result.discovered = counted.discovered()
         lexicon.add(result.discovered)
@@ -97,7 +97,7 @@ def build_resolver(recipe: Recipe, result: GenerationReport, report: Reporter = 
     return Resolver(lexicon, translations, professional, counts if recipe.tie_break else None, compounds)
 
 
-def _rows(recipe: Recipe, stage: str, report: Reporter) -> Iterator[Pair | SkippedRow]:
+def _rows(recipe: Recipe, stage: str, report: Reporter) -> Iterator[SentencePair | SkippedRow]:
     for done, corpus in enumerate(recipe.corpora):
 
         def on_progress(share: float, done: int = done) -> None:
@@ -106,7 +106,9 @@ def _rows(recipe: Recipe, stage: str, report: Reporter) -> Iterator[Pair | Skipp
         yield from read_parallel(corpus, on_progress)
 
 
-def _describe(pair: Pair, resolution: Resolution, decision: Decision, resolver: Resolver) -> CompetingSpan:
+def _describe(
+    pair: SentencePair, resolution: Resolution, decision: SpanDecision, resolver: Resolver
+) -> CompetingSpan:
     offsets = offsets_of(resolution.keys)
     first, last = decision.lattice.start, decision.lattice.end
 

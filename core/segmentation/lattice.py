@@ -11,7 +11,7 @@ Node = tuple[int, int]
 MAX_NODES_AT_POSITION = 32
 
 
-class Lattice:
+class PathLattice:
     """Paths through one chunk. A path is the positions at which its words end."""
 
     def __init__(self, start: int, end: int, edges: dict[Node, list[Node]]) -> None:
@@ -20,7 +20,7 @@ class Lattice:
         self._edges = edges
 
     @classmethod
-    def of_maximal_paths(cls, start: int, end: int, words: list[Span]) -> "Lattice":
+    def of_maximal_paths(cls, start: int, end: int, words: list[Span]) -> "PathLattice":
         """Return the lattice of the paths on which no neighbouring words join into a lexicon word."""
         ends = {position: [position + 1] for position in range(start, end)}
         for word_start, word_end in words:
@@ -47,7 +47,7 @@ class Lattice:
         return cls._reachable(start, end, edges)
 
     @classmethod
-    def _reachable(cls, start: int, end: int, edges: dict[Node, list[Node]]) -> "Lattice":
+    def _reachable(cls, start: int, end: int, edges: dict[Node, list[Node]]) -> "PathLattice":
         reached, kept = {(start, 0)}, {}
         for node, targets in edges.items():
             if node in reached:
@@ -59,7 +59,7 @@ class Lattice:
     def is_competing(self) -> bool:
         return any(len(targets) > 1 for targets in self._edges.values())
 
-    def best(self, score: Callable[[int, int], int]) -> "Lattice":
+    def best(self, score: Callable[[int, int], int]) -> "PathLattice":
         """Return the paths whose words score highest in sum. Scores are integers, so that ties are exact."""
         totals = {(self.end, 0): 0}
         edges = dict(self._edges)
@@ -82,9 +82,9 @@ class Lattice:
                 waiting += [(depth + 1, target) for target in reversed(self._edges[node])]
 
 
-def chunks(length: int, words: list[Span]) -> list[Span | Lattice]:
+def chunks(length: int, words: list[Span]) -> list[Span | PathLattice]:
     """Cut wherever no word crosses: a span for each certain word, a lattice where paths compete."""
-    found: list[Span | Lattice] = []
+    found: list[Span | PathLattice] = []
     position = index = 0
     while index < len(words):
         first = index
@@ -98,7 +98,7 @@ def chunks(length: int, words: list[Span]) -> list[Span | Lattice]:
         found += [(single, single + 1) for single in range(position, start)]
         if is_one_word:
             found.append((start, end))
-        elif (lattice := Lattice.of_maximal_paths(start, end, words[first:index])).is_competing:
+        elif (lattice := PathLattice.of_maximal_paths(start, end, words[first:index])).is_competing:
             found.append(lattice)
         else:
             path = next(lattice.paths())

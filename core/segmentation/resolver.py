@@ -12,7 +12,7 @@ from typing import NamedTuple
 from core.chinese import simplified
 from core.segmentation.compounds import split_compounds
 from core.segmentation.english import lemmas_of
-from core.segmentation.lattice import Lattice, chunks
+from core.segmentation.lattice import PathLattice, chunks
 from core.segmentation.lexicon import Lexicon
 from core.segmentation.report import Clue, Decider
 from core.segmentation.translations import Translations
@@ -25,9 +25,9 @@ _UNSEEN_COUNT = 0.1
 _MAX_PATHS_DRAWN_FROM = 32
 
 
-class Decision(NamedTuple):
-    lattice: Lattice
-    kept: Lattice
+class SpanDecision(NamedTuple):
+    lattice: PathLattice
+    kept: PathLattice
     decider: Decider
 
 
@@ -40,7 +40,7 @@ class Resolution(NamedTuple):
     text: str
     keys: list[str]
     certain_ends: list[int]
-    decisions: list[Decision]
+    decisions: list[SpanDecision]
 
 
 @dataclass
@@ -62,7 +62,7 @@ class Resolver:
         ends, decisions = [], []
         lemmas = None
         for chunk in chunks(len(keys), self.lexicon.find(keys)):
-            if isinstance(chunk, Lattice):
+            if isinstance(chunk, PathLattice):
                 if lemmas is None:
                     lemmas = lemmas_of(english) if self.translations else {}
                 decisions.append(self._decide(chunk, keys, lemmas))
@@ -81,7 +81,9 @@ class Resolver:
             words = [word for word in words_at(text, keys, ends) if not word.isspace()]
             yield split_compounds(words, self.compounds) if self.compounds else words
 
-    def clues(self, decision: Decision, kept: list[str], rivals: list[list[str]], english: str) -> list[Clue]:
+    def clues(
+        self, decision: SpanDecision, kept: list[str], rivals: list[list[str]], english: str
+    ) -> list[Clue]:
         """Return the English that supports the kept words, leaving out words that every rival has too."""
         if self.translations is None or decision.decider != Decider.ENGLISH:
             return []
@@ -93,7 +95,7 @@ class Resolver:
             for word in sorted(telling, key=lambda word: -cues[word].strength)
         ]
 
-    def _decide(self, lattice: Lattice, keys: list[str], lemmas: dict[str, str]) -> Decision:
+    def _decide(self, lattice: PathLattice, keys: list[str], lemmas: dict[str, str]) -> SpanDecision:
         def span_score(score: WordScore, start: int, end: int) -> int:
             return score("".join(keys[start:end]))
 
@@ -101,8 +103,8 @@ class Resolver:
         for decider, score in self._criteria(lemmas):
             kept = kept.best(partial(span_score, score))
             if not kept.is_competing:
-                return Decision(lattice, kept, decider)
-        return Decision(lattice, kept, Decider.UNDECIDED)
+                return SpanDecision(lattice, kept, decider)
+        return SpanDecision(lattice, kept, Decider.UNDECIDED)
 
     def _criteria(self, lemmas: dict[str, str]) -> Iterator[tuple[Decider, WordScore]]:
         """Yield the ways to score a word, most reliable first.
@@ -132,6 +134,6 @@ def certain_words(lexicon: Lexicon, chinese: str) -> list[str]:
     """Return the sentence's words in simplified characters, with "" for each competing span."""
     keys = keys_of(chinese)
     return [
-        "" if isinstance(chunk, Lattice) else "".join(keys[chunk[0] : chunk[1]])
+        "" if isinstance(chunk, PathLattice) else "".join(keys[chunk[0] : chunk[1]])
         for chunk in chunks(len(keys), lexicon.find(keys))
     ]

@@ -21,7 +21,7 @@ MAX_WORDS_OF_SENSE = 12
 MAX_LEMMAS_OF_DIVISIBLE_GLOSS = 3
 
 
-class Cue(NamedTuple):
+class EnglishCue(NamedTuple):
     """English lemmas that together speak for a word. `through` is the related word that they translate."""
 
     strength: int
@@ -61,7 +61,7 @@ class Translations:
                 self._groups[word].append(words)
         self._cues = lru_cache(maxsize=1 << 15)(self._strongest_cues)
 
-    def support(self, word: str, lemmas: dict[str, str]) -> Cue | None:
+    def support(self, word: str, lemmas: dict[str, str]) -> EnglishCue | None:
         """Return the strongest cue for the word that the sentence holds, if any."""
         if len(word) == 1:
             return None  # A lone character has so many senses that its matches mislead.
@@ -70,20 +70,20 @@ class Translations:
                 return cue
         return None
 
-    def _strongest_cues(self, word: str) -> list[Cue]:
+    def _strongest_cues(self, word: str) -> list[EnglishCue]:
         strongest = {cue.lemmas: cue for cue in sorted(self._all_cues(word)) if cue.lemmas}
         return sorted(strongest.values(), reverse=True)
 
-    def _all_cues(self, word: str) -> Iterator[Cue]:
+    def _all_cues(self, word: str) -> Iterator[EnglishCue]:
         own = self._glosses(word)
         yield from own
         for cue in own:
             if len(cue.lemmas) <= MAX_LEMMAS_OF_DIVISIBLE_GLOSS:
-                yield from (Cue(PART_OF_GLOSS, (lemma,)) for lemma in set(cue.lemmas) - FUNCTION_WORDS)
+                yield from (EnglishCue(PART_OF_GLOSS, (lemma,)) for lemma in set(cue.lemmas) - FUNCTION_WORDS)
         for other in {other for group in self._groups.get(word, ()) for other in group} - {word}:
-            yield from (Cue(cue.strength // 2, cue.lemmas, other) for cue in self._glosses(other))
+            yield from (EnglishCue(cue.strength // 2, cue.lemmas, other) for cue in self._glosses(other))
         for other in self._derived_synonyms(word):
-            yield from (Cue(DERIVED_SYNONYM, cue.lemmas, other) for cue in self._glosses(other))
+            yield from (EnglishCue(DERIVED_SYNONYM, cue.lemmas, other) for cue in self._glosses(other))
         if not own:
             # Otherwise a listed term (卷积神经网络) would lose to the translated words inside it.
             for start, end in combinations(range(len(word) + 1), 2):
@@ -95,11 +95,13 @@ class Translations:
     def _senses(self, word: str) -> list[str]:
         return senses_of(self._cedict.get(word, ()))
 
-    def _glosses(self, word: str) -> list[Cue]:
-        cues = [Cue(USER_GLOSS, phrase_lemmas(sense)) for sense in self._user_senses.get(word, ())]
+    def _glosses(self, word: str) -> list[EnglishCue]:
+        cues = [EnglishCue(USER_GLOSS, phrase_lemmas(sense)) for sense in self._user_senses.get(word, ())]
         phrases = map(phrase_lemmas, self._senses(word))
         # Nearly every sentence has "in" or "and", so they tell nothing.
-        return cues + [Cue(GLOSS, lemmas) for lemmas in phrases if not FUNCTION_WORDS.issuperset(lemmas)]
+        return cues + [
+            EnglishCue(GLOSS, lemmas) for lemmas in phrases if not FUNCTION_WORDS.issuperset(lemmas)
+        ]
 
     def _derived_synonyms(self, word: str) -> set[str]:
         sharing = (_cedict_words_of_sense()[sense] for sense in self._senses(word))

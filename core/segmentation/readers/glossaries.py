@@ -11,7 +11,7 @@ from core.formats.decoding import unwatched
 from core.i18n import _
 from core.segmentation.english import senses_of
 from core.segmentation.readers.pair_table import SEPARATORS
-from core.segmentation.readers.pairs import Pair, is_english
+from core.segmentation.readers.pairs import SentencePair, is_english
 from core.segmentation.readers.parallel import file_pairs
 from core.segmentation.readers.tables import SAMPLE_ROWS
 from core.segmentation.readers.text import is_workbook, text_lines
@@ -48,7 +48,7 @@ def read_glossary(path: Path) -> tuple[list[tuple[str, str]], list[SkippedRow]]:
     return entries, skipped
 
 
-def _rows(path: Path) -> list[Pair | SkippedRow]:
+def _rows(path: Path) -> list[SentencePair | SkippedRow]:
     if is_workbook(path):
         return list(file_pairs(path, SEPARATORS, unwatched))
     if any(_CEDICT_LINE.fullmatch(trim(line)) for line in islice(text_lines(path), SAMPLE_ROWS)):
@@ -58,19 +58,19 @@ def _rows(path: Path) -> list[Pair | SkippedRow]:
         return list(_typed_rows(path))
     # A typed list often mixes separators, so skipped rows are tried again as typed lines.
     missed = {row.row for row in rows if isinstance(row, SkippedRow)}
-    typed = {row.row: row for row in _typed_rows(path) if row.row in missed and isinstance(row, Pair)}
+    typed = {row.row: row for row in _typed_rows(path) if row.row in missed and isinstance(row, SentencePair)}
     return [typed.get(row.row, row) for row in rows]
 
 
-def _typed_rows(path: Path) -> Iterator[Pair | SkippedRow]:
+def _typed_rows(path: Path) -> Iterator[SentencePair | SkippedRow]:
     for number, line in enumerate(map(trim, text_lines(path)), 1):
         if entry := _CEDICT_LINE.fullmatch(line):
             english = ";".join(senses_of(tuple(entry[3].split("/"))))
-            yield Pair(path.name, number, f"{entry[1]} {entry[2]}", english)
+            yield SentencePair(path.name, number, f"{entry[1]} {entry[2]}", english)
         elif line and not line.startswith("#"):
             is_short = len(line) <= _MAX_TYPED_LENGTH and not line.startswith("<")
             match = is_short and (_ENGLISH_FIRST.fullmatch(line) or _CHINESE_FIRST.fullmatch(line))
             if match and is_english(match["english"]):
-                yield Pair(path.name, number, match["chinese"], match["english"])
+                yield SentencePair(path.name, number, match["chinese"], match["english"])
             else:
                 yield SkippedRow(path.name, number, _("The row is not an English term with its Chinese."))

@@ -11,7 +11,7 @@ from core.formats.decoding import OnProgress
 from core.formats.ranking import Clue, likeliest
 from core.formats.vocabulary import any_of, letters
 from core.i18n import _
-from core.segmentation.readers.pairs import Pair, checked_pair, is_english
+from core.segmentation.readers.pairs import SentencePair, checked_pair, is_english
 from core.segmentation.readers.tables import HEADER_ROWS, Cells, SampledGrid, cell_at, is_named
 from core.segmentation.report import SkippedRow
 
@@ -40,7 +40,7 @@ def count_pairs(rows: list[Cells]) -> int:
     )
 
 
-def table_pairs(table: SampledGrid, on_progress: OnProgress) -> Iterator[Pair | SkippedRow]:
+def table_pairs(table: SampledGrid, on_progress: OnProgress) -> Iterator[SentencePair | SkippedRow]:
     columns = _find_columns(table.sample_cells)
     if columns is None:
         return

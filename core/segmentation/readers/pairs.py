@@ -13,7 +13,7 @@ _LATIN = re.compile("[A-Za-zＡ-Ｚａ-ｚ]")
 _MOST_ENGLISH_PER_CHINESE, _MOST_CHINESE_PER_ENGLISH, _SLACK = 10, 2, 8
 
 
-class Pair(NamedTuple):
+class SentencePair(NamedTuple):
     file: str
     row: int
     chinese: str
@@ -27,9 +27,9 @@ def is_english(text: str) -> bool:
     return bool(_LATIN.search(text))
 
 
-def checked_pair(file: str, row: int, chinese: str, english: str) -> Pair | SkippedRow:
+def checked_pair(file: str, row: int, chinese: str, english: str) -> SentencePair | SkippedRow:
     reason = _problem(chinese, english)
-    return SkippedRow(file, row, reason) if reason else Pair(file, row, chinese, english)
+    return SkippedRow(file, row, reason) if reason else SentencePair(file, row, chinese, english)
 
 
 def _problem(chinese: str, english: str) -> str:
@@ -44,7 +44,7 @@ def _problem(chinese: str, english: str) -> str:
     return ""
 
 
-def with_lengths_checked(pair: Pair) -> Pair | SkippedRow:
+def with_lengths_checked(pair: SentencePair) -> SentencePair | SkippedRow:
     chinese, english = len(pair.chinese), len(pair.english)
     too_short = chinese > _MOST_CHINESE_PER_ENGLISH * (english + _SLACK)
     if too_short or english > _MOST_ENGLISH_PER_CHINESE * (chinese + _SLACK):

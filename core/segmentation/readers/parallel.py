@@ -10,7 +10,7 @@ from core.errors import UserError
 from core.formats.decoding import OnProgress, unwatched
 from core.i18n import _, run_on
 from core.segmentation.readers.pair_table import SEPARATORS, count_pairs, table_pairs
-from core.segmentation.readers.pairs import Pair, checked_pair, with_lengths_checked
+from core.segmentation.readers.pairs import SentencePair, checked_pair, with_lengths_checked
 from core.segmentation.readers.po import po_pairs
 from core.segmentation.readers.tables import SAMPLE_ROWS, open_tables
 from core.segmentation.readers.text import is_workbook, text_blocks, text_lines
@@ -23,7 +23,7 @@ _TMX = re.compile(r"\s*(<[?!][^>]*>\s*)*<tmx", re.IGNORECASE)
 _PO = re.compile(r'^\s*msgid\s*"', re.MULTILINE)
 
 
-def read_parallel(corpus: Corpus, on_progress: OnProgress = unwatched) -> Iterator[Pair | SkippedRow]:
+def read_parallel(corpus: Corpus, on_progress: OnProgress = unwatched) -> Iterator[SentencePair | SkippedRow]:
     """Yield each sentence pair, and each skipped row. Raise UserError if there is no pair at all."""
     if corpus.other_side:
         rows = _aligned_pairs(corpus.path, corpus.other_side, on_progress)
@@ -31,8 +31,8 @@ def read_parallel(corpus: Corpus, on_progress: OnProgress = unwatched) -> Iterat
         rows = file_pairs(corpus.path, SEPARATORS, on_progress)
     has_pair, first_skipped = False, None
     for row in rows:
-        checked = with_lengths_checked(row) if isinstance(row, Pair) else row
-        if isinstance(checked, Pair):
+        checked = with_lengths_checked(row) if isinstance(row, SentencePair) else row
+        if isinstance(checked, SentencePair):
             has_pair = True
         else:
             first_skipped = first_skipped or checked
@@ -45,7 +45,9 @@ def read_parallel(corpus: Corpus, on_progress: OnProgress = unwatched) -> Iterat
         raise UserError(run_on(message, first_skipped.describe()) if first_skipped else message)
 
 
-def file_pairs(path: Path, separators: Sequence[str], on_progress: OnProgress) -> Iterator[Pair | SkippedRow]:
+def file_pairs(
+    path: Path, separators: Sequence[str], on_progress: OnProgress
+) -> Iterator[SentencePair | SkippedRow]:
     start = "" if is_workbook(path) else next(text_blocks(path), "")
     if path.suffix.lower() == ".tmx" or _TMX.match(start):
         yield from tmx_pairs(path, on_progress)
@@ -58,7 +60,7 @@ def file_pairs(path: Path, separators: Sequence[str], on_progress: OnProgress) -
                 yield from table_pairs(table, on_progress)
 
 
-def _aligned_pairs(first: Path, second: Path, on_progress: OnProgress) -> Iterator[Pair | SkippedRow]:
+def _aligned_pairs(first: Path, second: Path, on_progress: OnProgress) -> Iterator[SentencePair | SkippedRow]:
     lengths = _length(first), _length(second)
     if lengths[0] != lengths[1]:
         raise UserError(

@@ -11,7 +11,7 @@ from core.errors import UserError
 from core.formats.decoding import OnProgress
 from core.formats.grids.grid import check_file_size
 from core.i18n import _
-from core.segmentation.readers.pairs import Pair, checked_pair, is_english
+from core.segmentation.readers.pairs import SentencePair, checked_pair, is_english
 from core.segmentation.readers.text import naming, text_blocks
 from core.segmentation.report import SkippedRow
 
@@ -21,7 +21,7 @@ def _invalid(path: Path, line: int) -> UserError:
     return UserError(message.format(name=path.name, line=line))
 
 
-def po_pairs(path: Path, on_progress: OnProgress) -> Iterator[Pair | SkippedRow]:
+def po_pairs(path: Path, on_progress: OnProgress) -> Iterator[SentencePair | SkippedRow]:
     """Yield a PO file's pairs, numbered by their first lines. Either language may be the source."""
     with naming(path):
         check_file_size(path.stat().st_size)

@@ -8,7 +8,7 @@ from xml.parsers import expat
 from core.errors import UserError
 from core.formats.decoding import OnProgress
 from core.i18n import _
-from core.segmentation.readers.pairs import Pair, checked_pair
+from core.segmentation.readers.pairs import SentencePair, checked_pair
 from core.segmentation.readers.text import text_blocks
 from core.segmentation.report import SkippedRow
 
@@ -17,7 +17,7 @@ _LANGUAGES = {"zh": "zh", "zho": "zh", "chi": "zh", "cmn": "zh", "en": "en", "en
 _CODES = frozenset({"bpt", "ept", "it", "ph", "ut"})
 
 
-def tmx_pairs(path: Path, on_progress: OnProgress) -> Iterator[Pair | SkippedRow]:
+def tmx_pairs(path: Path, on_progress: OnProgress) -> Iterator[SentencePair | SkippedRow]:
     """Yield a TMX file's pairs, numbered by the lines on which their translation units begin."""
     reader = _Reader(path.name)
     try:
@@ -38,7 +38,7 @@ def tmx_pairs(path: Path, on_progress: OnProgress) -> Iterator[Pair | SkippedRow
 
 class _Reader:
     def __init__(self, name: str) -> None:
-        self.finished: list[Pair | SkippedRow] = []
+        self.finished: list[SentencePair | SkippedRow] = []
         self.parser = expat.ParserCreate()
         self.parser.buffer_text = True
         self.parser.StartElementHandler = self._start

@@ -3,7 +3,7 @@ from itertools import combinations, islice, pairwise, product
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.segmentation.lattice import Lattice, chunks
+from core.segmentation.lattice import PathLattice, chunks
 from core.segmentation.lexicon import Lexicon
 from core.segmentation.units import keys_of, words_at
 
@@ -16,7 +16,9 @@ def cut(text, words):
 
 
 def lattice_paths(text, words):
-    choices = [list(each.paths()) if isinstance(each, Lattice) else [[each[1]]] for each in cut(text, words)]
+    choices = [
+        list(each.paths()) if isinstance(each, PathLattice) else [[each[1]]] for each in cut(text, words)
+    ]
     return sorted([end for part in parts for end in part] for parts in product(*choices))
 
 
@@ -42,7 +44,7 @@ def test_best_keeps_every_top_path_and_no_other(text, words, weights):
     def score(start, end):
         return weights[(3 * start + end) % 7]
 
-    for lattice in (each for each in cut(text, words) if isinstance(each, Lattice)):
+    for lattice in (each for each in cut(text, words) if isinstance(each, PathLattice)):
         totals = {tuple(path): sum(map(score, [lattice.start, *path], path)) for path in lattice.paths()}
         best = {path for path, total in totals.items() if total == max(totals.values())}
         assert set(map(tuple, lattice.best(score).paths())) == best

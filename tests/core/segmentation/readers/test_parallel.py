@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.errors import UserError
-from core.segmentation.readers.pairs import Pair
+from core.segmentation.readers.pairs import SentencePair
 from core.segmentation.readers.parallel import read_parallel
 from core.segmentation.recipe import Corpus
 
@@ -23,8 +23,8 @@ PAIRS = [
 
 def read(*paths):
     rows = list(read_parallel(Corpus(*paths)))
-    pairs = [(row.chinese, row.english) for row in rows if isinstance(row, Pair)]
-    return pairs, {row.row: row.reason for row in rows if not isinstance(row, Pair)}
+    pairs = [(row.chinese, row.english) for row in rows if isinstance(row, SentencePair)]
+    return pairs, {row.row: row.reason for row in rows if not isinstance(row, SentencePair)}
 
 
 def delimited(rows, separator=",", **options):
