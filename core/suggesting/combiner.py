@@ -16,7 +16,7 @@ from core.softmax import Choices, fit_linear, log_softmax
 from core.suggesting.folds import ALL, FITS, memberships
 from core.suggesting.pooling import Pooled
 from core.suggesting.source import Source
-from core.suggesting.traits import Traits, traits_of
+from core.suggesting.traits import Traits, style_scores
 from core.suggesting.trust import SHIPPED_TRUST, learned_trust, log_odds_of, raised
 
 # The shipped weight of the house style, and the score of "none of these".
@@ -69,9 +69,7 @@ class Combiner(NamedTuple):
 
     def terms(self, found: Pooled, fits: np.ndarray) -> np.ndarray:
         """Return what each source and the house style add to each score, as (forms, slots, sources + 1)."""
-        style = np.zeros(found.pool.masks.shape)
-        if self.style:
-            style = self.style.column(traits_of(found.pool).keys, fits[:, None, None]).sum(axis=2)
+        style = style_scores(found.pool, self.style, fits) if self.style else np.zeros(found.pool.masks.shape)
         weights = self._weights_for(found, fits)
         terms = np.dstack([found.evidence, style]) * weights[:, None, :-1]
         for place, trust in self.trust.items():

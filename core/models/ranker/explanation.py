@@ -94,9 +94,9 @@ def _borne_out(reason: Reason, text: str, count: int, total: int, word: str = ""
 def _counts(pool: Pool, slot: int, tables: Sequence[HashTable]) -> np.ndarray:
     """Count each word's precedents, as (3, words): treated as in this slot, abbreviated at all, and NULL."""
     query = precedents.word_queries(pool)[0]
-    counts = np.zeros((3, query.contexts.shape[1]), int)
+    counts = np.zeros((3, len(query.contexts)), int)
     for alike, abbreviated, null in (precedents.tally(table, query) for table in tables):
-        counts += np.array([alike[0, slot], abbreviated[0], null[0]], int)
+        counts += np.array([alike[:, 0, slot], abbreviated[:, 0], null[:, 0]], int)
     # A large table drops counts of one, so a part could otherwise exceed its total.
     counts[0] = np.minimum(counts[0], counts[1])
     return counts

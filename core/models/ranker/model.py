@@ -89,7 +89,9 @@ class EncodedBatch:
         if not (self.starter and self.for_starter and self.starter_lattice):
             return []
         scores = np.where(pool.shortlist.used, self.starter_lattice.log_probabilities(pool.masks), IMPOSSIBLE)
-        theirs = Pool(self.for_starter.batch, pool.shortlist._replace(scores=scores))
+        theirs = pool.rescored(scores)
+        if self.for_starter.batch is not self.batch:
+            theirs = Pool(self.for_starter.batch, theirs.shortlist)
         return [self.starter.rerank(theirs, self.for_starter.starter_scores(theirs, ignored), ignored)]
 
 

@@ -18,15 +18,15 @@ _MOST = 60_000
 class Query(NamedTuple):
     """The contexts that a form has (its words, say), and how each candidate shortens them."""
 
-    contexts: np.ndarray  # (forms, contexts): hashes
-    present: np.ndarray  # (forms, contexts): false in padding
-    outcomes: np.ndarray  # (forms, slots, contexts)
+    contexts: np.ndarray  # (contexts, forms): hashes
+    present: np.ndarray  # (contexts, forms): false in padding
+    outcomes: np.ndarray  # (contexts, forms, slots)
 
 
 class Tally(NamedTuple):
-    alike: np.ndarray  # (forms, slots, contexts): labels with the candidate's outcome
-    abbreviated: np.ndarray  # (forms, contexts): labels with an abbreviation
-    null: np.ndarray  # (forms, contexts): labels with none
+    alike: np.ndarray  # (contexts, forms, slots): labels with the candidate's outcome
+    abbreviated: np.ndarray  # (contexts, forms): labels with an abbreviation
+    null: np.ndarray  # (contexts, forms): labels with none
 
 
 def word_queries(pool: Pool) -> list[Query]:
@@ -46,10 +46,10 @@ def word_queries(pool: Pool) -> list[Query]:
 def span_queries(pool: Pool) -> Iterator[Query]:
     batch = pool.batch
     for length in _SPAN_LENGTHS:
-        starts = batch.position[:, : max(batch.length - length + 1, 1)]
-        contexts = combine(batch.spans[length - 1, :, : starts.shape[1]], 10)
-        present = np.full(starts.shape, length <= batch.length)
-        yield Query(contexts, present, pool.patterns(starts, np.full(starts.shape, length)))
+        starts = np.arange(max(batch.length - length + 1, 1))
+        contexts = combine(batch.spans[length - 1].T[starts], 10)
+        present = np.full(contexts.shape, length <= batch.length)
+        yield Query(contexts, present, pool.patterns(starts[:, None], length))
 
 
 def form_query(pool: Pool) -> Query:
@@ -59,7 +59,7 @@ def form_query(pool: Pool) -> Query:
     first_word, last_word, last_character = batch.word[:, :1], batch.word[:, -1:], batch.characters[:, -1:]
     words = batch.words_after[:, :1]
     tail = pool.masks >> np.uint64(max(batch.length - 2, 0))
-    words_used = np.sum((pool.word_patterns > 0) << np.arange(pool.word_patterns.shape[2]), axis=2)
+    words_used = np.sum((pool.word_patterns > 0) << np.arange(len(pool.word_patterns))[:, None, None], axis=0)
     words_used_at_end, head = (words_used << 3) >> words, words_used & 3
     pairs = [
         (shape, pool.masks),
@@ -71,18 +71,20 @@ def form_query(pool: Pool) -> Query:
         (combine(last_word, words), words_used),
         (last_word, pool.lengths),
         (last_character, combine(pool.lengths, tail)),
-        (combine(first_word), combine(pool.lengths, pool.word_patterns[..., 0])),
+        (combine(first_word), combine(pool.lengths, pool.word_patterns[0])),
         (combine(words, batch.length), pool.lengths),
         (last_word, pool.ending(2)),
-        (last_character, combine(pool.ending(1), pool.word_patterns[..., 0] > 0)),
+        (last_character, combine(pool.ending(1), pool.word_patterns[0] > 0)),
         (
             combine(last_word, batch.of_previous_word(batch.word)[:, -1:]),
             combine(tail, words_used_at_end, head),
         ),
         (combine(last_word, batch.pos[:, :1], words), combine(head, np.bitwise_count(words_used), tail)),
     ]
-    contexts = np.hstack([combine(context, 20 + number) for number, (context, _outcome) in enumerate(pairs)])
-    outcomes = np.dstack([outcome.astype(np.uint64) for _context, outcome in pairs])
+    contexts = np.hstack(
+        [combine(context, 20 + number) for number, (context, _outcome) in enumerate(pairs)]
+    ).T
+    outcomes = np.stack([outcome for _context, outcome in pairs], dtype=np.uint64, casting="unsafe")
     return Query(contexts, np.ones(contexts.shape, bool), outcomes)
 
 
@@ -91,21 +93,21 @@ def answer_keys(hashes: np.ndarray) -> np.ndarray:
 
 
 def pair_keys(pool: Pool) -> np.ndarray:
-    return keys_of(combine(pool.pairs, 41 + pool.is_join))
+    return keys_of(combine(pool.bigrams.hashes, 41 + pool.bigrams.is_join))
 
 
 def observations(answers: Pool) -> np.ndarray:
     """Return the keys that these labels add to the counts. `answers` has one slot for each form."""
     abbreviated = answers.masks > 0
-    keys = [answer_keys(answers.shortlist.hashes)[abbreviated], pair_keys(answers)[answers.has_pair]]
+    keys = [answer_keys(answers.shortlist.hashes)[abbreviated], pair_keys(answers)]
     queries = (*word_queries(answers), *span_queries(answers), form_query(answers))
     return np.concatenate([*keys, *(observed_in(answers, query) for query in queries)])
 
 
 def observed_in(answers: Pool, query: Query) -> np.ndarray:
-    abbreviated, (contexts, present, outcomes) = answers.masks > 0, query
+    abbreviated, (contexts, present, outcomes) = answers.masks[:, 0] > 0, query
     whether = keys_of(combine(contexts, np.where(abbreviated, _ANY, _NULL)))[present]
-    return np.concatenate([whether, keys_of(combine(contexts, outcomes[:, 0]))[present & abbreviated]])
+    return np.concatenate([whether, keys_of(combine(contexts, outcomes[..., 0]))[present & abbreviated]])
 
 
 def count(observed: Sequence[np.ndarray], at_least: int = 1) -> HashTable:
@@ -120,15 +122,15 @@ def times(table: HashTable, keys: np.ndarray) -> np.ndarray:
 
 def tally(table: HashTable, query: Query) -> Tally:
     contexts, present, outcomes = query
-    abbreviated, null = (times(table, keys_of(combine(contexts, each))) * present for each in (_ANY, _NULL))
+    whether = np.array([_ANY, _NULL])[:, None, None]
+    abbreviated, null = times(table, keys_of(combine(contexts, whether))) * present
     # Most long contexts were never met, and then no outcome need be looked up.
-    forms, met = np.nonzero(abbreviated)
-    alike = np.zeros(outcomes.shape, np.float32)
-    known, asked = contexts[forms, met, None], outcomes[forms, :, met]
+    met, alike = abbreviated > 0, np.zeros(outcomes.shape, np.float32)
+    known, asked = contexts[met, None], outcomes[met]
     if (choices := int(asked.max(initial=0)) + 1) < asked.shape[1]:
         # A short span has fewer outcomes than there are candidates, so each is looked up once.
         by_outcome = times(table, keys_of(combine(known, np.arange(choices))))
-        alike[forms, :, met] = by_outcome.take(asked.view(np.int64) + choices * np.arange(len(met))[:, None])
+        alike[met] = by_outcome.take(asked.view(np.int64) + choices * np.arange(len(known))[:, None])
     else:
-        alike[forms, :, met] = times(table, keys_of(combine(known, asked)))
+        alike[met] = times(table, keys_of(combine(known, asked)))
     return Tally(alike, abbreviated, null)

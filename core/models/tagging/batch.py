@@ -117,10 +117,10 @@ class Batch:
         return np.take_along_axis(shifted(values, 1), last, axis=1)
 
     def by_word(self, values: np.ndarray) -> np.ndarray:
-        """Return the value at each word's first character, as (forms, words), padded with zeros."""
-        gathered = np.zeros((self.size, self.words_after.max() + 1), values.dtype)
+        """Return the value at each word's first character, as (words, forms), padded with zeros."""
+        gathered = np.zeros((self.words_after.max() + 1, self.size), values.dtype)
         rows, starts = np.nonzero(self.begins_word)
-        gathered[rows, self.words_before[rows, starts]] = values[rows, starts]
+        gathered[self.words_before[rows, starts], rows] = values[rows, starts]
         return gathered
 
     @cached_property

@@ -9,19 +9,6 @@ from core.models.ranker.pool import Pool
 POS_NUMBERS = {name: number for number, name in enumerate(lexicon.PARTS_OF_SPEECH)}
 
 
-def across(values: np.ndarray, weights: np.ndarray | None = None) -> np.ndarray:
-    """Sum along a short last axis, by a matrix product, which is far quicker than `sum`.
-
-    `weights` is (forms, last axis), for values by form and slot.
-    """
-    values = values.astype(np.float32, copy=False)
-    if weights is None:
-        return (values.reshape(-1, values.shape[-1]) @ np.ones(values.shape[-1], np.float32)).reshape(
-            values.shape[:-1]
-        )
-    return (values @ weights.astype(np.float32)[..., None])[..., 0]
-
-
 def entry_columns(entries: np.ndarray, parts_of_speech: tuple[str, ...]) -> Columns:
     yield entries[..., lexicon.POS] > 0
     yield entries[..., lexicon.FREQUENCY]

@@ -22,15 +22,15 @@ def _columns(pool: Pool, table: HashTable) -> Columns:
     yield from np.log1p(of_kind).transpose(2, 0, 1)
     yield from np.log1p(kinds.sum(axis=1, keepdims=True) - of_kind).transpose(2, 0, 1)
 
-    rows = np.arange(batch.size)[:, None]
-    first = pool.sources[..., 0]
-    last = np.take_along_axis(pool.sources, np.maximum(pool.lengths - 1, 0)[..., None], axis=2)[..., 0]
+    row_starts = batch.length * np.arange(batch.size)[:, None]
     for edge, at_boundary, words_outside in (
-        (first, batch.begins_word, batch.words_before),
-        (last, batch.ends_word, batch.words_after),
+        (pool.first, batch.begins_word, batch.words_before),
+        (pool.last, batch.ends_word, batch.words_after),
     ):
-        measures = np.dstack([at_boundary, np.log1p(words_outside), place, lone, frequency / 10])
-        yield from (measures[rows, edge] * (pool.masks > 0)[..., None]).transpose(2, 0, 1)
+        measures = np.stack(
+            [at_boundary, np.log1p(words_outside), place, lone, frequency / 10], dtype=np.float32
+        )
+        yield from measures.reshape(len(measures), -1).take(row_starts + edge, axis=1) * (pool.masks > 0)
 
 
 GROUP = FeatureGroup("edges", _columns)

@@ -5,7 +5,7 @@ import numpy as np
 from core.i18n import _
 from core.models import lexicon
 from core.models.hashing import HashTable
-from core.models.ranker.features.columns import POS_NUMBERS, across, entry_columns
+from core.models.ranker.features.columns import POS_NUMBERS, entry_columns
 from core.models.ranker.features.group import Columns, Explained, FeatureGroup, Finding
 from core.models.ranker.pool import Pool
 from core.models.tagging.lattice import IMPOSSIBLE
@@ -13,7 +13,7 @@ from core.softmax import log_softmax
 
 
 def _columns(pool: Pool, table: HashTable) -> Columns:
-    joined = across(pool.is_join) > 0
+    joined = pool.runs > 1
     entries = lexicon.look_up(pool.shortlist.hashes) * ((pool.lengths > 1) & pool.shortlist.used)[..., None]
     listed, frequency = lexicon.is_listed(entries), entries[..., lexicon.FREQUENCY]
     yield from entry_columns(entries, ("n", "v", "j", "nr", "ns", "nt", "nz", "vn"))
@@ -36,7 +36,7 @@ def _explain(explained: Explained) -> Finding:
     entries = lexicon.look_up(pool.shortlist.hashes)[0]
     listed = lexicon.is_listed(entries) & pool.shortlist.used[0] & (pool.lengths[0] > 1)
     if abbreviation is None:
-        if (listed & pool.is_join[0].any(axis=1)).any():
+        if (listed & (pool.runs[0] > 1)).any():
             return Finding(_("A likely shortening of it is in the dictionary."), supports=False)
         return Finding(_("No likely shortening of it is in the dictionary."))
     if not listed[slot]:

@@ -5,32 +5,36 @@ import numpy as np
 from core.i18n import _
 from core.models import lexicon
 from core.models.hashing import HashTable
-from core.models.ranker.features.columns import POS_NUMBERS, across
+from core.models.ranker.features.columns import POS_NUMBERS
 from core.models.ranker.features.group import Columns, Explained, FeatureGroup, Finding
 from core.models.ranker.pool import Pool
 
 
 def _columns(pool: Pool, table: HashTable) -> Columns:
-    pairs = lexicon.look_up(pool.pairs)
-    inner = pool.has_pair & (pool.lengths > 2)[..., None]
-    listed = lexicon.is_listed(pairs) & inner
-    yield across(listed & pool.is_join)
-    yield across(listed & ~pool.is_join)
-    yield across(~listed & inner & pool.is_join)
-    yield across(pairs[..., lexicon.FREQUENCY] * (inner & pool.is_join))
-    yield across((pairs[..., lexicon.POS] == POS_NUMBERS["j"]) & inner)
-    for hashes in (pool.beginning(2), pool.ending(2), pool.beginning(3), pool.ending(3)):
-        entries = lexicon.look_up(hashes)
+    bigrams = pool.bigrams
+    pairs, inner = lexicon.look_up(bigrams.hashes), pool.lengths > 2
+    listed = lexicon.is_listed(pairs)
+    for values in (
+        listed & bigrams.is_join,
+        listed & ~bigrams.is_join,
+        ~listed & bigrams.is_join,
+        pairs[:, lexicon.FREQUENCY] * bigrams.is_join,
+        pairs[:, lexicon.POS] == POS_NUMBERS["j"],
+    ):
+        yield pool.over_bigrams(values) * inner
+    parts = lexicon.look_up(np.stack([pool.beginning(2), pool.ending(2), pool.beginning(3), pool.ending(3)]))
+    for entries in parts:
         yield entries[..., lexicon.FREQUENCY]
         yield entries[..., lexicon.HEADWORD] > 0
         yield entries[..., lexicon.POS] == POS_NUMBERS["j"]
-    yield lexicon.look_up(pool.beginning(2))[..., lexicon.AS_PREFIX]
-    yield lexicon.look_up(pool.ending(2))[..., lexicon.AS_SUFFIX]
+    yield parts[0, ..., lexicon.AS_PREFIX]
+    yield parts[1, ..., lexicon.AS_SUFFIX]
 
 
 def _explain(explained: Explained) -> Finding | None:
     pool, slot, abbreviation, *_tables = explained
-    coined = lexicon.is_listed(lexicon.look_up(pool.pairs[0, slot])) & pool.is_join[0, slot]
+    bigrams = pool.bigrams
+    coined = (lexicon.is_listed(lexicon.look_up(bigrams.hashes)) & bigrams.is_join)[bigrams.candidate == slot]
     if abbreviation is None or len(abbreviation) <= 2 or not coined.any():
         return None
     start = int(np.argmax(coined))

@@ -4,10 +4,14 @@ import numpy as np
 
 from core.models import lexicon
 from core.models.hashing import HashTable
-from core.models.ranker.features.columns import across, entry_columns, kept_and_overall
+from core.models.ranker.features.columns import entry_columns, kept_and_overall
 from core.models.ranker.features.group import Columns, FeatureGroup
 from core.models.ranker.pool import Pool
 from core.models.tagging.character_features import is_numeral
+
+
+def _words_where(marked: np.ndarray) -> np.ndarray:
+    return marked.sum(axis=0, dtype=np.uint8)
 
 
 def _columns(pool: Pool, table: HashTable) -> Columns:
@@ -20,30 +24,28 @@ def _columns(pool: Pool, table: HashTable) -> Columns:
     yield np.log(batch.length)
     yield np.log1p(batch.words_after[:, :1])
     yield batch.words_after[:, :1] == 0
-    runs = np.bitwise_count(masks & ~(masks << np.uint64(1)))
-    yield runs
-    yield runs == 1
+    yield pool.runs
+    yield pool.runs == 1
     yield pool.kept[..., 0]
     yield pool.kept[..., -1]
 
-    patterns, widths = pool.word_patterns, batch.word_lengths[:, None]
+    patterns, widths = pool.word_patterns, batch.word_lengths.astype(np.uint8)[..., None]
     taken = np.bitwise_count(patterns)
     partial = (taken > 0) & (taken < widths)
     whole = (taken > 0) & (taken == widths)
     skipped = (taken == 0) & (widths > 0)
-    yield across(skipped)
-    yield across(skipped) == 0
-    yield across(whole & (widths > 1))
-    yield across(whole & (widths == 1))
-    yield across(partial)
-    yield across(partial) == 0
-    yield across(partial & (patterns == 1))
-    yield across(partial & (patterns & np.uint64(1) == 0))
-    yield skipped[..., 0]
-    yield whole[..., 0]
-    yield np.take_along_axis(skipped, batch.words_after[:, :1, None], axis=2)[..., 0]
-    yield np.take_along_axis(whole, batch.words_after[:, :1, None], axis=2)[..., 0]
-    yield across(pool.has_pair & (pool.characters[..., 1:] == pool.characters[..., :-1]))
+    yield _words_where(skipped)
+    yield ~skipped.any(axis=0)
+    yield _words_where(whole & (widths > 1))
+    yield _words_where(whole & (widths == 1))
+    yield _words_where(partial)
+    yield ~partial.any(axis=0)
+    yield _words_where(partial & (patterns == 1))
+    yield _words_where(partial & (patterns & np.uint64(1) == 0))
+    last_word = batch.words_after[:, 0], np.arange(batch.size)
+    yield from (skipped[0], whole[0], skipped[last_word], whole[last_word])
+    bigrams = pool.bigrams
+    yield pool.over_bigrams(batch.characters.take(bigrams.first) == batch.characters.take(bigrams.second))
     # A character that the form repeats (中学小学, 中小学) tends to be kept once.
     repeats = (batch.characters[:, :, None] == batch.characters[:, None]).sum(axis=2) > 1
     character = batch.span_entries[0]

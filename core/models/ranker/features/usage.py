@@ -5,22 +5,21 @@ import numpy as np
 from core.i18n import _
 from core.models.hashing import HashTable
 from core.models.ranker import precedents
-from core.models.ranker.features.columns import across
 from core.models.ranker.features.group import Columns, Explained, FeatureGroup, Finding
 from core.models.ranker.pool import Pool
 
 
 def _columns(pool: Pool, table: HashTable) -> Columns:
-    known = np.log1p(precedents.times(table, precedents.answer_keys(pool.shortlist.hashes)))
+    hashes = pool.shortlist.hashes, pool.beginning(2), pool.ending(2), pool.beginning(3), pool.ending(3)
+    known, *parts = np.log1p(precedents.times(table, precedents.answer_keys(np.stack(hashes))))
     yield known
     yield known > 0
     yield (known * np.exp(pool.shortlist.scores)).sum(axis=1, keepdims=True)
-    for hashes in (pool.beginning(2), pool.ending(2), pool.beginning(3), pool.ending(3)):
-        yield np.log1p(precedents.times(table, precedents.answer_keys(hashes)))
+    yield from parts
     pairs = np.log1p(precedents.times(table, precedents.pair_keys(pool)))
-    for among in (pool.is_join, pool.has_pair & ~pool.is_join):
-        yield across(pairs * among)
-        yield across((pairs == 0) & among)
+    for among in (pool.bigrams.is_join, ~pool.bigrams.is_join):
+        yield pool.over_bigrams(pairs * among)
+        yield pool.over_bigrams((pairs == 0) & among)
 
 
 def _explain(explained: Explained) -> Finding | None:
