@@ -4,9 +4,9 @@ import argparse
 import gc
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
-from itertools import islice
+from itertools import islice, tee
 from pathlib import Path
 
 from cli import options
@@ -56,6 +56,7 @@ def _known_finder(
 
 def predict(arguments: argparse.Namespace) -> int:
     from core.formats.answers import NULL_TEXT
+    from core.models.bulk import predict_many
 
     if not arguments.terms and arguments.input is None:
         raise UserError(_("Give some terms, or a file with --input."))
@@ -76,11 +77,11 @@ def predict(arguments: argparse.Namespace) -> int:
             elif row.may_be_lost_term:
                 tell(row.describe())
 
-    remaining = texts()
-    with _known_finder(arguments) as find_known:
+    remaining, ahead = tee(texts())
+    predicted = predict_many(model, map(Form, ahead), arguments.top)
+    with _known_finder(arguments) as find_known, closing(predicted):
         while batch := list(islice(remaining, BATCH)):
-            predicted = model.predict([Form(text) for text in batch], arguments.top)
-            for text, candidates, known in zip(batch, predicted, find_known(batch), strict=True):
+            for text, known, candidates in zip(batch, find_known(batch), predicted, strict=False):
                 if arguments.json:
                     listed = [
                         {"abbreviation": a, "tags": tags, "probability": p} for a, tags, p in candidates

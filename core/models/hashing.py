@@ -50,35 +50,43 @@ class HashTable:
         self.keys = sorted_keys
         self.values = values
         self._padded_keys = np.append(sorted_keys, np.uint32(_LAST_KEY))
-        self._padded_values = np.concatenate([values, np.zeros((1, *values.shape[1:]), values.dtype)])
+        # Rows of zeros stand for an unknown key, and for the key that pads the end.
+        nothing = np.zeros((1, *values.shape[1:]), values.dtype)
+        self._padded_values = np.concatenate([nothing, values, nothing])
         self._shift = np.uint32(32 - min(len(sorted_keys).bit_length() + 2, 22))
+
+    def __reduce__(self) -> tuple[type, tuple[np.ndarray, np.ndarray]]:
+        """Send another process only what the rest is made from."""
+        return HashTable, (self.keys, self.values)
 
     @cached_property
     def _bucket_starts(self) -> np.ndarray:
         sizes = np.bincount(self.keys >> self._shift, minlength=1 << (32 - int(self._shift)))
         return (np.cumsum(sizes) - sizes).astype(np.int32)
 
-    def rows(self, keys: np.ndarray) -> np.ndarray:
-        """Return each key's row number, or one past the last row for an unknown key."""
+    def _rows(self, keys: np.ndarray) -> np.ndarray:
+        """Return each key's row number, counted from 1, or 0 for an unknown key."""
         wanted = keys.ravel()
-        # Most keys are first or second in their bucket, which spares a binary search.
-        rows = self._bucket_starts.take(wanted >> self._shift)
-        found = self._padded_keys.take(rows)
-        further = np.flatnonzero(found < wanted)
-        rows[further] += 1
-        found[further] = self._padded_keys.take(rows[further])
-        further = further[found[further] < wanted[further]]
-        rows[further] = np.searchsorted(self.keys, wanted[further])
-        found[further] = self._padded_keys.take(rows[further])
-        return np.where(found == wanted, rows, len(self.keys)).reshape(keys.shape)
+        # Most keys are first or second in their bucket, which spares a binary search. No index is out of
+        # range, and "wrap" is the quickest mode.
+        rows = self._bucket_starts.take(wanted >> self._shift, mode="wrap").astype(np.intp)
+        found = self._padded_keys.take(rows, mode="wrap")
+        if len(further := np.flatnonzero(found < wanted)):
+            sought, later = wanted.take(further), rows.take(further) + 1
+            beyond = np.flatnonzero(self._padded_keys.take(later) < sought)
+            later[beyond] = np.searchsorted(self.keys, sought[beyond])
+            rows[further], found[further] = later, self._padded_keys.take(later)
+        rows += 1
+        rows *= found == wanted
+        return rows.reshape(keys.shape)
 
     def __getitem__(self, keys: np.ndarray) -> np.ndarray:
-        return self._padded_values.take(self.rows(keys), axis=0)
+        return self._padded_values.take(self._rows(keys), axis=0, mode="wrap")
 
     def column(self, keys: np.ndarray, columns: np.ndarray) -> np.ndarray:
         """Return one column of each key's row. `columns` broadcasts against `keys`."""
         flat = self._padded_values.reshape(-1, *self.values.shape[2:])
-        return flat.take(self.rows(keys) * self.values.shape[1] + columns, axis=0)
+        return flat.take(self._rows(keys) * self.values.shape[1] + columns, axis=0)
 
     def arrays(self, name: str, dtype: type) -> dict[str, np.ndarray]:
         # Gaps between keys, byte plane by byte plane, compress to half the size of the keys.

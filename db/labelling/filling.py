@@ -20,11 +20,10 @@ from db.learning.predictions import Suggestion, predicted
 from db.learning.suggesting import current_suggester
 from db.store.project import Project
 from db.store.schema import terms
-from db.store.sql import chunks
 
 # With fewer labels to compare with, the estimate is little more than the suggester's own word.
 FEWEST_LABELS = 30
-_MOST_LABELS, _BATCH = 1000, 10_000
+_MOST_LABELS = 1000
 
 
 class Price(NamedTuple):
@@ -139,12 +138,13 @@ def accept_predictions(project: Project, term_ids: Sequence[int], report: Report
 
 def _fillable(project: Project, found: Sequence[Term], report: Reporter) -> dict[int, Suggestion]:
     """Return the terms' suggestions, but for those that differ from a known answer other than their label."""
-    suggester, fillable = current_suggester(project, report), {}
-    for done, batch in enumerate(chunks(found, _BATCH)):
-        report(Progress(_("Suggesting"), done * _BATCH / len(found)))
-        suggested = predicted(suggester, suggester.state, batch)
-        known = known_for_texts(project, [term.text for term in batch], shown_terms=set(suggested))
-        for term, stated in zip(batch, known, strict=True):
-            if not contradicts(stated, suggested[term.id].abbreviation):
-                fillable[term.id] = suggested[term.id]
-    return fillable
+    suggester = current_suggester(project, report)
+    suggested = predicted(
+        suggester, suggester.state, found, lambda done: report(Progress(_("Suggesting"), done / len(found)))
+    )
+    known = known_for_texts(project, [term.text for term in found], shown_terms={term.id for term in found})
+    return {
+        term.id: suggestion
+        for (term, suggestion), stated in zip(suggested, known, strict=True)
+        if not contradicts(stated, suggestion.abbreviation)
+    }

@@ -17,7 +17,6 @@ from db.known.sources import known_for_cards
 from db.labelling.similar_terms import similar_terms
 from db.learning.suggesting import up_to_date
 from db.store.project import Project
-from db.store.sql import chunks
 
 if TYPE_CHECKING:
     from core.models.base import Candidate
@@ -30,7 +29,7 @@ LEAST_SURPRISE = 2000
 LEAST_ODDS = 10
 # Counted for every label, since a small probability is a rough one.
 BENEFIT_OF_DOUBT = 0.005
-_CANDIDATES, _SIMILAR, _BATCH = 20, 8, 2000
+_CANDIDATES, _SIMILAR = 20, 8
 
 
 class Doubt(NamedTuple):
@@ -100,13 +99,16 @@ def _disputes(
     suggester: "Suggester", labelled: Sequence[Term], report: Reporter
 ) -> "Iterator[tuple[Term, Candidate, float]]":
     """Yield each term whose label is not its first candidate, that candidate, and how much likelier it is."""
-    for done, batch in enumerate(chunks(labelled, _BATCH)):
-        report(Progress(_("Looking for likely mistakes"), done * _BATCH / len(labelled)))
-        ranked = suggester.predict([term.form for term in batch], _CANDIDATES)
-        for term, candidates in zip(batch, ranked, strict=True):
-            if (best := candidates[0]).abbreviation not in term.answers:
-                support = sum(each.probability for each in candidates if each.abbreviation in term.answers)
-                yield term, best, best.probability / (support + BENEFIT_OF_DOUBT)
+    from core.models.bulk import predict_many
+
+    stage, forms = _("Looking for likely mistakes"), (term.form for term in labelled)
+    ranked = predict_many(
+        suggester, forms, _CANDIDATES, lambda done: report(Progress(stage, done / len(labelled)))
+    )
+    for term, candidates in zip(labelled, ranked, strict=True):
+        if (best := candidates[0]).abbreviation not in term.answers:
+            support = sum(each.probability for each in candidates if each.abbreviation in term.answers)
+            yield term, best, best.probability / (support + BENEFIT_OF_DOUBT)
 
 
 def _taught_suggester(project: Project, labelled: Sequence[Term], report: Reporter) -> "Suggester":

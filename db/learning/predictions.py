@@ -3,10 +3,11 @@
 Each says which state of the suggester, or which weights of the compared model, made it.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import tee
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from sqlalchemy import Connection, exists, select
+from sqlalchemy import ColumnElement, Connection, exists, func, select
 
 from core.chinese import folded
 from core.i18n import _
@@ -20,13 +21,13 @@ from db.learning.suggesting import current_suggester, present_state, up_to_date
 from db.store.project import Project
 from db.store.schema import COMPARED, SUGGESTER, models, suggestions, terms
 from db.store.settings import TERM_IS_WANTED, settings_in
-from db.store.sql import chunks, insert_many, next_id
+from db.store.sql import chunks, insert_many
 
 if TYPE_CHECKING:
     from core.models.base import Predictor
 
-# Large batches predict faster, and small ones are written without holding up a decision.
-_PREDICT_BATCH, _WRITE_BATCH = 10_000, 500
+# So few rows are written without holding up a decision.
+_WRITE_BATCH = 500
 
 
 class Suggestion(NamedTuple):
@@ -36,10 +37,15 @@ class Suggestion(NamedTuple):
     state: str
 
 
-def predicted(predictor: "Predictor", state: str, found: Sequence[Term]) -> dict[int, Suggestion]:
-    """Return each term's first candidate by its id, as it would be stored."""
-    firsts = predictor.predict([term.form for term in found], 1)
-    return {term.id: Suggestion(*best, state) for term, [best] in zip(found, firsts, strict=True)}
+def predicted(
+    predictor: "Predictor", state: str, found: Iterable[Term], on_progress: Callable[[int], None]
+) -> Iterator[tuple[Term, Suggestion]]:
+    """Yield each term with its first candidate, as that would be stored."""
+    from core.models.bulk import predict_many
+
+    found, ahead = tee(found)
+    firsts = predict_many(predictor, (term.form for term in ahead), 1, on_progress)
+    return ((term, Suggestion(*best, state)) for [best], term in zip(firsts, found, strict=True))
 
 
 def suggestions_in(
@@ -60,7 +66,7 @@ def suggestions_in(
 def suggestions_due(project: Project, outdated_too: bool = True) -> bool:
     """Say whether any term lacks a prediction, or has one that the latest labels have outdated."""
     state = present_state(project) if outdated_too else None
-    return bool(_compared_model_due(project)) or any(_lacking(project, SUGGESTER, state))
+    return bool(_compared_model_due(project)) or _any_lacking(project, SUGGESTER, state)
 
 
 def refresh_suggestions(project: Project, report: Reporter = silent) -> bool:
@@ -69,7 +75,7 @@ def refresh_suggestions(project: Project, report: Reporter = silent) -> bool:
     Say whether any changed. With nothing to suggest from they stay due, but nothing changes.
     """
     changed = False
-    if any(_lacking(project, SUGGESTER, present_state(project))):
+    if _any_lacking(project, SUGGESTER, present_state(project)):
         found = up_to_date(project, report)
         if found.suggester.can_suggest or found.problem:
             suggester = current_suggester(project, report)
@@ -98,33 +104,35 @@ def _compared_model_due(project: Project) -> ModelInfo | None:
     with project.read() as connection:
         found = models_in(connection, models.c.id == settings_in(connection).compared_model)
         state = compared_state(connection)
-    return found[0] if found and any(_lacking(project, COMPARED, state)) else None
+    return found[0] if found and _any_lacking(project, COMPARED, state) else None
 
 
-def _lacking(project: Project, role: int, state: str | None) -> Iterator[Term]:
-    """Yield the terms with no stored prediction in that state, or in any state if it is None."""
+def _is_lacking(role: int, state: str | None) -> ColumnElement[bool]:
+    """Match the terms with no stored prediction in that state, or in any state if it is None."""
     stored = exists().where(suggestions.c.role == role, suggestions.c.term_id == terms.c.id)
-    if state is not None:
-        stored = stored.where(suggestions.c.state == state)
-    return (term_of(row) for rows in scan(project, TERM_QUERY.where(IS_SHOWN, ~stored)) for row in rows)
+    return IS_SHOWN & ~(stored if state is None else stored.where(suggestions.c.state == state))
+
+
+def _any_lacking(project: Project, role: int, state: str | None) -> bool:
+    with project.read() as connection:
+        return connection.scalar(select(terms.c.id).where(_is_lacking(role, state)).limit(1)) is not None
 
 
 def _store(
     project: Project, role: int, predictor: "Predictor", state: str, stage: str, report: Reporter
 ) -> None:
+    is_lacking = _is_lacking(role, state)
     with project.read() as connection:
-        last_id = next_id(connection, terms)
-    for batch in chunks(_lacking(project, role, state), _PREDICT_BATCH):
-        report(Progress(stage, batch[0].id / last_id))
-        found = predicted(predictor, state, batch)
-        for part in chunks(batch, _WRITE_BATCH):
-            report(Progress(stage, part[-1].id / last_id))
-            rows = [_row(role, term, found[term.id]) for term in part]
-            these = (suggestions.c.role == role) & suggestions.c.term_id.in_([term.id for term in part])
-            with project.write() as connection:
-                connection.execute(suggestions.delete().where(these))
-                insert_many(connection, suggestions, rows)
-                connection.execute(suggestions.update().where(these).values(wanted=TERM_IS_WANTED))
+        total = connection.scalar(select(func.count()).select_from(terms).where(is_lacking)) or 1
+    lacking = (term_of(row) for rows in scan(project, TERM_QUERY.where(is_lacking)) for row in rows)
+    found = predicted(predictor, state, lacking, lambda done: report(Progress(stage, min(done / total, 1))))
+    for part in chunks(found, _WRITE_BATCH):
+        rows = [_row(role, term, suggestion) for term, suggestion in part]
+        these = (suggestions.c.role == role) & suggestions.c.term_id.in_([row["term_id"] for row in rows])
+        with project.write() as connection:
+            connection.execute(suggestions.delete().where(these))
+            insert_many(connection, suggestions, rows)
+            connection.execute(suggestions.update().where(these).values(wanted=TERM_IS_WANTED))
 
 
 def _row(role: int, term: Term, suggestion: Suggestion) -> dict[str, Any]:

@@ -14,13 +14,10 @@ from core.terms import Answers, Form
 from db.history.terms import IS_SHOWN, answers_of, fixed_words_of, scan
 from db.store.project import Project
 from db.store.schema import terms
-from db.store.sql import chunks
 
 if TYPE_CHECKING:
     from core.suggesting.claims import Bids, Claims
     from core.suggesting.suggester import Suggester
-
-_BATCH = 5000
 
 
 class Listing(NamedTuple):
@@ -58,6 +55,7 @@ def settle(
 
     Bids leave the recent labels out, so the whole list is predicted only as often as the sources learn.
     """
+    from core.models.bulk import predict_many
     from core.suggesting.claims import MOST_BIDS, Bids, Claims
 
     if not (
@@ -68,8 +66,10 @@ def settle(
         earlier = Bidding(replace(suggester.taught(Labels(suggester.labels.settled)), claims=None), {})
     bids = dict(earlier.bids)
     lacking = [form for form in listing.waiting if form not in bids]
-    for done, forms in enumerate(chunks(lacking, _BATCH)):
-        report(Progress(_("Settling the abbreviations over the whole list"), done * _BATCH / len(lacking)))
-        bids.update(zip(forms, map(Bids.of, earlier.suggester.predict(forms, MOST_BIDS + 1)), strict=True))
+    stage = _("Settling the abbreviations over the whole list")
+    ranked = predict_many(
+        earlier.suggester, lacking, MOST_BIDS + 1, lambda done: report(Progress(stage, done / len(lacking)))
+    )
+    bids.update(zip(lacking, map(Bids.of, ranked), strict=True))
     by_text = {form.text: bids[form] for form in listing.waiting}
     return Claims(suggester.rules, listing.labels, listing.unchecked, by_text), earlier._replace(bids=bids)

@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain, compress
@@ -22,8 +21,6 @@ from core.tags import NULL, PRODUCE, SKIP
 from core.terms import Form, Word, check_length, fingerprint
 
 SHORTLIST = 24
-# NumPy releases the GIL for enough of a large batch's time to keep two threads busy, but no more.
-_THREADS, _THREADS_FROM = 2, 1000
 
 
 @dataclass(frozen=True)
@@ -42,6 +39,10 @@ class BatchedModel(Model):
         self.kind = kind
         self.origin = origin
         self.segmenter = origin.segmenter
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave the saved form, which is as large again, out of a copy for another process."""
+        return {name: value for name, value in vars(self).items() if name != "artefact"}
 
     @abstractmethod
     def shortlist(self, batch: Batch, count: int) -> Shortlist:
@@ -110,12 +111,7 @@ def predict_in_batches(
     # A repeated form is predicted once, so rounding cannot give its copies different results.
     distinct = list(dict.fromkeys(forms))
     groups = [[distinct[index] for index in indices] for indices in same_length_groups(distinct)]
-    if len(distinct) < _THREADS_FROM:
-        found = list(map(of_group, groups))
-    else:
-        with ThreadPoolExecutor(_THREADS) as threads:
-            found = list(threads.map(of_group, groups))
-    results = dict(zip(chain(*groups), chain(*found), strict=True))
+    results = dict(zip(chain(*groups), chain(*map(of_group, groups)), strict=True))
     return [list(results[form]) for form in forms]
 
 

@@ -13,7 +13,7 @@ from core.segmentation.base import Segmenter
 from core.terms import Form, Word, word_spans
 
 # Bounds the memory of one step, however many forms there are.
-CHARACTERS_PER_BATCH = 4096
+CHARACTERS_PER_BATCH = 8192
 LONGEST_SPAN = 6
 _CHARACTER_ARRAYS = (
     *("characters", "position", "word", "pos", "word_length", "offset"),

@@ -36,12 +36,16 @@ class Finding(NamedTuple):
     supports: bool = True
 
 
+def _nothing_to_say(explained: Explained) -> None:
+    return None
+
+
 class FeatureGroup(NamedTuple):
     name: str
     # Takes the candidates, and the counts of precedents among the training labels.
     columns: Callable[[Pool, HashTable], Columns]
     # A sentence on what the group found, if there is anything to say. "Why?" weighs it by ablation.
-    explain: Callable[[Explained], Finding | None] = lambda explained: None
+    explain: Callable[[Explained], Finding | None] = _nothing_to_say
 
 
 @dataclass(frozen=True)
