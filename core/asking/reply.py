@@ -7,6 +7,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import pairwise
 from typing import NamedTuple
 
 from core.chinese import folded, has_chinese
@@ -42,7 +43,9 @@ _AFTER_WEAK = re.compile(rf"{_CLOSING}(?:\s*[,，–-]|\s+|(?=[(（][^()（）]+
 _ANSWER_ON_NEXT_LINE = re.compile(rf"\n[ \t*-]{{0,12}}(?={_ANSWER_LABEL} ?[:：])", re.IGNORECASE)
 _REMARK = re.compile(r"\s*[(（]([^()（）]*)[)）]?$")
 _QUOTES = "\"'“”‘’「」『』【】[]"
-_JSON_TOKEN = re.compile(r'"(?:[^"\\\n]|\\.){0,1000}"(?:\s*:)?|\bnull\b|[][{}]')
+_BETWEEN_ROWS = " \t，,;；。、"
+# A quotation mark that a word follows closes no string, so one stray mark does not invert all the rest.
+_JSON_TOKEN = re.compile(r'(?<!\\)"(?:[^"\\\n]|\\.){0,1000}+"(?![\w\\])(?:\s*+:\s*)?|\bnull\b|[][{}]')
 
 
 class Reading(NamedTuple):
@@ -59,6 +62,17 @@ class _Row(NamedTuple):
     answer: str
 
 
+class _Bracket(NamedTuple):
+    """A JSON object or array, as far as it has been read."""
+
+    is_object: bool
+    # The key that it stands under.
+    under: str
+    # Each string or null inside it, with its key.
+    items: list[tuple[str, str]]
+    keys: set[str]
+
+
 def _key(text: str) -> str:
     return "".join(folded(text).split())
 
@@ -72,7 +86,8 @@ def read_reply(text: str, terms: Iterable[str], is_cut_off: bool = False) -> Rea
     text, thinking, _rest = re.split(r"</think(?:ing)?>", text)[-1].partition("<think")
     json_rows, is_open = _json_rows(text, known)
     plain = _PADDING.sub(" ", _MARKUP.sub("", text))
-    lines = _ANSWER_ON_NEXT_LINE.sub("\t", plain).split("\n")
+    joined = _ANSWER_ON_NEXT_LINE.sub("\t", plain).split("\n")
+    lines = [part for line in joined for part in _parted(line, known)]
     is_cut_off = is_cut_off or bool(thinking) or is_open or _breaks_off(lines, known)
     runs = [*_runs(lines[:-1] if is_cut_off else lines, known), json_rows]
     answers: dict[str, Answer] = {}
@@ -87,6 +102,20 @@ def read_reply(text: str, terms: Iterable[str], is_cut_off: bool = False) -> Rea
                 elif _looks_answered(row):
                     invented[row.full_form] = None
     return Reading(answers, list(invented), is_cut_off)
+
+
+def _parted(line: str, known: dict[str, str]) -> Iterator[str]:
+    """Split a line before each later term that an arrow follows. Chat pages may run lines together."""
+    start = 0
+    for before, arrow in pairwise(re.finditer(_ARROW, line)):
+        reach = max(before.end(), arrow.start() - MAX_TERM_LENGTH - 1)
+        places = (
+            at for at in range(reach, arrow.start()) if at == before.end() or line[at - 1] in _BETWEEN_ROWS
+        )
+        if at := next((at for at in places if _key(line[at : arrow.start()]) in known), 0):
+            yield line[start:at]
+            start = at
+    yield line[start:]
 
 
 def _breaks_off(lines: list[str], known: dict[str, str]) -> bool:
@@ -136,11 +165,14 @@ def _line_row(line: str, known: dict[str, str]) -> _Row | None:
     opening = _OPENING.match(line)
     start = opening.end() if opening else 0
     # A term may itself begin like a number or a quotation, and hold any separator.
-    for at in range(min(start, 20) + 1):
+    last_start = min(start, 20)
+    ends = range(min(len(line) - 1, last_start + MAX_TERM_LENGTH + 8), 0, -1)
+    separators = [(end, after) for end in ends if (after := _separator(line, end))]
+    for at in range(last_start + 1):
         if _key(line[at:]) in known:
             return _Row(line[at:], "")
-        for end in range(min(len(line) - 1, at + MAX_TERM_LENGTH + 8), at, -1):
-            if (after := _separator(line, end)) and _key(line[at:end]) in known:
+        for end, after in separators:
+            if end > at and _key(line[at:end]) in known:
                 return _Row(line[at:end], line[after:])
     if parted := _HAS_STRONG(line, start):
         return _Row(trim(line[start : parted.start()]).strip(_QUOTES), line[parted.end() :])
@@ -158,29 +190,36 @@ def _separator(line: str, at: int) -> int:
 def _json_rows(text: str, known: dict[str, str]) -> tuple[list[_Row], bool]:
     """Return the rows of any JSON in the text, even if it is cut off, and say whether it is."""
     rows: list[_Row] = []
-    # For each open bracket: the key that it stands under, and the keys and values inside it.
-    stack: list[tuple[str, list[tuple[str, str]]]] = []
-    key = ""
-    for token in _JSON_TOKEN.findall(text):
+    stack: list[_Bracket] = []
+    last_key, value_at = "", -1
+    for found in _JSON_TOKEN.finditer(text):
+        # A key holds only for what follows it at once, since its own value may be unreadable.
+        token, key = found[0].rstrip(), last_key if found.start() == value_at else ""
         if token in "[{":
-            stack.append((key, []))
+            stack.append(_Bracket(token == "{", key, [], set()))
         elif token in "]}" and stack:
-            rows += _rows_inside(*stack.pop(), known)
+            rows += _rows_inside(stack.pop(), known)
         elif token not in "]}" and stack:
-            value = token
+            value, bracket = token, stack[-1]
             with suppress(ValueError):
                 value = json.loads(token.rstrip(": \t\n\r")) or ""
             if token.endswith(":"):
-                key = value
-                continue
-            stack[-1][1].append((key, "NULL" if token == "null" else value))
-        key = ""
-    unclosed = [row for each in stack for row in _rows_inside(*each, known)]
+                # A key that comes again begins the next record, whose bracket is missing.
+                if value in bracket.keys:
+                    rows += _rows_inside(bracket, known)
+                    stack[-1] = bracket._replace(items=[], keys=set())
+                stack[-1].keys.add(value)
+                last_key, value_at = value, found.end()
+            # In an object, a string with no key is a piece of something broken.
+            elif key or not bracket.is_object:
+                bracket.items.append((key, "NULL" if token == "null" else value))
+    unclosed = [row for each in stack for row in _rows_inside(each, known)]
     return rows + unclosed, bool(stack and (rows or unclosed))
 
 
-def _rows_inside(under: str, items: list[tuple[str, str]], known: dict[str, str]) -> list[_Row]:
+def _rows_inside(bracket: _Bracket, known: dict[str, str]) -> list[_Row]:
     """Read one object or array: {term: answer, ...}, a record, a pair, or what stands under a term."""
+    under, items = bracket.under, bracket.items
     if any(_key(key) in known for key, _value in items):
         return [_Row(*each) for each in items]
     answers = [value for key, value in items if _ANSWER_HEADING.search(key)]

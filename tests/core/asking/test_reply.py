@@ -48,6 +48,9 @@ LAYOUTS = [
             "'{t}': '{a}',",
         ],
     ),
+    # A chat page may show the lines as one paragraph.
+    lines("{t} → {a}").replace("\n", " "),
+    lines("{t}→{a}").replace("\n", "；"),
     lines("| {n} | {t} | {a} | 取首字 |", "| 序号 | 全称 | 简称 | 说明 |\n|---|:--|---|---|\n"),
     lines("| {a} | {t} |", "| Abbreviation | Full form |\n|---|---|\n"),
     json.dumps(ANSWERS),
@@ -95,6 +98,7 @@ def test_an_invented_term_lends_its_answer_to_no_other():
         '{"上海": "沪", "北京大学": "北',
         '{\n"上海": "沪",\n"北京大学": "北',
         '[{"全称": "上海", "简称": "沪"}, {"全称": "北京大学", "简称": "北',
+        '[{"全称": "上海", "简称": "沪"}, {\n"全称": "北京大学",\n"简称"',
         "上海 → 沪\n北京大学 →",
         "上海 → 沪\n<think>北京大学 → 京大\n",
     ],
@@ -117,6 +121,19 @@ def test_half_an_answer_is_not_taken(reply):
 )
 def test_what_is_no_answer_gives_none(reply):
     assert read_reply(reply, TERMS).answers == {}
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "北京大学 →上海 → 沪",
+        '{"北京大学": , 中国科学院: "中科院", "上海": "沪"}',
+        '[{"全称": "北京大学", "简"": "北大"}, {"全称": "上海", "简称": "沪"}]',
+        '[{"全称": "北京大学", "简称": "全称": "上海", "简称": "沪"}]',
+    ],
+)
+def test_a_term_whose_answer_is_missing_does_not_take_the_next(reply):
+    assert read_reply(reply, TERMS).answers == {"上海": "沪"}
 
 
 def test_a_huge_reply_is_refused():
