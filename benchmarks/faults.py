@@ -22,11 +22,11 @@ from db.lifecycle.opening import create_project, open_project
 from db.store.project import Project
 from db.store.schema import VERSION
 
-FORMAT_1 = ROOT / "tests/db/lifecycle/format-1.jiancheng.gz"
+OLD_PROJECTS = [ROOT / f"tests/db/lifecycle/format-{number}.jiancheng.gz" for number in range(1, VERSION)]
 
 
 def _kill_at_random(path: Path, mode: str, seed: int) -> tuple[list, list[str]]:
-    """What was acknowledged, and any problem."""
+    """Start a process and kill it. Return what it acknowledged, and any problems."""
     # Forked from a process that has the imports done, so that the kill falls in the work itself.
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload(["benchmarks.fault_victim", "benchmarks.warm_imports"])
@@ -57,7 +57,7 @@ def _labels(project: Project) -> set[tuple]:
 
 
 def _upgraded(path: Path) -> Project:
-    """Without rebuilding its models, which would take most of the run's time."""
+    """Open and upgrade a project without rebuilding its models, which would take most of the time."""
     project = Project(str(path))
     if stored_version(project) < VERSION:
         migrate(project)
@@ -66,8 +66,9 @@ def _upgraded(path: Path) -> Project:
 
 def _kill_a_migration(folder: Path, seed: int) -> tuple[Counter[str], list[str]]:
     path, untouched = folder / "victim", folder / "untouched"
+    old_project = OLD_PROJECTS[seed // len(MODES) % len(OLD_PROJECTS)]
     for each in (path, untouched):
-        each.write_bytes(gzip.decompress(FORMAT_1.read_bytes()))
+        each.write_bytes(gzip.decompress(old_project.read_bytes()))
     _acknowledged, problems = _kill_at_random(path, "migrate", seed)
     with Project(str(path)) as project:
         was_cut_short = stored_version(project) < VERSION
@@ -79,7 +80,7 @@ def _kill_a_migration(folder: Path, seed: int) -> tuple[Counter[str], list[str]]
 
 
 def run_once(seed: int) -> tuple[Counter[str], list[str]]:
-    """How much was acknowledged, and what was wrong afterwards."""
+    """Make one kill. Return counts of what was acknowledged, and what was wrong afterwards."""
     mode = MODES[seed % len(MODES)]
     with tempfile.TemporaryDirectory() as folder:
         if mode == "migrate":
