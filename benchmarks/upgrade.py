@@ -1,8 +1,8 @@
-"""Open projects that release 0.1.0 made with today's code, and run that release's commands on both.
+"""Open each earlier release's projects and files with today's code, and run its commands on both.
 
-python -m benchmarks.upgrade [projects | commands]
+python -m benchmarks.upgrade [0.1.0 | 0.2.0] [projects | commands]
 
-It takes the release from git, and needs PostgreSQL's programs.
+It takes the releases from git, and needs PostgreSQL's programs.
 """
 
 import io
@@ -39,14 +39,18 @@ from db.store.project import Project
 from db.team.incoming import read_incoming
 from db.team.merging import merge
 
-RELEASE = "0e0b3e1"
+COMMITS = {"0.1.0": "0e0b3e1", "0.2.0": "232bda0"}
 MIGRATION_KILLS, REBUILD_KILLS = 12, 4
 STANDINGS = "SELECT text, status, answers, note, words, dissent, wanted, split FROM terms ORDER BY text"
 _RENAMED = {"sheet_rows": "imported_rows", "flips": "undo_count"}
-# Keys for searching that format 2 does without, and the credit, which now names an imported file.
+# Derived columns: keys for searching, and the credit, which has named an imported file since format 2.
 _CHANGED_COLUMNS = {"terms.pinyin_search", "terms.answer_pinyin", "terms.decided_by"}
-# A rebuild replaces weights and predictions, and a package's model gives way to a starter.
-_REBUILT_TABLES = {"blobs", "suggestions", "meta", "models"}
+# An upgrade changes the format's number, and drops the stored predictions, which are made again.
+_CHANGED_META, _DROPPED_TABLE = ("format", "predicted_with_documents"), "suggestions"
+# A rebuild replaces weights, and a package's model gives way to a starter.
+_REBUILT_TABLES = {"blobs", "meta", "models"}
+# A model that is rebuilt from the same labels may score this many points less.
+_POINTS_OF_NOISE = 2
 # Commands that are meant to end otherwise, and words of the changelog's step for each.
 ANNOUNCED = {
     "merge missing.jiancheng main.jiancheng": "does not create a missing project",
@@ -58,8 +62,8 @@ Tables = dict[str, set[frozenset]]
 
 
 def _run_script(name: str, release: Path, folder: Path, *words: object) -> None:
-    """-P keeps today's benchmarks/ off the path."""
-    folder.mkdir()
+    """Run a script of this folder on a release's code. -P keeps the script's folder off the path."""
+    folder.mkdir(exist_ok=True)
     command = [sys.executable, "-P", ROOT / "benchmarks" / name, *map(str, words)]
     subprocess.run(command, cwd=folder, env=os.environ | {"PYTHONPATH": str(release)}, check=True)
 
@@ -77,9 +81,10 @@ def _tables(location: str) -> Tables:
                     if f"{name}.{column}" not in _CHANGED_COLUMNS
                 )
                 for row in connection.execute(table.select()).mappings()
-                if (name, row.get("name")) != ("meta", "format")
+                if name != "meta" or row["name"] not in _CHANGED_META
             }
             for name, table in found.tables.items()
+            if name != _DROPPED_TABLE
         }
 
 
@@ -107,7 +112,7 @@ def _twin(location: str, server: Server, name: str) -> str:
 
 
 def _work_until(work: Work, location: str, fatal_moment: int, last_commit: c_int) -> None:
-    """A moment is just before an SQL statement, a commit or a report of progress."""
+    """Do the work, and die at a given moment. One comes before each statement, commit and progress report."""
     moment = 0
 
     def tick(*_details: object) -> None:
@@ -126,7 +131,7 @@ def _work_until(work: Work, location: str, fatal_moment: int, last_commit: c_int
 
 
 def _kill_during(work: Work, location: str, spare: str, kills: int, before: Tables) -> Iterator[str]:
-    """The work is measured on `spare`, then killed at even intervals. The last kill is at its last commit."""
+    """Measure the work on `spare`, then kill it at even intervals, the last time at its last commit."""
 
     def attempt(where: str, fatal_moment: int) -> tuple[int, int | None]:
         context = multiprocessing.get_context("forkserver")
@@ -202,7 +207,7 @@ def _project_problems(location: str, expected: dict, package: Path, server: Serv
             yield "undo and redo give other labels"
 
 
-def project_problems(release: Path, folder: Path, server: Server) -> Iterator[str]:
+def project_problems(_version: str, release: Path, folder: Path, server: Server) -> Iterator[str]:
     made, database = folder / "projects", server.new_database()
     _run_script("upgrade_old_projects.py", release, made, made, database, STANDINGS)
     expected = json.loads((made / "expected.json").read_bytes())
@@ -213,11 +218,33 @@ def project_problems(release: Path, folder: Path, server: Server) -> Iterator[st
         yield from _project_problems(str(location), expected[name], package, server)
 
 
-def command_problems(release: Path, folder: Path, server: Server) -> Iterator[str]:
-    results = []
-    for name, code in (("old", release), ("new", ROOT)):
-        _run_script("upgrade_commands.py", code, folder / name, server.new_database())
-        results.append(json.loads((folder / name / "results.json").read_bytes()))
+def _run_commands(code: Path, folder: Path, *words: str) -> dict[str, dict]:
+    _run_script("upgrade_commands.py", code, folder, *words)
+    return json.loads((folder / "results.json").read_bytes())
+
+
+def _file_problems(old: dict[str, dict], new: dict[str, dict]) -> Iterator[str]:
+    """Compare what a release and today's code get from that release's model and segmenter files."""
+    for command, found in new.items():
+        before, after = old[command]["rows"], found["rows"]
+        if found["status"]:
+            yield f"{command}: {found['message'][-300:]}"
+        elif command.startswith("evaluate"):
+            print(f"  {command}: {before[0]['all']}% before, and {after[0]['all']}% after")
+            if after[0]["all"] < before[0]["all"] - _POINTS_OF_NOISE:
+                yield f"{command}: the model became worse"
+        # A project numbers the models that it imports.
+        elif [row | {"id": 0} for row in before] != [row | {"id": 0} for row in after]:
+            yield f"{command}: {before} became {after}"
+    print(f"{len(new)} commands on the release's own model and segmenter files")
+
+
+def command_problems(version: str, release: Path, folder: Path, server: Server) -> Iterator[str]:
+    results = [
+        _run_commands(code, folder / name, version, server.new_database())
+        for name, code in (("old", release), ("new", ROOT))
+    ]
+    yield from _file_problems(results[0], _run_commands(ROOT, folder / "old", version))
     changelog = (ROOT / "CHANGELOG.md").read_text("utf-8")
     for command, old in results[0].items():
         new = results[1][command]
@@ -235,21 +262,26 @@ def command_problems(release: Path, folder: Path, server: Server) -> Iterator[st
 PARTS = {"projects": project_problems, "commands": command_problems}
 
 
-def main(parts: list[str]) -> int:
+def main(words: list[str]) -> int:
+    if unknown := set(words) - {*COMMITS, *PARTS}:
+        sys.exit(f"Unknown: {' '.join(unknown)}\n\n{__doc__}")
+    versions, parts = ([each for each in known if each in words] or known for known in (COMMITS, PARTS))
     problems = 0
     with tempfile.TemporaryDirectory() as temporary, running_server() as server:
-        folder = Path(temporary)
-        os.environ["JIANCHENG_HOME"] = str(folder / "home")
-        archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
-        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-            files.extractall(folder / "release", filter="data")
-        for part in parts:
-            for problem in PARTS[part](folder / "release", folder, server):
-                print(f"PROBLEM: {problem}", flush=True)
-                problems += 1
+        os.environ["JIANCHENG_HOME"] = str(Path(temporary, "home"))
+        for version in versions:
+            print(f"Release {version}", flush=True)
+            folder = Path(temporary, version)
+            archive = subprocess.check_output(["git", "archive", COMMITS[version]], cwd=ROOT)
+            with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+                files.extractall(folder / "release", filter="data")
+            for part in parts:
+                for problem in PARTS[part](version, folder / "release", folder, server):
+                    print(f"PROBLEM: {problem}", flush=True)
+                    problems += 1
     print(f"{problems} problems")
     return int(bool(problems))
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:] or list(PARTS)))
+    sys.exit(main(sys.argv[1:]))

@@ -1,4 +1,4 @@
-"""Makes projects with release 0.1.0, for benchmarks.upgrade. It imports that release's modules, not today's.
+"""Makes projects with an earlier release, for benchmarks.upgrade. It imports that release's modules.
 
 PYTHONPATH=RELEASE python benchmarks/upgrade_old_projects.py FOLDER EMPTY_DATABASE QUERY
 
@@ -12,29 +12,65 @@ import sys
 from itertools import product
 from pathlib import Path
 
-from core.formats.table import open_table
-from core.scoring import evaluate
-from db.copying import copy_project
-from db.importing import import_table
-from db.incoming import read_incoming
-from db.merging import merge
-from db.opening import create_project, open_project
-from db.packages import make_packages
-from db.project import Project
-from db.queueing import Order, next_terms, write_bookmark
-from db.schema import terms
-from db.segmenting import train_and_keep
-from db.settings import change_settings
-from db.suggesting import refresh_suggestions
-from db.terms import finished_terms, read_terms
-from db.training import retrain
 from xlsxwriter import Workbook
 
-from db import labelling, models, steps
+from core.version import VERSION
+
+IS_FIRST_RELEASE = VERSION == "0.1.0"
+if IS_FIRST_RELEASE:
+    from core.formats.table import open_table
+    from core.scoring import evaluate
+    from db.copying import copy_project
+    from db.importing import import_table
+    from db.incoming import read_incoming
+    from db.merging import merge
+    from db.opening import create_project, open_project
+    from db.packages import make_packages
+    from db.project import Project
+    from db.queueing import Order, next_terms, write_bookmark
+    from db.schema import terms
+    from db.segmenting import train_and_keep
+    from db.settings import change_settings
+    from db.suggesting import refresh_suggestions
+    from db.terms import finished_terms, read_terms
+    from db.training import retrain
+
+    from db import labelling, models, steps
+else:
+    from core.formats.term_lists.reading import read_term_list as open_table
+    from core.models.scoring import evaluate
+    from db.documents import library, review
+    from db.history import undo as steps
+    from db.history.terms import finished_terms, read_terms
+    from db.known import glossaries
+    from db.labelling import decisions as labelling
+    from db.labelling import tidying
+    from db.labelling.queues import Order, next_terms, write_bookmark
+    from db.learning import model_files
+    from db.learning import stored_models as models
+    from db.learning.predictions import refresh_suggestions
+    from db.learning.segmenters import train_and_keep
+    from db.learning.training import retrain
+    from db.lifecycle.copying import copy_project
+    from db.lifecycle.opening import create_project, open_project
+    from db.store.project import Project
+    from db.store.schema import terms
+    from db.store.settings import change_settings
+    from db.team.columns import choose_team_columns
+    from db.team.incoming import read_incoming
+    from db.team.merging import merge
+    from db.team.packages import make_packages
+    from db.transfer.importing import import_table
 
 _PLACES = ("北京", "南京", "天津", "上海", "武汉", "西安", "成都", "重庆", "长沙", "沈阳", "兰州", "昆明")
 _FIELDS = ("工业", "农业", "师范", "医科", "交通", "财经", "科技", "林业", "海洋", "民族", "政法", "邮电")
 _PAIRS = list(product(_PLACES, _FIELDS))
+_DEFINED = {
+    "青禾师范大学": "青禾师大",
+    "白沙港务管理局": "白沙局",
+    "远帆物流集团": "远帆",
+    "青禾市轨道交通集团": "青禾轨交",
+}
 
 
 def _id(project: Project, text: str) -> int:
@@ -93,6 +129,33 @@ def _judge(project: Project) -> None:
     labelling.correct_term(project, _id(project, "贵阳音乐太学"), "贵阳音乐大学", ["贵阳", "音乐", "大学"])
 
 
+def _use_what_format_2_added(project: Project, folder: Path) -> None:
+    for name in ("院内术语表", "弃用的术语表"):
+        glossaries.attach_pairs(project, name, [("天津工业学院", "天工院"), (name, None)])
+    glossaries.detach_glossary(project, "弃用的术语表")
+    sentences = [f"本办法由{term}（以下简称{short}）负责解释。" for term, short in _DEFINED.items()]
+    (folder / "办法.txt").write_text("\n".join(sentences[:-1]) + "南京师范学院另行规定。", "utf-8")
+    (folder / "通知.md").write_text(sentences[-1], "utf-8")
+    library.add_documents(project, [folder / "办法.txt", folder / "通知.md"])
+    first, second, *_rest = review.waiting_pairs(project)
+    review.accept(project, first)
+    review.reject(project, second)
+    library.remove_documents(project, library.documents_named(project, ["通知.md"]))
+    _label(project, "南京海洋学院", "南海院", tags=("PSPSSP",), seconds=2.0)
+    tidying.set_cells(project, [_id(project, "北京工业大学")], "地区", "华北")
+    tidying.remove_terms(project, [_id(project, "南京民族学院")])
+    _import(project, folder / "异体.txt", "台湾大学\n")
+    tidying.join_terms(project, {_id(project, "臺灣大學"): [_id(project, "台湾大学")]})
+    choose_team_columns(project, ["备注"])
+    with create_project(folder / "lender.jiancheng") as lender:
+        _import(lender, folder / "借用.txt", "".join(f"{a}{b}局\t{a[0]}{b[0]}局\n" for a, b in _PAIRS[:60]))
+        models.activate_model(lender, retrain(lender, "ranker").model)
+        model_files.export_model(lender, folder / "借用.jcmodel")
+    own = models.active_model(project)
+    model_files.import_model(project, folder / "借用.jcmodel")
+    models.activate_model(project, own)
+
+
 def _work_on(package: Path) -> None:
     with open_project(package) as project:
         first, second, third, fourth = read_terms(project, next_terms(project, Order.IMPORTED, 4))
@@ -123,7 +186,7 @@ def _rows(project: Project, query: str) -> list[list]:
 
 
 def _what_the_release_gets(location: str | Path, scratch: Path, package: Path, query: str) -> dict:
-    """Works on copies, since it changes them."""
+    """Score the models, merge the package, and undo and redo every step. The changes go to copies."""
     scratch.mkdir()
     with open_project(location) as project:
         for name in ("walked", "merged"):
@@ -153,7 +216,10 @@ def main(folder: Path, database: str, query: str) -> None:
         _import_sheets(project, folder)
         _train(project, folder)
         _judge(project)
-        [made, _other] = make_packages(project, folder / "packages", ["first", "fourth"], 20)
+        if not IS_FIRST_RELEASE:
+            _use_what_format_2_added(project, folder)
+        choices = {} if IS_FIRST_RELEASE else {"checks": 2, "limit": 16}
+        [made, _other] = make_packages(project, folder / "packages", ["first", "fourth"], 20, **choices)
         _work_on(shutil.move(made, package))
         _merge_and_rule(project, folder)
         for text in ("南京工业学院", "南京农业学院"):
