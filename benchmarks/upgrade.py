@@ -68,6 +68,11 @@ def _run_script(name: str, release: Path, folder: Path, *words: object) -> None:
     subprocess.run(command, cwd=folder, env=os.environ | {"PYTHONPATH": str(release)}, check=True)
 
 
+def _without_mark(layout: str | None) -> str:
+    """Return a stored layout without the mark that the upgrade puts on a workbook's sheet."""
+    return str({key: value for key, value in json.loads(layout or "{}").items() if key != "hidden"})
+
+
 def _tables(location: str) -> Tables:
     """Every stored cell, under today's names. It does not upgrade the project."""
     with Project(location) as project, project.read() as connection:
@@ -76,7 +81,7 @@ def _tables(location: str) -> Tables:
         return {
             _RENAMED.get(name, name): {
                 frozenset(
-                    (_RENAMED.get(column, column), value)
+                    (_RENAMED.get(column, column), _without_mark(value) if column == "layout" else value)
                     for column, value in row.items()
                     if f"{name}.{column}" not in _CHANGED_COLUMNS
                 )

@@ -50,6 +50,8 @@ class Contents:
     # The rest stays behind.
     hidden_columns: Sequence[str] = ()
     hidden_rows: int = 0
+    # The imported files of which an older release did not note what they hid.
+    suspect_files: Sequence[str] = ()
     has_imported_labels: bool = False
 
     def carrying(self, sentences: bool, documents: bool = False) -> "Contents":
@@ -112,6 +114,13 @@ class Contents:
                     count=self.hidden_rows
                 ),
             ),
+            (
+                self.suspect_files,
+                _(
+                    "Your columns in workbooks that an older release read, as some may have been hidden: "
+                    "{names}. Import those files again to send them."
+                ).format(names=_some(self.suspect_files)),
+            ),
             (self.has_imported_labels, _("The labels that came with imported models")),
             (
                 not self.with_documents and self.documents,
@@ -166,6 +175,7 @@ def copy_contents(project: Project, with_sentences: bool = True, to_server: bool
             has_rules=bool(settings_in(connection).rules),
             hidden_columns=hidden.titles,
             hidden_rows=hidden.row_count,
+            suspect_files=hidden.suspect_files,
             has_imported_labels=any(each.recipe.labels for each in models),
         )
     return replace(

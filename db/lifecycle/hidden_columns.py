@@ -2,6 +2,9 @@
 
 A column stays behind whole if the latest sheet that has it hides it. Of a hidden row, the term and its
 answers go, since they are the project's own now, and the other cells stay behind.
+
+Releases before 0.3.0 did not note what a workbook hid. All the user's own columns in such a sheet stay out of
+copies, until its file is imported again.
 """
 
 import json
@@ -38,6 +41,8 @@ class HiddenInSheet(NamedTuple):
     sheet: Sheet
     columns: frozenset[int]
     rows: frozenset[int]
+    # False if nobody knows what it hid. `columns` then holds every column but those of terms and answers.
+    is_known: bool = True
 
 
 class Hidden(NamedTuple):
@@ -51,18 +56,27 @@ class Hidden(NamedTuple):
 
     @property
     def titles(self) -> list[str]:
-        """The name of every column that stays behind, whole or in part."""
+        """The name of every column that stays behind, whole or in part, because it is known to be hidden."""
         found = (
             each.sheet.own_columns.get(at) or each.sheet.header[at]
             for each in self.sheets
+            if each.is_known
             for at in sorted(each.columns)
             if at < len(each.sheet.header)
         )
         return list(dict.fromkeys(filter(None, found)))
 
+    @property
+    def suspect_files(self) -> list[str]:
+        """The imported files whose columns stay behind because they may have been hidden."""
+        return list(dict.fromkeys(each.sheet.name for each in self.sheets if not each.is_known))
 
-def find_hidden(connection: Connection) -> Hidden:
+
+def find_hidden(connection: Connection, suspects_too: bool = True) -> Hidden:
+    """Find what must stay behind. `suspects_too` counts a column as hidden if nobody knows whether it was."""
     found = [_hidden_in(connection, sheet) for sheet in sheets_in(connection, steps.c.state == DONE)]
+    if not suspects_too:
+        found = [each if each.is_known else each._replace(columns=frozenset()) for each in found]
     latest = {name: at in each.columns for each in found for at, name in each.sheet.own_columns.items()}
     names = [name for name, is_hidden in latest.items() if is_hidden]
     widened = (
@@ -75,10 +89,9 @@ def find_hidden(connection: Connection) -> Hidden:
 
 
 def _hidden_in(connection: Connection, sheet: Sheet) -> HiddenInSheet:
-    query = select(sheets.c.layout, sheets.c.workbook).where(sheets.c.id == sheet.id)
-    layout, workbook = connection.execute(query).one()
-    noted = HiddenCells(*json.loads(layout).get("hidden", ([], [])))
-    hidden = find_hidden_cells(workbook, sheet.tab) if workbook else noted
+    if (hidden := _hidden_cells_of(connection, sheet)) is None:
+        others = frozenset(range(len(sheet.header))) - _term_and_answers(sheet)
+        return HiddenInSheet(sheet, others, frozenset(), is_known=False)
     columns, starts = set(hidden.columns), sheet.layout.block_starts
     # The cells of blocks that stand side by side are stored again in the first block's place.
     columns |= {
@@ -94,6 +107,20 @@ def _hidden_in(connection: Connection, sheet: Sheet) -> HiddenInSheet:
     )
 
 
+def _hidden_cells_of(connection: Connection, sheet: Sheet) -> HiddenCells | None:
+    """Return what a sheet hid, as any import of that very file tells it, or None if none does."""
+    digest = connection.scalar(select(sheets.c.digest).where(sheets.c.id == sheet.id))
+    imports = select(sheets.c.id, sheets.c.layout).where(sheets.c.digest == digest)
+    for sheet_id, stored in connection.execute(imports.order_by(sheets.c.id.desc())).all():
+        layout = json.loads(stored)
+        if layout["tab"] == sheet.tab:
+            if workbook := connection.scalar(select(sheets.c.workbook).where(sheets.c.id == sheet_id)):
+                return find_hidden_cells(workbook, sheet.tab)
+            if noted := layout.get("hidden", ([], [])):
+                return HiddenCells(*noted)
+    return None
+
+
 def _term_and_answers(sheet: Sheet) -> set[int]:
     return {sheet.layout.term_column, *sheet.layout.answer_columns}
 
@@ -107,7 +134,7 @@ def visible_cells(
 ) -> dict[int, Cells]:
     """Read the terms' cells in these columns, but for those that came from a hidden row or column."""
     found = cells_in(connection, term_ids, names)
-    for sheet, columns, rows in hidden.sheets:
+    for sheet, columns, rows, _is_known in hidden.sheets:
         query = imported_rows.select().where(imported_rows.c.sheet_id == sheet.id)
         stored = [row for row in connection.execute(query) if row.term_id]
         owners = canonical_ids(connection, [row.term_id for row in stored])
@@ -136,7 +163,7 @@ def withhold_hidden_cells(copy: Connection) -> None:
 
 def _blank_sheet(copy: Connection, hidden: HiddenInSheet) -> set[int]:
     """Blank a stored sheet's hidden cells, and return the terms of the rows that changed."""
-    sheet, columns, rows = hidden
+    sheet, columns, rows, _is_known = hidden
     in_sheet = imported_rows.c.sheet_id == sheet.id
     changes, changed = [], set()
     for row in copy.execute(imported_rows.select().where(in_sheet)).all():

@@ -213,7 +213,8 @@ def _carried(
     by_text = {term.text: term for term in checks.values()}
     sentences = sentences_to_share(project, [(row.text, ()) for row in every_row]) if with_sentences else []
     with project.read() as connection:
-        hidden = find_hidden(connection) if chosen else Hidden([], [])
+        # The user chose these columns by name, so only one that is known to be hidden stays behind.
+        hidden = find_hidden(connection, suspects_too=False) if chosen else Hidden([], [])
         columns = [name for name in chosen if name not in hidden.names]
         cells = visible_cells(connection, hidden, (row.id for row in every_row), columns)
         noted = set(connection.scalars(select(terms.c.id).where(IS_NOTED)))

@@ -1,6 +1,8 @@
 """The step to format 3."""
 
-from sqlalchemy import Connection, inspect
+import json
+
+from sqlalchemy import Connection, inspect, text
 
 from db.lifecycle.formats.script import run_script
 
@@ -70,6 +72,17 @@ def to_format_3(connection: Connection) -> None:
     run_script(connection, _REPLIES)
     _let_glossaries_share_a_name(connection)
     run_script(connection, _DOCUMENTS + _GLOSSARIES + _DROP_EMPTY_STEPS + _SUGGESTIONS + _UNCHECKED)
+    _mark_sheets_that_may_hide_cells(connection)
+
+
+def _mark_sheets_that_may_hide_cells(connection: Connection) -> None:
+    """Earlier formats did not note what a workbook hides. Only one whose bytes are stored can still tell."""
+    for sheet_id, stored in connection.execute(
+        text("SELECT id, layout FROM sheets WHERE workbook IS NULL")
+    ).all():
+        if (layout := json.loads(stored))["tab"] is not None:
+            marked = {"id": sheet_id, "layout": json.dumps(layout | {"hidden": None}, ensure_ascii=False)}
+            connection.execute(text("UPDATE sheets SET layout = :layout WHERE id = :id"), marked)
 
 
 def _let_glossaries_share_a_name(connection: Connection) -> None:

@@ -15,9 +15,11 @@ from db.learning.stored_models import load_working_model
 from db.learning.training import retrain
 from db.lifecycle.checking import check_project
 from db.lifecycle.contents import copy_contents
+from db.lifecycle.formats import format_3
 from db.lifecycle.opening import create_project, open_project
 from db.lifecycle.sharing import save_copy
 from db.queries.own_columns import column_names
+from db.store.schema import sheets
 from db.team.columns import choose_team_columns
 from db.team.packages import make_packages
 from db.transfer.own_sheet import export_own_sheet
@@ -107,6 +109,31 @@ def test_hidden_columns_and_rows_are_in_no_copy_or_package(project, tmp_path, sa
     assert "北京大学,北大,,学校" in (tmp_path / "back.csv").read_text("utf-8-sig")
     merge_in(project, tmp_path / "copy")
     assert cells(project, "环境影响评价") == {"底价": "SECRET7", "类别": "环保"}
+
+
+@pytest.mark.parametrize("saved_as", [as_xlsx, as_xls])
+def test_a_workbook_that_an_older_release_read_keeps_its_columns_back_until_it_is_imported_again(
+    project, tmp_path, saved_as
+):
+    import_bytes(project, path := tmp_path / f"list.{saved_as.__name__[3:]}", saved_as())
+    add(project, "全称\t备注\n云计算\t常用")
+    with project.write() as connection:
+        connection.execute(sheets.update().values(workbook=None))
+        format_3._mark_sheets_that_may_hide_cells(connection)
+    contents = copy_contents(project)
+    assert (contents.columns, contents.hidden_columns) == (["备注"], []) and path.name in contents.withheld()[
+        0
+    ]
+    save_copy(project, tmp_path / "before")
+    choose_team_columns(project, ["类别"])
+    [package] = make_packages(project, tmp_path, ["a"])
+    add_file(project, path)
+    save_copy(project, tmp_path / "after")
+
+    phrases = "SECRET", "环保", "常用"
+    assert held(tmp_path / "before", *phrases) == ["常用"] and held(package, "环保")
+    assert held(tmp_path / "after", *phrases) == ["环保", "常用"]
+    assert copy_contents(project).suspect_files == []
 
 
 def test_the_latest_import_says_whether_a_column_is_hidden(file_project, tmp_path):
