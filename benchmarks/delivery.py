@@ -68,7 +68,7 @@ class Annotator:
         if card := self.context.session.card:
             self.press("Return") if self.is_right(card) else self.correct(card)
             self.rows += 1
-            wait_until(lambda: not self.context.is_learning)  # As while a person reads the next card.
+            wait_until(lambda: not self.context.learning.busy)  # As while a person reads the next card.
         return bool(card)
 
     def do_page(self) -> bool:
@@ -80,7 +80,7 @@ class Annotator:
                 self.press(*self.way_to(index))
                 assert grid.row is row
                 self.correct(row.card)
-                wait_until(lambda: not self.context.is_learning)
+                wait_until(lambda: not self.context.learning.busy)
         if rows and grid.page == page:
             self.press("Return")
         self.rows += len(rows)

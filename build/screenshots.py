@@ -64,7 +64,6 @@ def draw(language: str) -> None:
         session.visit(term_id)
         if term_id != shown and session.card and session.card.proposed:
             session.save(session.card.checked_answers())
-    window.context.announce_change()
     settle()
     session.visit(shown)
     window.project_view.current.refresh()

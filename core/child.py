@@ -7,7 +7,7 @@ import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from core import i18n
 from core.errors import Cancelled, UserError
@@ -17,12 +17,27 @@ from core.progress import Progress, Reporter
 
 Result = TypeVar("Result")
 _POLL_SECONDS = 0.1
+# In a child, its end of the pipe.
+_to_parent: Any = None
+
+
+class _Event(NamedTuple):
+    value: object
+
+
+def send_to_parent(event: object) -> None:
+    """From a child process, have the parent's `on_event` called."""
+    _to_parent.send(_Event(event))
 
 
 def run_in_child(
-    function: Callable[..., Result], *arguments: Any, report: Reporter, cancelled: Callable[[], bool]
+    function: Callable[..., Result],
+    *arguments: Any,
+    report: Reporter,
+    cancelled: Callable[[], bool],
+    on_event: Callable[[Any], object] = str,
 ) -> Result:
-    """Call `function(*arguments, report=...)` in a new process, and relay its progress."""
+    """Call `function(*arguments, report=...)` in a new process, and relay its progress and events."""
     context = multiprocessing.get_context("spawn")
     receiver, sender = context.Pipe(duplex=False)
     # Unpickling may import NumPy, which fixes its threads on import. So the child does it after the limit.
@@ -36,6 +51,8 @@ def run_in_child(
                 message = receiver.recv()
                 if isinstance(message, Progress):
                     report(message)
+                elif isinstance(message, _Event):
+                    on_event(message.value)
                 elif isinstance(message, UserError):
                     raise message
                 else:
@@ -48,10 +65,17 @@ def run_in_child(
     finally:
         child.kill()
         child.join()
+        # A cancel may have come just after the child saved its work.
+        with suppress(EOFError, OSError):
+            while receiver.poll():
+                if isinstance(message := receiver.recv(), _Event):
+                    on_event(message.value)
         receiver.close()
 
 
 def _serve(sender: Any, language: str, call: bytes) -> None:
+    global _to_parent
+    _to_parent = sender
     # Leave a core, and first claim on the others, to the window.
     threads = str(max(1, min(4, (os.cpu_count() or 2) - 1)))
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"):

@@ -4,7 +4,6 @@ Each batch is stored as it arrives, so a run that stops for any reason is resume
 """
 
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -54,15 +53,14 @@ class Run:
         self,
         server: "Server",
         report: Reporter = silent,
-        stored: Callable[[], object] = str,
         first: Question | None = None,
     ) -> None:
-        """Ask until no term is left. `stored` hears of each batch. `first` is a question that was shown."""
+        """Ask until no term is left. `first` is a question that was shown."""
         left = count_unanswered(self.project, self.request.model)
         total, useless = min(left, self.limit or left), 0
         while question := first or self.next_question():
             first = None
-            useless = 0 if self._ask_once(server, question, total, report, stored) else useless + 1
+            useless = 0 if self._ask_once(server, question, total, report) else useless + 1
             if useless == _MOST_USELESS:
                 break
         if useless == _MOST_USELESS or (self.tries and not self.answered):
@@ -81,9 +79,7 @@ class Run:
                 room -= is_new
         return question_about(self.project, self.request, batch, passed_over=self.probed) if batch else None
 
-    def _ask_once(
-        self, server: "Server", question: Question, total: int, report: Reporter, stored: Callable[[], object]
-    ) -> bool:
+    def _ask_once(self, server: "Server", question: Question, total: int, report: Reporter) -> bool:
         """Store what arrives for a question, even if it fails. Say whether it answered a waiting term."""
         from core.asking.server import Completion
 
@@ -109,7 +105,6 @@ class Run:
             if answers:
                 with self.project.write() as connection:
                     store_replies(connection, self.request.model, answers)
-                stored()
             self.answered |= answers.keys() & question.terms
             self.invented += reading.invented
             self.cut_off += bool(completion.text) and reading.is_cut_off

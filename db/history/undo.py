@@ -14,7 +14,7 @@ from core.people import own_keys
 from core.standing import Judgement, Subject, current
 from db.history.cells import terms_of_sheets, update_cells
 from db.history.derived_state import canonical_ids, follow_corrections, update_derived_state
-from db.store.project import Project
+from db.store.project import Change, Project
 from db.store.schema import (
     ABSENT,
     DONE,
@@ -59,8 +59,8 @@ class Kind(StrEnum):
     DETACH_GLOSSARY = "detach glossary"
 
 
-# Undoing or redoing these can bring terms into the list.
-LISTING_KINDS = (Kind.IMPORT, Kind.MERGE, Kind.CORRECT, Kind.REMOVE, Kind.RESTORE, Kind.JOIN, Kind.ACCEPT)
+# Doing or undoing these can bring terms into the list.
+_LISTING_KINDS = (Kind.IMPORT, Kind.MERGE, Kind.CORRECT, Kind.REMOVE, Kind.RESTORE, Kind.JOIN, Kind.ACCEPT)
 DOCUMENT_KINDS = (Kind.ADD_DOCUMENTS, Kind.REMOVE_DOCUMENTS)
 GLOSSARY_KINDS = (Kind.ATTACH_GLOSSARY, Kind.DETACH_GLOSSARY)
 # These add terms. Every other kind changes a term only by judging it.
@@ -217,10 +217,14 @@ class Step:
             self.stale.clear()
 
 
+def _change_of(kind: str) -> Change:
+    return Change.ANYTHING if kind in _LISTING_KINDS else Change.SAME_TERMS
+
+
 @contextmanager
 def new_step(project: Project, kind: Kind, detail: str = "") -> Iterator[Step]:
     """One transaction and one undo step. A step that changes nothing leaves no trace."""
-    with project.write() as connection:
+    with project.write(_change_of(kind)) as connection:
         connection.execute(_DROP_UNDONE, {"owners": project.own_keys})
         step = Step(connection, next_id(connection, steps), project.annotator, kind in _ADDING_KINDS)
         row = {"id": step.id, "owner": project.annotator, "kind": kind.value, "detail": detail, "state": DONE}
@@ -283,29 +287,35 @@ def redo(project: Project) -> ToggledStep | None:
 
 
 def _toggle(project: Project, before: str, after: str) -> ToggledStep | None:
-    with project.write() as connection:
+    with project.write(None) as connection:
         step = _next_to_toggle(connection, project.annotator, before)
         if step is None:
             return None
-        connection.execute(steps.update().where(steps.c.id == step.id).values(state=after))
-        _toggle_evidence(connection, step, after == DONE)
-        if step.kind in (*DOCUMENT_KINDS, *GLOSSARY_KINDS, Kind.REJECT):
-            return ToggledStep(step, None)
-        toggle = _toggle_merge if step.kind == Kind.MERGE else _toggle_own_judgements
-        touched = toggle(connection, step.id, after == DONE)
-        if step.kind in _ADDING_KINDS:
-            brought = terms.c.step_id == step.id
-            connection.execute(terms.update().where(brought).values(listed=after == DONE))
-            touched |= set(connection.scalars(select(terms.c.id).where(brought)))
-        if step.kind == Kind.CORRECT:
-            connection.execute(suggestions.delete().where(suggestions.c.term_id.in_(touched)))
-        stale = touched | follow_corrections(connection)
-        update_derived_state(connection, stale)
-        if step.kind in (*LISTING_KINDS, Kind.EDIT):
-            update_cells(connection, stale | terms_of_sheets(connection, step.id))
-        if not touched or step.kind in _ADDING_KINDS or (len(touched) > 1 and step.kind != Kind.CORRECT):
-            return ToggledStep(step, None)
-        return ToggledStep(step, canonical_ids(connection, touched)[min(touched)])
+        toggled = _set_state(connection, step, after)
+    project.on_change(_change_of(step.kind))
+    return toggled
+
+
+def _set_state(connection: Connection, step: StepInfo, after: str) -> ToggledStep:
+    connection.execute(steps.update().where(steps.c.id == step.id).values(state=after))
+    _toggle_evidence(connection, step, after == DONE)
+    if step.kind in (*DOCUMENT_KINDS, *GLOSSARY_KINDS, Kind.REJECT):
+        return ToggledStep(step, None)
+    toggle = _toggle_merge if step.kind == Kind.MERGE else _toggle_own_judgements
+    touched = toggle(connection, step.id, after == DONE)
+    if step.kind in _ADDING_KINDS:
+        brought = terms.c.step_id == step.id
+        connection.execute(terms.update().where(brought).values(listed=after == DONE))
+        touched |= set(connection.scalars(select(terms.c.id).where(brought)))
+    if step.kind == Kind.CORRECT:
+        connection.execute(suggestions.delete().where(suggestions.c.term_id.in_(touched)))
+    stale = touched | follow_corrections(connection)
+    update_derived_state(connection, stale)
+    if step.kind in (*_LISTING_KINDS, Kind.EDIT):
+        update_cells(connection, stale | terms_of_sheets(connection, step.id))
+    if not touched or step.kind in _ADDING_KINDS or (len(touched) > 1 and step.kind != Kind.CORRECT):
+        return ToggledStep(step, None)
+    return ToggledStep(step, canonical_ids(connection, touched)[min(touched)])
 
 
 def _toggle_evidence(connection: Connection, step: StepInfo, stand: bool) -> None:

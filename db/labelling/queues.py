@@ -73,7 +73,7 @@ def next_terms(
     if not project.is_server:
         with project.read() as connection:
             return _pick(connection, order, count, conditions)
-    with project.write() as connection:
+    with project.write(None) as connection:
         now = float(connection.scalar(select(extract("epoch", func.clock_timestamp()))) or 0)
         connection.execute(
             leases.delete().where((leases.c.annotator == project.annotator) | (leases.c.expires < now))
@@ -100,7 +100,7 @@ def waiting_terms_in(
 
 def release_terms(project: Project) -> None:
     if project.is_server:
-        with project.write() as connection:
+        with project.write(None) as connection:
             connection.execute(leases.delete().where(leases.c.annotator == project.annotator))
 
 
@@ -165,5 +165,5 @@ def read_bookmark(project: Project) -> dict[str, Any]:
 
 
 def write_bookmark(project: Project, bookmark: dict[str, Any]) -> None:
-    with project.write() as connection:
+    with project.write(None) as connection:
         write_meta(connection, f"bookmark:{project.annotator}", bookmark)

@@ -82,7 +82,7 @@ def refresh_suggestions(project: Project, report: Reporter = silent) -> bool:
             _store(project, SUGGESTER, suggester, suggester.state, _("Suggesting"), report)
             changed = True
         else:
-            with project.write() as connection:
+            with project.write(None) as connection:
                 outdated = suggestions.delete().where(suggestions.c.role == SUGGESTER)
                 changed = connection.execute(outdated).rowcount > 0
     if (info := _compared_model_due(project)) and not rebuild(project, info, report):
@@ -129,7 +129,7 @@ def _store(
     for part in chunks(found, _WRITE_BATCH):
         rows = [_row(role, term, suggestion) for term, suggestion in part]
         these = (suggestions.c.role == role) & suggestions.c.term_id.in_([row["term_id"] for row in rows])
-        with project.write() as connection:
+        with project.write(None) as connection:
             connection.execute(suggestions.delete().where(these))
             insert_many(connection, suggestions, rows)
             connection.execute(suggestions.update().where(these).values(wanted=TERM_IS_WANTED))

@@ -167,7 +167,7 @@ def retrain_due(project: Project, last_attempt: int = 0) -> int | None:
         newest = next_id(connection, judgements) - 1
     if project.is_server:
         # Every window of the team sees the same labels, and only one should train on them.
-        with project.write() as connection:
+        with project.write(None) as connection:
             if not _enough_labels(connection, read_meta(connection, "retrain_claim") or 0):
                 return None
             write_meta(connection, "retrain_claim", newest)

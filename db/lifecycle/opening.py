@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
+from core.child import send_to_parent
 from core.models.kinds import DEFAULT_STARTER
 from core.people import annotator_key, checked_annotator, name_of
 from core.preferences import Preferences, installation_mark
@@ -52,6 +53,7 @@ def call_in_project(
     """Open a project that the parent process has verified, and call `function` on it."""
     with open_project(location, annotator) as project:
         project.is_sound = True  # Verifying it again would hold up the parent's decisions.
+        project.on_change = send_to_parent
         return function(project, *arguments, report=report)
 
 

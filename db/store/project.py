@@ -1,8 +1,9 @@
 """An open project: its transactions, and who is acting in it."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from enum import IntEnum
 from pathlib import Path
 from typing import Self
 
@@ -16,6 +17,19 @@ from db.store.location import is_server, shown, title_of
 from db.store.soundness import is_sound
 
 _WRITER_LOCK = 0x6A69616E
+
+
+class Change(IntEnum):
+    """How much a transaction may have changed. Each value includes those before it."""
+
+    SUGGESTIONS = 1
+    # Labels, notes, documents and the like, but no term came into the list.
+    SAME_TERMS = 2
+    ANYTHING = 3
+
+
+def _ignore(change: Change) -> None:
+    """The listener of a project that no window shows."""
 
 
 class Project:
@@ -35,6 +49,8 @@ class Project:
         # None until the file is verified. A server looks after its own pages.
         self.is_sound: bool | None = True if self.is_server else None
         self._verifying = threading.Lock()
+        # Called after each commit, on the thread that made it.
+        self.on_change: Callable[[Change], None] = _ignore
 
     @property
     def own_keys(self) -> tuple[str, ...]:
@@ -73,17 +89,24 @@ class Project:
             yield connection
 
     @contextmanager
-    def write(self) -> Iterator[Connection]:
-        """One transaction, committed when the block ends. Writers take turns. Refuses a damaged file."""
+    def write(self, change: Change | None = Change.ANYTHING) -> Iterator[Connection]:
+        """One transaction, committed when the block ends. Writers take turns. Refuses a damaged file.
+
+        `on_change` is then told `change`, unless that is None, as for bookkeeping that no view shows.
+        """
         self.verify()
         with self._connect() as connection:
             connection.exec_driver_sql(
                 f"SELECT pg_advisory_xact_lock({_WRITER_LOCK})" if self.is_server else "BEGIN IMMEDIATE"
             )
             yield connection
+            is_rolled_back = not connection.in_transaction()
             connection.commit()
+        if change and not is_rolled_back:
+            self.on_change(change)
 
     def close(self) -> None:
+        self.on_change = _ignore
         self.engine.dispose()
 
     def __enter__(self) -> Self:

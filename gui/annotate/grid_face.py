@@ -125,7 +125,7 @@ class GridFace(QWidget):
         # By term, the first candidates of a suggester that has learned since the rows were made.
         self._newer: dict[int, Answer] = {}
         self._predictor = Worker(self)
-        context.learned.connect(self._look_for_newer)
+        context.learning.learned.connect(self._look_for_newer)
 
     @property
     def _card(self) -> Card:

@@ -63,7 +63,7 @@ class AnnotatePage(Page):
         self.error = ErrorLine()
         shared = self._shared_commands()
         commands = {key: partial(self._attempt, each) for key, each in (shared | self._commands()).items()}
-        self.grid = Grid(self.session, self._announce_row)
+        self.grid = Grid(self.session, self._note_row_saved)
         self.grid_face = GridFace(context, self.grid, self._attempt, shared | {"W": self._toggle_details})
         self.recent = RecentBar(commands)
         self._recent_shown: list[int] | None = None
@@ -81,16 +81,16 @@ class AnnotatePage(Page):
         self._presented: Card | None = None
         context.undone.connect(self._show_undone)
         self._reading = QTimer(self, singleShot=True, interval=_PREPARE_AFTER_MS)
-        self._reading.timeout.connect(lambda: context.when_idle(self._present_recent))
-        self._reading.timeout.connect(lambda: context.when_idle(self.session.prepare_next))
+        self._reading.timeout.connect(lambda: context.housekeeping.when_idle(self._present_recent))
+        self._reading.timeout.connect(lambda: context.housekeeping.when_idle(self.session.prepare_next))
         # Looking ahead starts from a paint, so that it never holds one up.
         self.view.tiles.painted.connect(self._reading.start)
-        context.learned.connect(self.view.tiles.update)
+        context.learning.learned.connect(self.view.tiles.update)
         self.switch = button("", commands[VIEW_KEY])
         add = button(_("Add terms…"), partial(importing.add_terms, self, context))
         rules = button(_("Rules…"), partial(edit_rules, self, context))
-        ask = button(_("Ask AI…"), context.ask_requested.emit)
-        fill = button(_("Fill the rest…"), context.fill_requested.emit)
+        ask = button(_("Ask AI…"), context.navigation.ask.emit)
+        fill = button(_("Fill the rest…"), context.navigation.fill.emit)
         # The menus have these too, so a narrow window does without them.
         self._spare_tools = ask, add
         for each in (rules, ask, fill, self.switch, add, self.queue_bar.choice):
@@ -132,7 +132,7 @@ class AnnotatePage(Page):
             "Backspace": self.session.go_back,
             "Up": lambda: self._card.preview(-1),
             "Down": lambda: self._card.preview(1),
-            "M": lambda: self._edit(_("A note on this term"), self._card.term.note, self._set_note),
+            "M": lambda: self._edit(_("A note on this term"), self._card.term.note, self.session.set_note),
             "F": lambda: self._edit(_("Correct the term's spelling"), self._card.term.text, self._respell),
             "/": self._edit_boundaries,
             "W": lambda: self.sidebar.why.setVisible(self.sidebar.why.isHidden()),
@@ -154,7 +154,7 @@ class AnnotatePage(Page):
     def _save_and_advance(self, save: Command) -> None:
         save()
         self._recent_shown = None
-        self.context.announce_change(by=self)
+        self.context.changes.mark_shown(self)
         self.session.advance()
 
     def _edit(self, prompt: str, text: str, apply: Callable[[str], object]) -> None:
@@ -164,10 +164,6 @@ class AnnotatePage(Page):
 
         self.view.editor.open(prompt, text, lambda typed: self._attempt(partial(submit, typed)))
 
-    def _set_note(self, note: str) -> None:
-        self.session.set_note(note)
-        self.context.announce_change(by=self)
-
     def _respell(self, text: str, words: list[str] | None = None) -> None:
         if words is not None or text != self._card.term.text:
             before = sum(status_counts(self.project).values())
@@ -175,7 +171,6 @@ class AnnotatePage(Page):
             if sum(status_counts(self.project).values()) < before:
                 joined = _("{term} was in the project already, so the two are now one. Ctrl+Z parts them.")
                 self.context.warn_about_last_step(joined.format(term=self._card.term.text))
-            self.context.announce_change(by=self, new_terms=True)
 
     def _edit_boundaries(self) -> None:
         text = self._card.term.text
@@ -193,7 +188,7 @@ class AnnotatePage(Page):
         """For the string that is marked beside the card."""
         card = self._current
         if card and card.evidence:
-            self.context.concordance_requested.emit(
+            self.context.navigation.concordance.emit(
                 card.excerpts[0].match if card.excerpts else card.term.text
             )
 
@@ -205,9 +200,9 @@ class AnnotatePage(Page):
         if row:
             self.session.visit(row.card.term.id)
 
-    def _announce_row(self) -> None:
+    def _note_row_saved(self) -> None:
         self._recent_shown = self._presented = None
-        self.context.announce_change(by=self)
+        self.context.changes.mark_shown(self)
 
     def _toggle_details(self) -> None:
         self._wants_details = not self._wants_details
@@ -362,7 +357,7 @@ class AnnotatePage(Page):
                 steps[_("Merge files…")] = partial(merge_files, self, context)
             if counts[Status.CONFLICT]:
                 settle = _("Settle conflicts ({count:,})").format(count=counts[Status.CONFLICT])
-                steps[settle] = context.adjudication_requested.emit
+                steps[settle] = context.navigation.adjudicate.emit
             if counts[Status.UNCHECKED]:
                 title = title if steps else _("Only unchecked answers are left")
                 audit = read_audit(self.project)
@@ -380,7 +375,7 @@ class AnnotatePage(Page):
                 folder = QUrl.fromLocalFile(path.parent)
                 steps[_("Open its folder")] = partial(QDesktopServices.openUrl, folder)
             else:
-                steps[_("Export…")] = context.export_requested.emit
+                steps[_("Export…")] = context.navigation.export.emit
                 steps[_("Import a file…")] = partial(importing.import_file, self, context)
         if session.behind:
             steps[_("Back")] = partial(

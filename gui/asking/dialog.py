@@ -174,7 +174,7 @@ class AskDialog(Dialog):
         text, model = QApplication.clipboard().text(), self._wanted.request.model
         report = wait_for(self, self.windowTitle(), lambda _report: take_reply(self._project, model, text))
         show_text(self.outcome, run_on(*report.describe().splitlines()))
-        self._context.take_replies(on_open_card=True)
+        self._context.learning.show_replies_on_open_card()
         self._refresh()
         self.copy.setFocus()
 
@@ -183,7 +183,7 @@ class AskDialog(Dialog):
         warning = _("The replies of {name} will be deleted. This cannot be undone.")
         if ask(self, self.windowTitle(), warning.format(name=model_title(model)), _("Delete"), is_risky=True):
             forget_replies(self._project, model)
-            self._context.take_replies(on_open_card=True)
+            self._context.learning.show_replies_on_open_card()
             self._refresh()
 
     def apply(self) -> None:

@@ -75,9 +75,7 @@ class BulkActions:
         return ask(self.page, action, text, action, is_risky=True)
 
     def _apply(self, action: Callable[[Project, list[int]], Outcome], term_ids: list[int]) -> Outcome:
-        outcome = wait_for(self.page, _("Saving"), lambda _report: action(self.context.project, term_ids))
-        self.context.announce_change()
-        return outcome
+        return wait_for(self.page, _("Saving"), lambda _report: action(self.context.project, term_ids))
 
     def _report(self, done: str, count: int, details: Mapping[str, int]) -> None:
         parts = [done.format(count=count), *(text.format(count=n) for text, n in details.items() if n)]

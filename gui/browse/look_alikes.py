@@ -104,7 +104,6 @@ class LookAlikeDialog(Dialog):
         joined = {term.id: [each.id for each in self.groups[number]] for number, term in kept.items()}
         wait_for(self, _("Saving"), lambda _report: join_terms(self.context.project, joined))
         self.groups = [group for number, group in enumerate(self.groups) if number not in kept]
-        self.context.announce_change()
         if self.groups:
             self._present(min(kept))
         else:

@@ -72,7 +72,7 @@ class BrowsePage(Page):
         self.view.moved.connect(self._moved.start)
         self.terms.edited.connect(self._edit, Qt.ConnectionType.QueuedConnection)
         self.terms.failed.connect(context.report_problem)
-        context.learned.connect(self._follow_suggester)
+        context.learning.learned.connect(self._follow_suggester)
 
         splitter = QSplitter(childrenCollapsible=False, handleWidth=12)
         splitter.addWidget(self.view)
@@ -137,7 +137,6 @@ class BrowsePage(Page):
         key = self.terms.columns[self._position].key
         name = key.name if isinstance(key, OwnColumn) else ""
         if (term_ids := self.view.selected_ids()) and CellDialog(self, self.project, term_ids, name).run():
-            self.context.announce_change()
             self.context.noticed.emit(_("Cells set: {count:,}").format(count=len(term_ids)), False)
 
     def _remove(self) -> None:
@@ -280,18 +279,15 @@ class BrowsePage(Page):
                 self.context.noticed.emit(" ".join(each.text for each in broken), True)
         else:
             decisions.clear_labels(self.project, [term.id])
-        self.context.announce_change(new_terms=key == "term")
 
     def _change(self, action: Callable[[Project, list[int]], int | None]) -> int | None:
         if not (term_ids := self.view.selected_ids()):
             return None
-        outcome = wait_for(self, _("Saving"), lambda _report: action(self.project, term_ids))
-        self.context.announce_change()
-        return outcome
+        return wait_for(self, _("Saving"), lambda _report: action(self.project, term_ids))
 
     def _annotate(self) -> None:
         if term_ids := self.view.selected_ids():
-            self.context.annotate_requested.emit(Selection(_("Chosen in Browse"), term_ids))
+            self.context.navigation.annotate.emit(Selection(_("Chosen in Browse"), term_ids))
 
     def copy(self, term_ids: list[int]) -> None:
         if len(term_ids) > MOST_COPIED:

@@ -40,12 +40,16 @@ class _Run:
             self._deliver(progress)
 
 
-def in_child(function: Callable[..., Result], *arguments: Any) -> Callable[[Reporter], Result]:
-    """Work for a Worker, whose thread then supervises a child process."""
+def in_child(
+    function: Callable[..., Result], *arguments: Any, on_event: Callable[[Any], object] = str
+) -> Callable[[Reporter], Result]:
+    """Return work for a Worker that calls `function` in a child process, which its thread supervises."""
 
     def work(report: Reporter) -> Result:
         assert isinstance(report, _Run)
-        return run_in_child(function, *arguments, report=report, cancelled=report.cancelled.is_set)
+        return run_in_child(
+            function, *arguments, report=report, cancelled=report.cancelled.is_set, on_event=on_event
+        )
 
     return work
 

@@ -127,12 +127,10 @@ class ModelList(QFrame):
             wait_for(
                 self, _("Loading the model…"), lambda _report: activate_model(self.context.project, chosen)
             )
-            self.context.announce_change()
 
     def _compare(self) -> None:
         if chosen := self._chosen:
             self.make_ready(chosen)
             change_settings(self.context.project, compared_model=chosen.id)
-            self.context.announce_change(new_terms=True)
             message = _("Browse now shows {name} beside the suggestions.").format(name=chosen.title)
             self.context.noticed.emit(message, False)

@@ -57,7 +57,7 @@ class DashboardPage(Page):
         self.models = ModelList(context)
         self.curve, self.side_by_side, self.paper, self.breakdown, self.loss = self._panels(5)
         self.pair = PairPanel()
-        self.pair.opened.connect(context.browse_requested)
+        self.pair.opened.connect(context.navigation.browse)
         self.pair.picked.connect(self._compare_picked)
         self.pair.exported.connect(context.report_saved)
         self.history = self._panels(len(figures.training_history([])) - 1)
@@ -99,7 +99,7 @@ class DashboardPage(Page):
     def _panels(self, count: int) -> list[ChartPanel]:
         panels = [ChartPanel(hides_if_empty=True) for _index in range(count)]
         for each in panels:
-            each.opened.connect(self.context.browse_requested)
+            each.opened.connect(self.context.navigation.browse)
         return panels
 
     def refresh(self) -> None:

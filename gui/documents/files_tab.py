@@ -69,4 +69,3 @@ class FilesTab(QWidget):
         if ids := [self.documents[at].id for at in self.table.selected_rows]:
             count = remove_documents(self.context.project, ids)
             self.context.noticed.emit(_("Documents removed: {count:,}").format(count=count), False)
-            self.context.announce_change()

@@ -143,7 +143,6 @@ class DocumentsPage(Page):
         self.adder.cancel()
 
     def _added(self, report: AddReport) -> None:
-        self.context.announce_change()
         self.context.noticed.emit(report.summary(), False)
         self._add_next()
         if report.pairs and self.files.isVisible() and not self.adder.busy:
@@ -156,7 +155,5 @@ class DocumentsPage(Page):
             self.context.noticed.emit("\n".join([report.summary(), *named]), True)
 
     def _failed(self, error: BaseException) -> None:
-        # A cancel may have come just after the documents were saved.
-        self.context.announce_change()
         self.context.report_problem(error)
         self._add_next()

@@ -196,7 +196,7 @@ class ReviewTab(QWidget):
             self.empty.say(_("Nothing here matches"), "", {_("Show all"): self.filters.clear})
         else:
             text = _("Finished? Export the glossary. Or add more documents, or choose another list above.")
-            steps = {_("Export…"): self.context.export_requested.emit}
+            steps = {_("Export…"): self.context.navigation.export.emit}
             self.empty.say(_("Nothing to review here"), text, steps)
         self.count.setText(_("Waiting: {count:,}").format(count=len(proposals)) if proposals else "")
         self.empty.setHidden(bool(proposals))
@@ -267,7 +267,7 @@ class ReviewTab(QWidget):
 
     def _show_uses(self) -> None:
         if self.current:
-            self.context.concordance_requested.emit(self.current.abbreviation or self.current.full_form)
+            self.context.navigation.concordance.emit(self.current.abbreviation or self.current.full_form)
 
     def _correct(self) -> None:
         if shown := self.current:
@@ -278,7 +278,7 @@ class ReviewTab(QWidget):
     def _accept_as(self, proposal: Proposal, full_form: str, abbreviation: str) -> None:
         accept_corrected(self.context.project, proposal, full_form, abbreviation)
         caption = _caption(proposal._replace(full_form=full_form, abbreviation=abbreviation))
-        self._go_on([proposal], _("Accepted: {text}").format(text=caption), new_terms=True)
+        self._go_on([proposal], _("Accepted: {text}").format(text=caption))
 
     def _accept(self) -> None:
         if self.current:
@@ -289,17 +289,13 @@ class ReviewTab(QWidget):
                 self, _("Accept"), text.format(count=len(selected)), _("Accept"), is_risky=True
             ):
                 self._judge(accept, selected)
-                self._go_on(
-                    selected, _("Rows accepted: {count:,}").format(count=len(selected)), new_terms=True
-                )
+                self._go_on(selected, _("Rows accepted: {count:,}").format(count=len(selected)))
 
     def _reject(self) -> None:
         if selected := self.selected:
             self._judge(reject, selected)
             text = _("Rejected: {text}") if self.current else _("Rows rejected: {count:,}")
-            self._go_on(
-                selected, text.format(text=_caption(selected[0]), count=len(selected)), new_terms=False
-            )
+            self._go_on(selected, text.format(text=_caption(selected[0]), count=len(selected)))
 
     def _judge(self, verdict: Callable[[Project, Sequence[Proposal]], None], chosen: list[Proposal]) -> None:
         if len(chosen) <= _SCREENFUL:
@@ -307,13 +303,12 @@ class ReviewTab(QWidget):
         else:
             wait_for(self, _("Saving"), lambda _report: verdict(self.context.project, chosen))
 
-    def _go_on(self, judged: Sequence[Proposal], message: str, new_terms: bool) -> None:
+    def _go_on(self, judged: Sequence[Proposal], message: str) -> None:
         self.context.noticed.emit(message, False)
         # A list that was read before this verdict would bring the proposals back.
         self._reader.abandon()
         keys = {each.key for each in judged}
         self._present([each for each in self._waiting if each.key not in keys])
-        self.context.announce_change(new_terms=new_terms)
 
 
 def _caption(proposal: Proposal) -> str:

@@ -104,6 +104,5 @@ class FillDialog(Dialog):
     def apply(self) -> None:
         chosen = self.offer.chosen(self.least)
         filled = wait_for(self, _("Saving"), lambda _report: fill(self.context.project, chosen))
-        self.context.announce_change()
         self.context.noticed.emit(_("Filled with unchecked answers: {count:,}").format(count=filled), False)
         self.wants_sample = bool(filled) and self.then_sample.isChecked()

@@ -17,7 +17,7 @@ def sample_title() -> str:
 
 def check_sample(parent: QWidget, context: ProjectContext) -> None:
     term_ids = wait_for(parent, _("Check a sample"), lambda _report: draw_sample(context.project))
-    context.annotate_requested.emit(Selection(sample_title(), term_ids, overrule=False))
+    context.navigation.annotate.emit(Selection(sample_title(), term_ids, overrule=False))
 
 
 def sample_action(audit: Audit) -> str:

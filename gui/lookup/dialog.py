@@ -241,8 +241,6 @@ class LookupDialog(QDialog):
             self._rows[index] = self._row_of(self._shorts[index])
         self._move(next_row - self._current)
         self._present()
-        if self.context:
-            self.context.announce_change(new_terms=True)
 
     def _settle(self, full_form: str) -> None:
         self._decide({self._current: full_form}, self._current + 1)

@@ -125,4 +125,4 @@ class PatternsPage(Page):
         self.shortenings.present(grouped(self._scopes, words))
 
     def _open(self, title: str, term_ids: object) -> None:
-        self.context.browse_requested.emit(f"{self._counted} · {title}", term_ids)
+        self.context.navigation.browse.emit(f"{self._counted} · {title}", term_ids)

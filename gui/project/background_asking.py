@@ -19,8 +19,6 @@ if TYPE_CHECKING:
 
 class BackgroundAsking(QObject):
     updated = Signal()
-    # A batch of replies is in the project.
-    stored = Signal()
     # Text for the status bar, and whether it is a problem.
     ended = Signal(str, bool)
 
@@ -36,7 +34,7 @@ class BackgroundAsking(QObject):
 
     def start(self, run: "Run", server: "Server", first: "Question") -> None:
         self._worker.start(
-            lambda report: run.ask(server, report, self.stored.emit, first),
+            lambda report: run.ask(server, report, first=first),
             partial(self._end, run),
             partial(self._end, run),
         )

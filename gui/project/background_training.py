@@ -12,7 +12,7 @@ from db.learning.predictions import refresh_suggestions, suggestions_due
 from db.learning.rebuilding import rebuild
 from db.learning.stored_models import ModelInfo
 from db.learning.training import Outcome, retrain, retrain_automatically, retrain_due
-from db.store.project import Project
+from db.store.project import Change, Project
 from gui.common.workers import Worker
 from gui.project.child_work import Result, in_project_child
 
@@ -23,9 +23,6 @@ class BackgroundTraining(QObject):
     # Text for the status bar.
     noticed = Signal(str)
     failed = Signal(object)
-    # A training run ended, with or without a new model.
-    ended = Signal()
-    predicted = Signal()
 
     def __init__(self, project: Project, parent: QObject) -> None:
         super().__init__(parent)
@@ -91,7 +88,7 @@ class BackgroundTraining(QObject):
         if self._predict_next:
             self.predict()
         if anything:
-            self.predicted.emit()
+            self._project.on_change(Change.SUGGESTIONS)
 
     def _not_predicted(self, error: BaseException) -> None:
         self.failed.emit(error)
@@ -116,4 +113,4 @@ class BackgroundTraining(QObject):
     def _end_training(self) -> None:
         self.training, self.progress = False, None
         self.updated.emit()
-        self.ended.emit()
+        self.predict()

@@ -15,7 +15,9 @@ def in_project_child(
     project: Project, function: Callable[..., Result], *arguments: Any
 ) -> Callable[[Reporter], Result]:
     """Work that calls `function(project, *arguments, report=...)` in another process."""
-    in_its_process = in_child(call_in_project, project.location, project.annotator, function, *arguments)
+    in_its_process = in_child(
+        call_in_project, project.location, project.annotator, function, *arguments, on_event=project.on_change
+    )
 
     def work(report: Reporter) -> Result:
         project.verify()

@@ -4,6 +4,7 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from gui.common.workers import Worker
+from gui.project.changes import Update
 from gui.project.context import ProjectContext
 
 
@@ -16,7 +17,7 @@ class Page(QWidget):
         self._stale = True
         # For reading the project in the background.
         self.worker = Worker(self)
-        context.changed.connect(self._note_change)
+        context.changes.changed.connect(self._note_change)
 
     def refresh(self) -> None:
         """Read the project again."""
@@ -24,8 +25,8 @@ class Page(QWidget):
     def take_focus(self) -> None:
         self.setFocus()
 
-    def _note_change(self, by: object) -> None:
-        self._stale |= by is not self
+    def _note_change(self, update: Update) -> None:
+        self._stale |= update.shown_by is not self
         if self.isVisible():
             self._freshen()
 

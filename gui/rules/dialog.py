@@ -35,7 +35,7 @@ def edit_rules(parent: QWidget, context: ProjectContext) -> None:
 
 def correct_answers(context: ProjectContext, flagged: Sequence[FlaggedTerm]) -> None:
     """Send the terms to Annotate."""
-    context.annotate_requested.emit(Selection(_("Answers that break a rule"), [each.id for each in flagged]))
+    context.navigation.annotate.emit(Selection(_("Answers that break a rule"), [each.id for each in flagged]))
 
 
 def agrees_to_export(parent: QWidget, context: ProjectContext, flagged: Sequence[FlaggedTerm]) -> bool:
@@ -169,7 +169,6 @@ class RulesDialog(Dialog):
 
     def apply(self) -> None:
         change_rules(self.context.project, self.rules)
-        self.context.announce_change()
 
     def done(self, result: int) -> None:
         self._typing.stop()

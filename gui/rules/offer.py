@@ -37,8 +37,8 @@ class RuleOffer(QWidget):
         self._worker = Worker(context)
         self.destroyed.connect(self._worker.abandon)
         self._due = QTimer(self, singleShot=True, interval=_INTERVAL_MS)
-        self._due.timeout.connect(lambda: context.when_idle(self.refresh))
-        context.changed.connect(self._look_soon)
+        self._due.timeout.connect(lambda: context.housekeeping.when_idle(self.refresh))
+        context.changes.changed.connect(self._look_soon)
         self._look_soon()
 
     def _look_soon(self) -> None:
@@ -60,7 +60,6 @@ class RuleOffer(QWidget):
         if offer := self._take():
             change_rules(self.context.project, offer.added_to(read_settings(self.context.project).rules))
             self.context.noticed.emit(_("Rule added: {rule}").format(rule=offer.title), False)
-            self.context.announce_change()
 
     def _decline(self) -> None:
         if offer := self._take():

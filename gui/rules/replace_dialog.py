@@ -127,7 +127,6 @@ class ReplaceDialog(Dialog):
         count = wait_for(
             self, _("Saving"), lambda _report: apply_replacements(self.context.project, self.planned)
         )
-        self.context.announce_change()
         self.context.noticed.emit(_("Terms changed: {count:,}").format(count=count), False)
 
     def done(self, result: int) -> None:

@@ -192,7 +192,6 @@ class SegmenterPage(Page):
 
     def _use(self) -> None:
         change_settings(self.project, segmenter=self._chosen)
-        self.context.announce_change()
         self.context.trainer.retrain(restart=True)
 
     def _save(self) -> None:

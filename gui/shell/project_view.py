@@ -70,14 +70,14 @@ class ProjectView(QWidget):
         self._problem_holds: Callable[[], bool] = lambda: True
         context.noticed.connect(self._show_problem)
         context.warned.connect(self._show_warning)
-        context.changed.connect(self._drop_lapsed_warning)
-        context.browse_requested.connect(self._browse)
-        context.annotate_requested.connect(self._annotate)
-        context.adjudication_requested.connect(self._adjudicate)
-        context.documents_offered.connect(lambda paths: self._documents().add(paths))
-        context.concordance_requested.connect(lambda text: self._documents().look_up(text))
-        context.export_requested.connect(self.export)
-        context.fill_requested.connect(self.fill)
+        context.changes.changed.connect(self._drop_lapsed_warning)
+        context.navigation.browse.connect(self._browse)
+        context.navigation.annotate.connect(self._annotate)
+        context.navigation.adjudicate.connect(self._adjudicate)
+        context.navigation.add_documents.connect(lambda paths: self._documents().add(paths))
+        context.navigation.concordance.connect(lambda text: self._documents().look_up(text))
+        context.navigation.export.connect(self.export)
+        context.navigation.fill.connect(self.fill)
         self.page_list.setCurrentRow(first_page if 0 <= first_page < len(self._kinds) else 0)
 
     @property

@@ -119,6 +119,4 @@ class SettingsDialog(Dialog):
         wait_for(self, _("Saving"), lambda _report: change_settings(project, **changes))
         if (starter := self.starter.value) != self._settings.starter:
             wait_for(self, _("Saving"), lambda _report: change_starter(project, starter))
-            context.announce_change()
         context.session.blind_share = self.blind_share.value()
-        context.announce_change()

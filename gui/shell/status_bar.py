@@ -36,7 +36,7 @@ class StatusBar(QFrame):
         context.noticed.connect(self._show_notice)
         context.trainer.updated.connect(self._show_state)
         context.asker.updated.connect(self._show_state)
-        context.changed.connect(self._show_state)
+        context.changes.changed.connect(self._show_state)
         self._show_state()
         self._clear()
 
@@ -63,7 +63,7 @@ class StatusBar(QFrame):
         self._fit_notice()
 
     def _show_state(self) -> None:
-        trainer, info = self.context.trainer, self.context.model_info
+        trainer, info = self.context.trainer, self.context.learning.model
         progress = self.context.asker.progress or (trainer.progress if trainer.busy else None)
         idle = _("Model: {name}").format(name=info.title) if info else _("No model")
         self._stage.setText(progress.stage if progress else idle)

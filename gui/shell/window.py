@@ -114,12 +114,11 @@ class MainWindow(QMainWindow):
         self.preferences.remember(project.shown)
         try:
             self.context = ProjectContext(project, self)
-            self.context.ask_requested.connect(self.ask_language_model)
+            self.context.navigation.ask.connect(self.ask_language_model)
             self._rebuild()
         except UserError:
-            # A context that failed halfway has timers running already.
-            self.context = self.findChildren(ProjectContext)[-1]
             self.close_project()
+            project.close()
             raise
         # The first card need not wait for this. A damaged project stays open, so that it can be exported.
         Worker(self.context).start(lambda _report: project.verify(), str, self.context.report_problem)
@@ -249,7 +248,8 @@ class MainWindow(QMainWindow):
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.ActivationChange and self.isActiveWindow() and self.context:
-            QTimer.singleShot(0, self.context, partial(self.context.when_idle, self.context.look_for_changes))
+            chores = self.context.housekeeping
+            QTimer.singleShot(0, chores, partial(chores.when_idle, chores.look_for_changes))
         super().changeEvent(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:

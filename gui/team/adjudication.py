@@ -107,7 +107,7 @@ class Adjudication(QStackedWidget):
         empty.say(
             _("No conflicts to settle"),
             _("Terms on which annotators disagree appear here after a merge."),
-            {_("Export…"): context.export_requested.emit},
+            {_("Export…"): context.navigation.export.emit},
         )
         self.addWidget(empty)
         self.addWidget(scrolled(column(self.keys)))
@@ -176,7 +176,6 @@ class Adjudication(QStackedWidget):
             raise UserError(_("Not saved. {reason}").format(reason=error)) from error
         self._ruled.append(self.queue.pop(0))
         self._open_first()
-        self.context.announce_change()
 
     def _present(self) -> None:
         self.setCurrentIndex(int(self.term is not None))

@@ -33,4 +33,3 @@ class ColumnChoice(QWidget):
         choose_team_columns(
             self.context.project, [name for name, box in self.boxes.items() if box.isChecked()]
         )
-        self.context.announce_change()

@@ -67,7 +67,7 @@ class TeamProgress(QWidget):
         self._unfinished: dict[str, int] = {}
         self.people, self.checks = ChartPanel(), ChartPanel()
         for chart in (self.people, self.checks):
-            chart.opened.connect(context.browse_requested)
+            chart.opened.connect(context.navigation.browse)
         self.person = DropDown(_("Annotator"), {})
         self.take_back = button(_("Take back their unfinished terms…"), self._take_back)
         self._tools = holder(row(self.person, self.take_back, None))
@@ -91,4 +91,3 @@ class TeamProgress(QWidget):
         if ask(self, _("Take these terms back?"), text, _("Take back")):
             count = wait_for(self, _("Saving"), lambda _report: take_back(self.context.project, name))
             self.context.noticed.emit(_("Terms taken back: {count:,}").format(count=count), False)
-            self.context.announce_change()

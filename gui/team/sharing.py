@@ -36,10 +36,9 @@ def merge_files(parent: QWidget, context: ProjectContext, paths: Sequence[Path] 
     text = f"{names}\n\n{preview.summary()}\n\n" + _("One Undo takes the whole merge back.")
     if ask(parent, _("Merge these files?"), text, _("Merge")):
         report = wait_for(parent, _("Merging"), partial(merge, context.project, sources, False))
-        context.announce_change(new_terms=True)
         context.noticed.emit(report.summary().replace("\n", " · "), False)
         if report.conflicts:
-            context.adjudication_requested.emit()
+            context.navigation.adjudicate.emit()
 
 
 def _step(title: str, text: str, *controls: Item) -> QWidget:
@@ -148,7 +147,6 @@ class Sharing(QWidget):
             return
         folder = choose_folder(self, _("Where to put the work packages"))
         made = wait_for(self, _("Making work packages"), partial(hand_out, project, dialog.plan, folder))
-        self.context.announce_change()
         lines = (
             _("{name}: {count:,} terms").format(name=path.name, count=count) for path, count in made.items()
         )

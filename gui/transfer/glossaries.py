@@ -65,10 +65,9 @@ class GlossariesDialog(Dialog):
         self.detach.setEnabled(any(each.attached for each in chosen))
         self.restore.setEnabled(any(not each.attached for each in chosen))
 
-    def _announce(self, outcome: str) -> None:
+    def _show_outcome(self, outcome: str) -> None:
         self._present(outcome)
         self.table.setFocus()  # The button that had it may be disabled now.
-        self.context.announce_change()
 
     def _attach(self) -> None:
         kinds = {_("Spreadsheets, lists and projects"): f"{TABLE_PATTERNS} *{EXTENSION}"}
@@ -81,13 +80,13 @@ class GlossariesDialog(Dialog):
             if not preview.run():
                 raise Cancelled
             work = partial(attach_table, self.context.project, preview.table)
-        self._announce(wait_for(self, _("Attach a glossary"), work).summary())
+        self._show_outcome(wait_for(self, _("Attach a glossary"), work).summary())
 
     def _detach(self) -> None:
         name = self._versions[self.table.currentRow()].name
         detach_glossary(self.context.project, name)
-        self._announce(_("Detached {name}.").format(name=name))
+        self._show_outcome(_("Detached {name}.").format(name=name))
 
     def _restore(self) -> None:
         version = self._versions[self.table.currentRow()]
-        self._announce(restore_glossary(self.context.project, version.name, version.number).summary())
+        self._show_outcome(restore_glossary(self.context.project, version.name, version.number).summary())

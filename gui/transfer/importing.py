@@ -38,7 +38,7 @@ def first_steps(parent: QWidget, context: "ProjectContext") -> dict[str, Command
     return {
         _("Import a file…"): partial(import_file, parent, context),
         _("Add terms…"): partial(add_terms, parent, context),
-        _("Add a folder of documents…"): lambda: context.documents_offered.emit(
+        _("Add a folder of documents…"): lambda: context.navigation.add_documents.emit(
             [choose_folder(parent, _("Add documents"))]
         ),
     }
@@ -65,7 +65,7 @@ def import_files(parent: QWidget, context: "ProjectContext", paths: Sequence[Pat
     text = _("This is not a list of terms. The Documents page can find the terms and abbreviations in it.")
     names = "\n".join(path.name for path in documents[:8])
     if documents and ask(parent, _("Add as documents?"), f"{names}\n\n{text}", _("Add documents")):
-        context.documents_offered.emit(documents)
+        context.navigation.add_documents.emit(documents)
 
 
 def paste_terms(parent: QWidget, context: "ProjectContext", text: str) -> None:
@@ -113,12 +113,11 @@ def _import(parent: QWidget, context: "ProjectContext", table: TermList, keep_ce
 def _conclude(
     parent: QWidget, context: "ProjectContext", report: ImportReport, list_rows: bool = False
 ) -> None:
-    context.announce_change(new_terms=True)
     context.noticed.emit(" · ".join(report.summary().split("\n")), False)
     if report.rejected or report.unclear or list_rows:
         ReportDialog(parent, report).run()
-    if report.differences and DifferencesDialog(parent, context.project, report).run():
-        context.announce_change()
+    if report.differences:
+        DifferencesDialog(parent, context.project, report).run()
 
 
 class ReportDialog(Dialog):

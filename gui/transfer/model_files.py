@@ -30,4 +30,3 @@ def import_model_file(parent: QWidget, context: ProjectContext) -> None:
     [path] = choose_files(parent, _("Import a model"), {_("Jiancheng models"): f"*{EXTENSION}"})
     outcome = wait_for(parent, _("Loading the model…"), in_project_child(context.project, import_model, path))
     context.noticed.emit(imported_notice(outcome), False)
-    context.announce_change()

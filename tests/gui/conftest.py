@@ -41,7 +41,7 @@ class User:
         self._activate(self.window)
         if location:
             self.window.open_project(location)
-            self.wait(lambda: self.session.started)
+            self.wait(lambda: self.session.started and not self.context.changes.busy)
 
     def start_with(self, sheet, starter="general", **settings):
         path = self.folder / "work.jiancheng"
@@ -120,6 +120,7 @@ class User:
             lambda: (
                 not getattr(self.page, "busy", False)
                 and not any(each.busy for each in self.window.findChildren(Worker))
+                and not (self.context and self.context.changes.busy)
             )
         )
 

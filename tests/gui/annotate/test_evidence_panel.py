@@ -18,7 +18,6 @@ def start(user, write, text=NOTICE, starter="general", **settings):
     user.start_with(TERMS, starter, **settings)
     user.session.visit(1)
     add_documents(user.project, [write(text)])
-    user.context.announce_change()
     user.settle()
     return user.page.sidebar.evidence
 

@@ -58,7 +58,7 @@ def test_corrections_teach_the_rows_to_come_and_change_none_in_sight(user):
     view = open_grid(user, retrain_after=50)
     before = [row.answer for row in view.rows]
     user.press("X 1 3 Return " * 6)
-    user.wait(lambda: not user.context.is_learning and user.page.grid_face.newer.isVisible())
+    user.wait(lambda: not user.context.learning.busy and user.page.grid_face.newer.isVisible())
     assert [row.answer for row in view.rows[6:]] == before[6:]
     user.press("S")
     assert [row.answer for row in view.rows[6:]] == [row.text[0:3:2] for row in view.rows[6:]] != before[6:]
@@ -78,7 +78,7 @@ def test_a_blind_row_shows_nothing_and_is_never_confirmed(user):
 def test_unchecked_answers_are_shown_and_become_labels_that_score(user):
     view = open_grid(user, TEXTS[:3])
     fill_with(user.project, {text: text[1:4] for text in TEXTS[:3]})
-    user.context.announce_change()
+    user.settle()
     user.page.queue_bar.open_unchecked()
     user.wait(lambda: user.page.grid.confirmable)
     assert [(row.answer, row.detail) for row in view.rows] == [(text[1:4], "50%") for text in TEXTS[:3]]

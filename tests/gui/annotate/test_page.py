@@ -204,7 +204,8 @@ def test_retraining_with_no_labels_says_so(annotator):
 def test_a_card_that_someone_else_has_answered_gives_way(annotator):
     with open_project(annotator.project.location, "other") as other:
         label(other, "北京大学", "京大")
-    annotator.context.look_for_changes()
+    annotator.context.housekeeping.look_for_changes()
+    annotator.settle()
     assert (annotator.on_card, annotator.page.sidebar.done.text()) == ("大学生运动会", "1 of 5 labelled")
 
 

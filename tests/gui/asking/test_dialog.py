@@ -50,7 +50,7 @@ def test_copy_and_paste_by_keyboard_puts_the_answers_on_the_cards(user):
 def test_a_blind_card_shows_none_of_it(user):
     user.start_with(TERMS, starter="none", blind_share=100)
     take_reply(user.project, "", "重症看护病区 → ICU")
-    user.context.take_replies(on_open_card=True)
+    user.context.learning.show_replies_on_open_card()
     user.wait(lambda: user.session.card.suggester)
     assert (user.page.view.answer.text(), marks(user), user.session.card.opinions_for("ICU")) == ("…", [], [])
 

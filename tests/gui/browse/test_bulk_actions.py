@@ -9,7 +9,6 @@ def browsing(user):
     user.start_with(FIVE_CSV + "贵阳音乐大学,\n贵阳美术大学,\n", "none")
     fill_with(user.project, {"城市轨道交通": "城轨", "贵阳音乐大学": "贵音大"})
     fill_with(user.project, {"贵阳美术大学": "阳术"}, 0.1)
-    user.context.announce_change()
     user.notices = []
     user.context.noticed.connect(lambda text, _is_problem: user.notices.append(text))
     user.press("Ctrl+2")

@@ -74,7 +74,7 @@ def test_reviewing_by_keyboard(user, write):
 
 def test_a_concordance_line_shows_its_place_as_text_and_exports(user, write, tmp_path):
     tab = start(user, write, "𠮷<b>环评</b>\n=1+1環評").concordance
-    user.context.concordance_requested.emit("环评")
+    user.context.navigation.concordance.emit("环评")
     user.settle()
     user.press("Return Down")
     assert marked(tab.place) == ["環評"] and "<b>" in tab.place.text

@@ -100,6 +100,6 @@ def test_a_typed_correction_is_accepted_and_keeps_its_source(user, write, tmp_pa
         dialog.accept()
 
     with user.dialogs(export, tmp_path / "out.csv"):
-        user.context.export_requested.emit()
+        user.context.navigation.export.emit()
     rows = list(csv.DictReader((tmp_path / "out.csv").read_text("utf-8-sig").splitlines()))
     assert [row["Defined in"] for row in rows] == ["", "first.txt, page 2"]

@@ -28,7 +28,7 @@ def test_an_older_projects_models_are_rebuilt_while_it_is_open(user, trained):
     user.launch(trained.location)
     user.wait(lambda: user.session.suggester is not None)
     user.settle()
-    assert (user.context.model_info.id, rebuilds_due(trained)) == (2, [])
+    assert (user.context.learning.model.id, rebuilds_due(trained)) == (2, [])
     assert not user.window.project_view.problem.isVisible()
 
     models = user.window.project_view.show_page(DashboardPage).models
@@ -36,7 +36,7 @@ def test_an_older_projects_models_are_rebuilt_while_it_is_open(user, trained):
     models.table.selectRow(1)
     user.click(models.activate)
     user.settle()
-    assert user.context.model_info.id == 1
+    assert user.context.learning.model.id == 1
     assert all(info.weights == info.checksum for info in list_models(trained))
 
 
@@ -46,7 +46,7 @@ def test_a_work_package_says_that_the_starter_serves(user, trained, tmp_path):
         outdate_models(package)
     user.launch(path)
     user.wait(lambda: user.session.suggester is not None)
-    assert user.context.model_info.is_starter
+    assert user.context.learning.model.is_starter
     assert "General starter is used instead" in user.window.project_view.problem.text()
 
 

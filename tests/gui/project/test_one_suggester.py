@@ -54,7 +54,6 @@ def test_the_grid_does_not_give_a_teammates_answer_away(user):
     user.start_with("全称\n中国科学技术协会\n", retrain_after=50)
     change_settings(user.project, votes_needed=2)
     add(user.project, as_tsv({"中国科学技术协会": "国术会", "中國科學技術協會": "國術會"}), "teammate")
-    user.context.announce_change(new_terms=True)
     user.settle()
     user.press("R")
     assert [simplified(row.answer)[-2:] for row in user.page.grid_face.view.rows] == ["科协", "科协"]

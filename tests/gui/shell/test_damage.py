@@ -62,6 +62,7 @@ def test_a_replaced_glossary_is_restored_from_the_dialog(user):
     assert not dialog.restore.isEnabled()
     dialog.table.selectRow(1)
     dialog.restore.click()
+    user.settle()
     assert user.page.view.answer.text() == "JD"
     user.press("Ctrl+Z")
     assert user.page.view.answer.text() == "JB"

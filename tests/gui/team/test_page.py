@@ -96,7 +96,6 @@ def test_columns_checks_progress_and_a_ruling_with_a_reason(user, tmp_path):
             for text, answer in zip(("北京大学", "高速铁路"), given, strict=True):
                 label(package, text, answer)
             merge_in(user.project, package)
-    user.context.announce_change()
     page.tabs.setCurrentIndex(3)
     user.settle()
     assert [row[2:] for row in page.progress.people.chart.data()[1:]] == [[2, 3, 0, 1, 0]] * 2

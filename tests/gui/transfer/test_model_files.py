@@ -20,4 +20,4 @@ def test_exporting_says_what_the_file_holds_and_importing_makes_it_active(user, 
     with user.dialogs(tmp_path / "a.jcmodel"):
         choose("Import a model…")
     user.settle()
-    assert user.context.model_info.full_title == "#2 CRF · from a.jcmodel"
+    assert user.context.learning.model.full_title == "#2 CRF · from a.jcmodel"
