@@ -43,6 +43,9 @@ from db.team.assignments import count_packages, packages_made_for, record_packag
 from db.team.checks import choose_checks, gives_away, mixed_in, record_checks
 from db.team.columns import keep_columns, team_columns
 
+# Per cent of the terms.
+DEFAULT_OVERLAP = 10
+
 
 def share_out(texts: Sequence[str], people: int, overlap: float) -> list[list[int]]:
     """Indexes into `texts` for each person. `overlap` per cent of them go to everyone."""
@@ -80,17 +83,18 @@ class Plan:
 def make_packages(
     project: Project,
     folder: Path,
-    *choices: Any,
+    annotators: Sequence[str],
+    overlap: float = DEFAULT_OVERLAP,
     report: Reporter = silent,
     announce: Callable[[Contents], None] = lambda _contents: None,
-    **named_choices: Any,
+    **choices: Any,
 ) -> dict[Path, int]:
-    """Call `plan_packages` with these choices, and hand the packages out.
+    """Plan packages and hand them out. `choices` are the keyword arguments of `plan_packages`.
 
     If another split gets there first, start again with the terms that it left.
     """
     while True:
-        plan = plan_packages(project, *choices, report=report, **named_choices)
+        plan = plan_packages(project, annotators, overlap, report, **choices)
         announce(plan.contents)
         with suppress(Overtaken):
             return hand_out(project, plan, folder, report)
@@ -99,7 +103,7 @@ def make_packages(
 def plan_packages(
     project: Project,
     annotators: Sequence[str],
-    overlap: float = 10,
+    overlap: float = DEFAULT_OVERLAP,
     report: Reporter = silent,
     *,
     checks: int = 0,
