@@ -14,6 +14,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import windows_check_commands as commands
+import windows_check_jobs as jobs
 import windows_check_setup as setup
 import windows_check_window as window
 from windows_desktop import UNDER_WINE, code_page, picture_of, windows_of
@@ -22,6 +23,7 @@ from windows_site import FILES, FOLDER, PREFERENCES, Given, expect, running
 STEPS = (
     *commands.STEPS,
     *window.STEPS,
+    *jobs.STEPS,
     setup.refuse_to_upgrade_while_running,
     setup.upgrade,
     setup.uninstall,

@@ -8,7 +8,7 @@ from zipfile import ZipFile
 from lxml import etree
 from python_calamine import CalamineWorkbook
 from synthetic_labels import synthetic_labels
-from windows_desktop import console_text
+from windows_desktop import console, console_text
 from windows_inputs import DEFINED, KNOWN, OWN_SHEET_FORMULA, PARALLEL, PREDICTING, SAME_TERM, UNLABELLED
 from windows_site import (
     CONSOLE_PROGRAM,
@@ -81,7 +81,7 @@ def export_own_sheet(_given: Given) -> None:
     expect(sheet.find(".//{*}c[@r='A1'][@s]") is not None, "The header lost its style")
 
 
-def find_pairs_in_docx_and_pdf(_given: Given) -> None:
+def find_pairs_in_each_kind_of_document(_given: Given) -> None:
     found = run_json("mine", FILES / "文档 资料")
     pairs = {Path(row["document"]).name: (row["full_form"], row["abbreviation"]) for row in found}
     expect(pairs == DEFINED, found)
@@ -119,6 +119,17 @@ def print_chinese_to_a_console(_given: Given) -> None:
     expect(line.startswith(UNLABELLED[0]), repr(line))
 
 
+def print_json_that_survives_the_code_page(_given: Given) -> None:
+    """Decode a pipe as PowerShell does: by the console's code page, and not as UTF-8."""
+    for page, encoding in ((936, "gbk"), (65001, "utf-8")):
+        with console(page):
+            piped = subprocess.check_output(
+                [CONSOLE_PROGRAM, "predict", "中国科学院", "--json"], stdin=subprocess.DEVNULL, timeout=120
+            )
+        [row] = json_rows(piped.decode(encoding, "replace"))
+        expect(row["full_form"] == "中国科学院" and piped.isascii() == (page == 936), piped)
+
+
 def print_without_standard_streams(_given: Given) -> None:
     command = [WINDOWED_PROGRAM, "predict", UNLABELLED[0], "--json"]
     subprocess.run(command, creationflags=subprocess.DETACHED_PROCESS, check=True, timeout=120)
@@ -131,10 +142,11 @@ STEPS = (
     train_ranker_crf_and_blstm,
     export_workbook,
     export_own_sheet,
-    find_pairs_in_docx_and_pdf,
+    find_pairs_in_each_kind_of_document,
     give_known_answers,
     make_and_apply_a_segmenter,
     explain_an_unreachable_server,
     print_chinese_to_a_console,
+    print_json_that_survives_the_code_page,
     print_without_standard_streams,
 )

@@ -6,7 +6,8 @@ import os
 import subprocess
 import time
 import winreg
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from ctypes import wintypes
 from functools import cache
 from pathlib import Path
@@ -16,7 +17,8 @@ from PySide6.QtGui import QGuiApplication, QImage
 
 Found = TypeVar("Found")
 _user, _kernel = ctypes.WinDLL("user32"), ctypes.WinDLL("kernel32")
-_NAMED_KEYS = {"Ctrl": 0x11, "Enter": 0x0D, "Esc": 0x1B, "F1": 0x70}
+_NAMED_KEYS = {"Ctrl": 0x11, "Enter": 0x0D, "Esc": 0x1B, "F1": 0x70, "F8": 0x77, "Shift": 0x10, "Home": 0x24}
+_UNICODE_TEXT = 13
 _KEY_UP = 2
 _QUERY_LIMITED_INFORMATION = 0x1000
 
@@ -48,7 +50,8 @@ def double_click(document: Path) -> None:
 
 
 def program_of(process_id: int) -> Path:
-    """Empty if the process has ended or is another user's. psutil's own way fails under Wine."""
+    """Return a process's program, or an empty path if it has ended or is another user's."""
+    # psutil's own way fails under Wine.
     name, size = ctypes.create_unicode_buffer(1024), wintypes.DWORD(1024)
     if process := _kernel.OpenProcess(_QUERY_LIMITED_INFORMATION, False, process_id):
         _kernel.QueryFullProcessImageNameW(process, 0, name, ctypes.byref(size))
@@ -79,7 +82,7 @@ def responds(window: int) -> bool:
 
 
 def press(window: int, keys: str) -> None:
-    """`keys` is such as "N", "Enter" or "Ctrl+R"."""
+    """Press keys such as "N", "Enter" or "Ctrl+R" in a window."""
     wait_until(
         "the keyboard focus",
         lambda: _user.GetForegroundWindow() == window or _user.SetForegroundWindow(window),
@@ -103,17 +106,40 @@ def picture_of(window: int) -> QImage:
     return screen.grabWindow(0, box.left, box.top, box.right - box.left, box.bottom - box.top).toImage()
 
 
-def console_text(command: list[str | Path]) -> str:
-    """What a command leaves on the first line of a real console."""
+@contextmanager
+def console(page: int) -> Iterator[None]:
+    """Give this process, and those that it starts, a new console on this code page."""
     _kernel.FreeConsole()
     _kernel.AllocConsole()
     try:
-        console = os.open("CONOUT$", os.O_RDWR)
-        subprocess.run(command, stdin=subprocess.DEVNULL, stdout=console, stderr=console, timeout=120)
-        handle = msvcrt.get_osfhandle(console)
-        line, count = ctypes.create_unicode_buffer(81), wintypes.DWORD()
-        _kernel.ReadConsoleOutputCharacterW(handle, line, 80, 0, ctypes.byref(count))
-        os.close(console)
-        return line.value
+        _kernel.SetConsoleOutputCP(page)
+        yield
     finally:
         _kernel.FreeConsole()
+
+
+def console_text(command: list[str | Path]) -> str:
+    """Return what a command leaves on the first line of a real console."""
+    with console(code_page()), Path("CONOUT$").open("r+b", buffering=0) as screen:
+        subprocess.run(command, stdin=subprocess.DEVNULL, stdout=screen, stderr=screen, timeout=120)
+        handle = msvcrt.get_osfhandle(screen.fileno())
+        line, count = ctypes.create_unicode_buffer(81), wintypes.DWORD()
+        _kernel.ReadConsoleOutputCharacterW(handle, line, 80, 0, ctypes.byref(count))
+        return line.value
+
+
+def read_clipboard() -> str:
+    _application().processEvents()
+    return _application().clipboard().text()
+
+
+def write_clipboard(text: str) -> None:
+    """Put text on the clipboard outright. Qt would only promise it, and this process has no event loop."""
+    data = ctypes.create_unicode_buffer(text)
+    _kernel.GlobalAlloc.restype = ctypes.c_void_p
+    memory = ctypes.c_void_p(_kernel.GlobalAlloc(0, ctypes.sizeof(data)))
+    ctypes.memmove(memory, data, ctypes.sizeof(data))
+    wait_until("the clipboard", lambda: _user.OpenClipboard(None))
+    _user.EmptyClipboard()
+    _user.SetClipboardData(_UNICODE_TEXT, memory)
+    _user.CloseClipboard()
