@@ -1,4 +1,4 @@
-"""The step to format 3."""
+"""The step to format 3, which release 0.3.0 wrote. Released, so never to be changed."""
 
 import json
 
@@ -76,7 +76,7 @@ def to_format_3(connection: Connection) -> None:
 
 
 def _mark_sheets_that_may_hide_cells(connection: Connection) -> None:
-    """Earlier formats did not note what a workbook hides. Only one whose bytes are stored can still tell."""
+    """Note that nobody knows what a workbook's sheet hid, unless the workbook itself is stored."""
     for sheet_id, stored in connection.execute(
         text("SELECT id, layout FROM sheets WHERE workbook IS NULL")
     ).all():

@@ -68,7 +68,7 @@ def moved_beside(project, path, request):
     return url
 
 
-@pytest.mark.parametrize("version", [1, 2])
+@pytest.mark.parametrize("version", [1, 2, 3])
 def test_a_released_step_builds_the_tables_that_its_release_wrote(version, unpack, tmp_path):
     with new_store(tmp_path / "built", version):
         pass
