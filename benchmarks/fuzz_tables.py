@@ -105,7 +105,7 @@ def mangled(name: str, sample: str | bytes, chance: random.Random) -> bytes:
 
 
 def read_every_way(table: TermList, asked: int = 0) -> None:
-    """As the reader would, and with each answer to its questions, which must come to an end."""
+    """Read a table in its likeliest way, and with each answer to its questions, which must end."""
     assert asked < 6
     rows = list(table.likeliest_rows())
     assert all(row.problem or row.aside or checked_text(row.term) == row.term for row in rows)

@@ -59,7 +59,7 @@ class Server:
 
 @contextmanager
 def running_server(durable: bool = False) -> Iterator[Server]:
-    """Unless `durable`, it does not wait for the disk, which only a power cut could tell."""
+    """Yield a new server. Unless `durable`, it does not wait for the disk, as only a power cut tells."""
     with tempfile.TemporaryDirectory() as folder:
         server = Server(Path(folder), durable)
         server.start()

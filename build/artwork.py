@@ -26,7 +26,7 @@ def _png(size: int) -> bytes:
 
 
 def write_icon(path: Path) -> None:
-    """Qt writes only one size to an .ico file, so the directory of sizes is packed here."""
+    """Write an .ico file of several sizes. Qt writes only one size, so the directory is packed here."""
     pictures = [_png(size) for size in _ICON_SIZES]
     directory = struct.pack("<3H", 0, 1, len(pictures))
     offset = len(directory) + 16 * len(pictures)
@@ -37,7 +37,7 @@ def write_icon(path: Path) -> None:
 
 
 def write_side_picture(path: Path) -> None:
-    """At twice the installer's 164 by 314, for high-density screens."""
+    """Write the installer's side picture, at twice its 164 by 314 pixels, for high-density screens."""
     image = _draw(328, 628, "#e2eefb", QRectF(76, 96, 176, 176))
     if not image.convertToFormat(QImage.Format.Format_RGB888).save(str(path), "BMP"):
         raise OSError(f"Could not write {path}")

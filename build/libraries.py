@@ -28,7 +28,7 @@ class Libraries(NamedTuple):
     files: list[tuple[str, str, str]]
 
     def origins(self) -> set[str]:
-        """The installed files that these came from. A loose module's entry names only its compiled copy."""
+        """Return the installed files that these came from, with source files in place of compiled copies."""
         origins = set()
         for name, source, kind in self.modules + self.files:
             if name.endswith(".pyc"):
@@ -61,7 +61,7 @@ def _conditions() -> str:
 
 
 def _file_of(name: str) -> str | None:
-    """The file of the library module that defines a dotted name, found without importing it."""
+    """Return the file of the library module that defines a dotted name, without importing it."""
     file, folders = None, sys.path
     for part in name.split("."):
         spec = PathFinder.find_spec(part, folders)
@@ -97,7 +97,7 @@ def _analyse(used: list[str], unused: list[str]) -> Libraries:
 
 
 def _private_dlls(modules: list[tuple[str, str, str]]) -> Iterator[tuple[str, str, str]]:
-    """A wheel looks only in its own .libs folder, but PyInstaller keeps one copy of a DLL that two share."""
+    """Yield the DLLs in each wheel's .libs folder. PyInstaller would keep one copy of any that two share."""
     for name, source, _kind in modules:
         if "." not in name and source.endswith("__init__.py"):
             for path in Path(source).parent.with_suffix(".libs").glob("*.dll"):

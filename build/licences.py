@@ -36,7 +36,7 @@ class Package(NamedTuple):
 
 
 def is_gpl_only(licence: str) -> bool:
-    """True unless there is a choice without the GPL, or the GPL comes with a linking exception."""
+    """Say whether a licence is the GPL, with no other choice and no linking exception."""
     gpl = re.compile(r"(?<!L)GPL|(?<!Lesser )General Public")
     return "exception" not in licence.lower() and all(map(gpl.search, licence.split(" OR ")))
 
@@ -105,7 +105,7 @@ def _licence_name(wheel: metadata.Distribution) -> str:
 
 
 def _conda_packages() -> Iterator[Package]:
-    """conda supplies the DLLs that Python itself needs: OpenSSL, SQLite, the Visual C++ runtime and so on."""
+    """Yield the conda packages, which supply Python's own DLLs, such as OpenSSL and SQLite."""
     for path in Path(sys.base_prefix).glob("conda-meta/*.json"):
         record = json.loads(path.read_bytes())
         if record["name"] != "python":

@@ -37,7 +37,7 @@ def _unscored(examples: list[Example]) -> list[Example]:
 
 
 def _divided(examples: list[Example], one_in: int) -> Corpus:
-    """PKU dev's forms are left out, so that settings can be compared on them."""
+    """Divide examples into train and dev, without PKU dev's forms, on which settings are compared."""
     corpus, dev = Corpus([], []), {folded(example.form.text) for example in datasets.pku("dev")}
     for example in _unscored(examples):
         if folded(example.form.text) not in dev:
@@ -57,7 +57,7 @@ def own_terms() -> list[Example]:
 
 
 def terms() -> Corpus:
-    """Its settings are fixed, so it keeps nothing back to tune on. Take PKU dev out to compare new ones."""
+    """Return the training data for the style of terms. It has no dev part, as its settings are fixed."""
     pku = [*datasets.pku("train"), *datasets.pku("dev")]
     in_pku = {example.form.text for example in pku}
     return Corpus(_unscored(pku + [each for each in own_terms() if each.form.text not in in_pku]), [])

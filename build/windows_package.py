@@ -22,7 +22,7 @@ def installer_path(out: Path) -> Path:
 
 
 def removal_script(folder: Path) -> str:
-    """NSIS commands that remove these files, and then their folders if those are empty."""
+    """Return NSIS commands that remove these files, and then their folders if those are empty."""
     lines = []
     for path in sorted(folder.rglob("*"), reverse=True):
         name = str(PureWindowsPath(path.relative_to(folder))).replace("$", "$$")

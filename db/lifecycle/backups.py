@@ -47,7 +47,7 @@ def backup_folder(location: str) -> Path:
 
 
 def list_backups(location: str) -> list[Backup]:
-    """Newest first."""
+    """Return a project's backups, newest first."""
     folder = backup_folder(location)
     matches = [(_NAME.fullmatch(path.name), path) for path in folder.iterdir()] if folder.is_dir() else []
     found = (Backup(datetime.datetime.strptime(m[1], _TIME_FORMAT), m[2], path) for m, path in matches if m)
@@ -131,7 +131,7 @@ def _thin_out(location: str, just_made: Path) -> None:
 
 
 def _has_whole_models(path: Path) -> bool:
-    """Whether each stored model matches its checksum, which SQLite's own checks cannot tell."""
+    """Say whether each stored model matches its checksum, which SQLite's own checks cannot tell."""
     try:
         with Project(str(path)) as copy, copy.read() as connection:
             stored = connection.execute(blobs.select())

@@ -41,7 +41,7 @@ def require_sound(project: Project) -> None:
 
 
 def check_project(project: Project, report: Reporter = silent) -> list[str]:
-    """What is wrong with the project; empty if nothing is."""
+    """Verify the file, the labels and the models, and return a message for each problem."""
     report(Progress(_("Checking the project"), 0))
     try:
         require_sound(project)

@@ -55,7 +55,7 @@ class Contents:
     has_imported_labels: bool = False
 
     def carrying(self, sentences: bool, documents: bool = False) -> "Contents":
-        """The same with or without the example sentences, or with the documents whole in their place."""
+        """Return these contents with or without the example sentences, or with whole documents instead."""
         return replace(
             self, sentences=self.sentences if sentences and not documents else (), with_documents=documents
         )

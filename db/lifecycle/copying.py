@@ -24,7 +24,7 @@ class _Restarted(Exception):
 
 
 def snapshot(project: Project, path: Path, report: Reporter = silent) -> None:
-    """The whole project as it is at one moment, in a new file."""
+    """Write the whole project, as it is at one moment, to a new file."""
     if project.is_server:
         copy_project(project, path, report)
     else:
@@ -35,9 +35,9 @@ def snapshot(project: Project, path: Path, report: Reporter = silent) -> None:
 def copy_pages(
     source: str | Path, target: str | Path, report: Reporter = silent, is_scratch: bool = False
 ) -> None:
-    """SQLite's own copy. It reads in short steps, which give way to anyone who is labelling.
+    """Copy a file with SQLite's backup call, in short steps that give way to anyone who is labelling.
 
-    But each commit sends it back to the start, so after one it copies in a single step, while writers wait.
+    Each commit sends that copy back to the start, so it then copies in one step, while writers wait.
     """
     refusals, least_remaining = 0, math.inf
 
@@ -68,7 +68,7 @@ def copy_pages(
 
 
 def copy_project(project: Project, target: str | Path, report: Reporter = silent) -> None:
-    """Row by row, so nothing that was deleted comes along. A file is locked against writers meanwhile."""
+    """Copy a project row by row, so that nothing deleted comes along. Writers to a file wait meanwhile."""
     with project.read() as source:
         version = read_meta(source, "format")[1]
         with new_store(target, version) as destination:
@@ -82,7 +82,7 @@ def copy_project(project: Project, target: str | Path, report: Reporter = silent
 
 
 def _tables_in(connection: Connection) -> MetaData:
-    """An older format's tables: a server project is backed up before its upgrade."""
+    """Return the tables of an older format, which a server project has when its upgrade backs it up."""
     found = MetaData()
     found.reflect(connection)
     return found

@@ -19,7 +19,7 @@ class MissingProject(UserError):
 
 
 def stored_version(project: Project) -> int:
-    """Refuses whatever is not a project that this release can open, and changes nothing."""
+    """Return a project's format, and refuse whatever this release cannot open. It writes nothing."""
     if not project.is_server and not Path(project.location).is_file():
         raise MissingProject(project.location)
     with project.read() as connection:

@@ -66,19 +66,19 @@ class Workload:
 
 
 def terms_that_are_out(connection: Connection) -> set[int]:
-    """Those that were handed out and not taken back."""
+    """Return the ids of the terms that were handed out and not taken back."""
     return set(connection.scalars(select(_TERM).select_from(_ASSIGNED).where(~assignments.c.taken_back)))
 
 
 def count_awaited(project: Project) -> int:
-    """How many terms the queues skip because they are out in work packages."""
+    """Count the terms that the queues skip because they are out in work packages."""
     with project.read() as connection:
         is_open = terms.c.status.in_([Status.UNLABELLED.value, Status.DEFERRED.value, Status.UNCHECKED.value])
         return connection.execute(select(func.count(terms.c.id)).where(is_open, TERM_IS_AWAITED)).scalar_one()
 
 
 def terms_met_by(connection: Connection, annotator: str) -> set[int]:
-    """Those that this person was ever given, or has labelled."""
+    """Return the ids of the terms that this person was ever given, or has labelled."""
     given = select(_TERM).select_from(_ASSIGNED).where(packages.c.annotator == annotator)
     named = (voters.c.annotator == annotator) | voters.c.annotator.startswith(
         annotator + "\t", autoescape=True
@@ -111,7 +111,7 @@ def record_package(
 
 
 def list_assignments(project: Project) -> Iterator[Assignment]:
-    """As of the last merge, oldest package first. Terms that have left the project are left out."""
+    """Yield each term that was handed out and is still in the project, oldest package first."""
     query = select(
         packages.c.annotator,
         packages.c.name,
@@ -147,7 +147,7 @@ def _assignment(row: Any, text: str, standing: Standing) -> Assignment:
 
 
 def workloads(project: Project) -> list[Workload]:
-    """A term that went to one person twice counts once, as it stands in the later package."""
+    """Return each person's progress. A term that they got twice counts as it stands in the later package."""
     latest: dict[str, dict[int, Assignment]] = defaultdict(dict)
     names: dict[str, dict[str, None]] = defaultdict(dict)
     for each in list_assignments(project):

@@ -24,7 +24,7 @@ from db.team.assignments import terms_met_by
 
 
 def choose_checks(project: Project, annotators: Sequence[str], count: int) -> list[list[Term]]:
-    """For each person; the same for all of them, but for terms that someone has met before."""
+    """Choose labelled terms to check each person with. All get the same, but for any they have met."""
     if not count:
         return [[] for _name in annotators]
     settled = [term for term in scorable_terms(project) if not term.dissent]
@@ -53,7 +53,7 @@ def choose_checks(project: Project, annotators: Sequence[str], count: int) -> li
 
 
 def mixed_in(share: Sequence[int], checks: Sequence[int], texts: Sequence[str]) -> list[int]:
-    """Both are indexes into `texts`. Each check takes a random place in its own stretch of the share."""
+    """Spread checks evenly through a share, at random places. Both are indexes into `texts`."""
     places: dict[int, float] = {index: at for at, index in enumerate(share)}
     for stretch, index in enumerate(checks):
         offset = fingerprint("place " + texts[index]) % 1000 / 1000
@@ -62,7 +62,7 @@ def mixed_in(share: Sequence[int], checks: Sequence[int], texts: Sequence[str]) 
 
 
 def gives_away(text: str, check: Term | None) -> bool:
-    """Whether a text holds a check's answer. The term itself may stand in it, whatever that contains."""
+    """Say whether a text holds a check's answer, anywhere but inside the term itself."""
     if check is None:
         return False
     rest = folded(text).replace(folded(check.text), "")
@@ -70,7 +70,7 @@ def gives_away(text: str, check: Term | None) -> bool:
 
 
 def record_checks(connection: Connection, lead: str, checks: Iterable[tuple[str, int]]) -> None:
-    """Each is a person and a term. They cannot be undone, since the packages are out."""
+    """Record which person got which term as a check. This cannot be undone, since the packages are out."""
     if pairs := list(checks):
         step = Step(connection, next_id(connection, steps), lead)
         row = {"id": step.id, "owner": lead, "kind": Kind.MERGE.value, "detail": "", "state": DROPPED}

@@ -80,7 +80,7 @@ def read_incoming(location: str | Path) -> Incoming:
 
 @contextmanager
 def _unchanged(location: str | Path) -> Iterator[Project]:
-    """Someone else's project is never upgraded in place."""
+    """Open someone else's project for reading. An older one is upgraded in a temporary copy."""
     with Project(str(location)) as other:
         if stored_version(other) == schema.VERSION:
             yield other

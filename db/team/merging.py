@@ -50,7 +50,7 @@ class MergeReport:
 def merge(
     project: Project, sources: Sequence[Incoming], preview: bool = False, report: Reporter = silent
 ) -> MergeReport:
-    """One undo step for all the sources. A preview reports the same, and changes nothing."""
+    """Merge other projects in, as one undo step. A preview gives the same report, and changes nothing."""
     outcome = MergeReport()
     with new_step(project, Kind.MERGE, ", ".join(source.title for source in sources)) as step:
         connection = step.connection
@@ -150,7 +150,7 @@ def _merge_judgements(
 def _check_or_restore(
     step: Step, own: Any, term_id: int, judgement: Judgement, context: dict[str, Any], title: str
 ) -> None:
-    """Two copies of a judgement say the same, unless one was withheld: that one is made whole again."""
+    """Check that two copies of a judgement agree. If ours was withheld, fill it in from the other."""
     if own.withheld:
         said = {
             "value": encode(judgement.value),

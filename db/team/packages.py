@@ -48,7 +48,7 @@ DEFAULT_OVERLAP = 10
 
 
 def share_out(texts: Sequence[str], people: int, overlap: float) -> list[list[int]]:
-    """Indexes into `texts` for each person. `overlap` per cent of them go to everyone."""
+    """Divide `texts` among people, as lists of indexes. `overlap` per cent of them go to everyone."""
     shuffled = sorted(range(len(texts)), key=lambda index: fingerprint("overlap " + texts[index]))
     shared = round(len(texts) * overlap / 100)
     return [sorted(shuffled[:shared] + shuffled[shared + person :: people]) for person in range(people)]
@@ -307,7 +307,7 @@ def _copy_terms(
     checks: Collection[int],
     columns: Sequence[str],
 ) -> None:
-    """Remarks keep their ids, so they are not doubled when they come back, and later ones replace them."""
+    """Copy terms into a package. Their remarks keep their ids, so that a merge does not double them."""
     insert_many(
         package, steps, [{"id": 1, "owner": "", "kind": Kind.MERGE.value, "detail": "", "state": DROPPED}]
     )
