@@ -47,7 +47,7 @@ def test_it_keeps_pages_hidden_columns_and_earlier_glossaries(old):
     assert cells(old, "北京工业大学") == {"底价": "底价0", "日期": "2020/1/1"}
     assert copy_contents(old).hidden_columns == ["底价"]
     assert (list_glossaries(old), len(list_versions(old))) == ([("院内术语表", 2)], 3)
-    assert restore_glossary(old, "院内术语表").terms == 1
+    assert restore_glossary(old, "院内术语表").glossary.terms == 1
 
 
 def test_its_history_can_be_undone_and_redone(old):
