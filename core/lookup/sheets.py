@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from enum import StrEnum
 from itertools import islice
 from pathlib import Path
@@ -10,7 +11,7 @@ from typing import NamedTuple
 from core.errors import UserError
 from core.formats.grids.grid import Cell, Guarded, cell_text
 from core.formats.headers import Role, heading, is_answer_name
-from core.formats.term_lists.choices import Choices
+from core.formats.term_lists.choices import Choices, Question
 from core.formats.term_lists.reading import TermList
 from core.formats.term_lists.table import Row
 from core.formats.writing.own_sheet import OWN_SHEET_FORMATS, OwnSheet, SheetRow, write_own_sheet
@@ -75,7 +76,23 @@ def as_short_forms(table: TermList) -> TermList:
     filled = [at for at in (*named, *layout.answer_columns) if any(_text(row, at) for row in body)]
     if table.choices.term_column is None and filled:
         return table.choose(Choices(term_column=filled[0], answer_columns=()))
-    return table.choose(Choices(answer_columns=())).terms_only()
+    table = table.choose(Choices(answer_columns=())).terms_only()
+    return replace(table, questions=tuple(_about_short_forms(each, table) for each in table.questions))
+
+
+def _about_short_forms(question: Question, table: TermList) -> Question:
+    """Reword the reader's question about the column of full forms. Any other question stays as it is."""
+    if all(each.answer_columns is None for each in question.options.values()):
+        return question
+    first = next((row for row in table.likeliest_rows() if not row.aside), None)
+    options = {}
+    for title, choices in question.options.items():
+        if (at := choices.term_column) is not None:
+            hints = table.header[at][:12], _text(first, at)[:14] if first else ""
+            column = f"{at + 1} ({': '.join(filter(None, hints))})"
+            title = _("Short forms in column {column}").format(column=column)
+        options[title] = choices
+    return Question(_("Which column holds the short forms? Head it 简称, or choose."), options)
 
 
 def _text(row: Row, column: int) -> str:
