@@ -23,12 +23,12 @@ CARDS = 100
 
 
 def toggles(shown: str, wanted: str) -> list[str]:
-    """Digits reach ten characters; the rest are reached from the right, with the arrow key and Space."""
-    differing = [at for at in range(len(wanted)) if (shown[at] == PRODUCE) != (wanted[at] == PRODUCE)]
-    keys, cursor = [DIGIT_KEYS[at] for at in differing if at < len(DIGIT_KEYS)], len(wanted)
-    for at in reversed(differing[len(keys) :]):
-        keys += ["Left"] * (cursor - at) + ["Space"]
-        cursor = at
+    """Return the keys that turn one tagging into another: digits, and ] to move them ten characters on."""
+    keys: list[str] = []
+    for at in range(len(wanted)):
+        if (shown[at] == PRODUCE) != (wanted[at] == PRODUCE):
+            moves, digit = divmod(at, len(DIGIT_KEYS))
+            keys += ["BracketRight"] * (moves - keys.count("BracketRight")) + [DIGIT_KEYS[digit]]
     return keys
 
 

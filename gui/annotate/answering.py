@@ -6,7 +6,7 @@ from functools import partial
 from core.formats.answers import format_answers, parse_answers
 from core.i18n import _
 from core.terms import Answers
-from gui.common.tiles import DIGIT_KEYS
+from gui.common.tiles import DIGIT_KEYS, EARLIER_KEY, LATER_KEY
 from gui.common.widgets import Command
 from gui.project.card import CANDIDATE_KEYS, KNOWN_KEYS, Card
 
@@ -37,14 +37,18 @@ def answering_commands(
         "N": lambda: decide(card().with_added(None)),
         "Left": lambda: card().move_cursor(-1),
         "Right": lambda: card().move_cursor(1),
-        "Space": lambda: card().toggle_at_cursor(),
+        "Space": lambda: card().toggle(card().place_cursor()),
+        "Shift+Space": lambda: card().toggle_word(card().place_cursor()),
+        EARLIER_KEY: lambda: card().move_digits(-1),
+        LATER_KEY: lambda: card().move_digits(1),
         "X": lambda: card().clear(),
         "+": lambda: card().add(card().checked_answers()),
         "T": type_answer,
     }
     commands["="] = commands["+"]
     for index, key in enumerate(DIGIT_KEYS):
-        commands[key] = partial(lambda at: card().toggle(at), index)
+        commands[key] = partial(lambda at: card().toggle(card().first_numbered + at), index)
+        commands[f"Shift+{key}"] = partial(lambda at: card().toggle_word(card().first_numbered + at), index)
     for key in KNOWN_KEYS + CANDIDATE_KEYS:
         commands[key] = partial(take, key)
         commands[f"Shift+{key}"] = partial(add_listed, key)

@@ -1,97 +1,123 @@
-"""Showing a card."""
+"""The card: a term's tiles, its answer, the listed answers and the hints for its keys."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QFocusEvent
-from PySide6.QtWidgets import QGridLayout
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QFocusEvent, QPainter, QPaintEvent, QResizeEvent
 
 from core.formats.answers import show_answers
 from core.i18n import _
 from core.tags import tags_of
-from gui.annotate.keys import deciding_keys, editing_keys
+from gui.annotate.answer_list import AnswerList
+from gui.annotate.key_hints import KeyHints
+from gui.annotate.keys import HINTS_KEY
+from gui.common.fitted_text import FittedText
 from gui.common.keyboard import KeyCatcher, LineEditor
-from gui.common.keycaps import CandidateButton, KeyButton, KnownButton
-from gui.common.layouts import Flow, column, holder, panel, row, scrolled
+from gui.common.theme import colours
 from gui.common.tiles import LARGEST_TILE, Tiles
-from gui.common.widgets import Command, label, set_role, show_text
-from gui.project.card import CANDIDATE_KEYS, KNOWN_KEYS, Card
+from gui.common.widgets import Command
+from gui.project.card import Card
+
+_MARGIN, _LIST_WIDTH, _NOTE_HEIGHT = 10, 660, 40
+# A card that is lower than this has smaller tiles and text.
+_ROOMY_HEIGHT = 420
 
 
 class CardView(KeyCatcher):
-    def __init__(self, commands: Mapping[str, Command], toggle: Callable[[int], object]) -> None:
-        super().__init__(_("Card"), commands)
-        self.remark = label(role="muted", wrap=True, centred=True)
-        self._remark = ""
-        self.tiles = Tiles()
-        self.tiles.clicked.connect(toggle)
-        self.answer = label(role="display", wrap=True, centred=True)
-        self.answer.setAccessibleName(_("Abbreviation"))
-        self.warning = label(role="warning", wrap=True, centred=True)
-        self.note = label(role="notice", wrap=True, centred=True)
-        self.editor = LineEditor(self)
-        self.candidates = [CandidateButton(key, partial(self._press, key)) for key in CANDIDATE_KEYS]
-        self._grid = QGridLayout()
-        self._grid.setSpacing(0)
-        self._grid.setContentsMargins(0, 0, 0, 0)
-        self.known = [KnownButton(key, partial(self._press, key)) for key in KNOWN_KEYS]
-        known_rows = (row(*self.known[start : start + 2], spacing=4) for start in (0, 2))
-        self._listed = holder(column(*known_rows, holder(self._grid), spacing=3))
-        # The editor takes the candidates' place, so that nothing else moves.
-        self.editor.toggled.connect(self._listed.setHidden)
-        self._below = holder(column(self.editor, self._listed, None, spacing=0))
-        self._below.setMaximumWidth(520)
-        keys = [
-            KeyButton(key, caption, partial(self._press, key) if key in commands else None)
-            for key, caption in (deciding_keys() | editing_keys()).items()
-        ]
-        self.key_hints = holder(Flow(*keys, spacing=2))
-        face = column(
-            self.remark,
-            None,
-            self.tiles,
-            self.answer,
-            self.warning,
-            self.note,
-            row(None, (self._below, 100), None),
-            None,
-            spacing=2,
-            margin=4,
-        )
-        self.setLayout(column(panel(scrolled(face), margin=0)))
-        self.arrange(compact=False)
+    """Shows the open card, and takes its keys.
 
-    def arrange(self, compact: bool) -> None:
-        """On a small screen the tiles shrink, and the candidates stand side by side."""
-        self.tiles.limit_size(50 if compact else LARGEST_TILE)
-        for each in (self.remark, self.answer):
-            each.setContentsMargins(0, 0 if compact else 8, 0, 0)
-        set_role(self.answer, "title" if compact else "display")
-        places = [divmod(index, 3 if compact else 1) for index in range(len(self.candidates))]
-        for candidate, place in zip(self.candidates, places, strict=True):
-            self._grid.addWidget(candidate, *place)
-        # With room for a row of known answers, so that the tiles stay put from card to card.
-        self._below.setMinimumHeight((places[-1][0] + 2) * self.candidates[0].sizeHint().height() + 3)
+    Its parts are placed by the card's size alone, and fit their text to their places. So nothing moves
+    from one term to the next, and a new term costs no layout.
+    """
+
+    def __init__(
+        self, commands: Mapping[str, Command], edit: Callable[[Callable[[Card], None]], object]
+    ) -> None:
+        """`edit` applies a change to the open card, and shows the result."""
+        super().__init__(_("Card"), {**commands, HINTS_KEY: lambda: self.key_hints.toggle()})
+        self.remark, self._remark, self._has_keys = FittedText(self, 13, "muted"), "", True
+        self.tiles = Tiles(smallest=15)
+        self.tiles.clicked.connect(lambda index: edit(lambda card: card.toggle(index)))
+        self.tiles.word_clicked.connect(lambda index: edit(lambda card: card.toggle_word(index)))
+        self.answer = FittedText(self, 32, "text", bold=True)
+        self.answer.setAccessibleName(_("Abbreviation"))
+        self.warning = FittedText(self, 14, "null")
+        self.note = FittedText(self, 14, "text", ground="accent_soft")
+        self.answers = AnswerList(self, self._press)
+        self.editor = LineEditor(self)
+        self.editor.toggled.connect(self.answers.setHidden)
+        for each in (self.tiles, self.editor):
+            each.setParent(self)
+        self.editor.hide()
+        self.key_hints = KeyHints({key: partial(self._press, key) for key in self.commands})
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(320, 270)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        is_roomy, width, top = self.height() >= _ROOMY_HEIGHT, self.width() - 2 * _MARGIN, 2
+        self.tiles.limit_size(LARGEST_TILE if is_roomy else 50)
+        for part, height in (
+            (self.remark, 40 if is_roomy else 22),
+            (self.tiles, self.tiles.line_height),
+            (self.answer, 50 if is_roomy else 32),
+            (self.warning, 36 if is_roomy else 20),
+        ):
+            part.setGeometry(_MARGIN, top, width, height)
+            top += height
+        self._place_list()
+
+    def _place_list(self) -> None:
+        """Give the room under the warning to the listed answers, or to the editor, and to any note."""
+        width = min(self.width() - 2 * _MARGIN, _LIST_WIDTH)
+        left, top = (self.width() - width) // 2, self.warning.geometry().bottom() + 1
+        bottom = self.height() - _MARGIN - _NOTE_HEIGHT * (not self.note.isHidden())
+        self.answers.setGeometry(left, top, width, bottom - top)
+        self.editor.setGeometry(left, top, width, self.editor.sizeHint().height())
+        self.note.setGeometry(left, bottom + 2, width, _NOTE_HEIGHT)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            inside = self.rect().adjusted(_MARGIN, 2, -_MARGIN, -2)
+            if inside.contains(event.rect()):  # Much quicker than the rounded frame.
+                painter.fillRect(event.rect(), QColor(colours().panel))
+                return
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(QColor(colours().border))
+            painter.setBrush(QColor(colours().panel))
+            painter.drawRoundedRect(self.rect().toRectF().adjusted(0.5, 0.5, -0.5, -0.5), 10, 10)
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         if event.reason() in (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason):
-            self.remark.setText(_("The keys are elsewhere. Press Esc to return to the card."))
-            set_role(self.remark, "notice")
+            self._has_keys = False
+            self._show_remark()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
-        self.remark.setText(self._remark)
-        set_role(self.remark, "muted")
+        self._has_keys = True
+        self._show_remark()
+
+    def _show_remark(self) -> None:
+        elsewhere = _("The keys are elsewhere. Press Esc to return to the card.")
+        self.remark.ground = "" if self._has_keys else "accent_soft"
+        self.remark.setText(self._remark if self._has_keys else elsewhere)
 
     def _press(self, key: str) -> None:
         self.setFocus()
         self.commands[key]()
 
-    def present(self, card: Card, remark: str, warnings: list[str]) -> None:
+    def present(self, card: Card, remark: str, warnings: list[str], shared_ending: str = "") -> None:
         self._remark = remark
-        if self.remark.property("role") == "muted":
-            self.remark.setText(remark)
-        self.tiles.present(card.words, card.tags, card.confidences, card.cursor)
+        self._show_remark()
+        confidences = card.confidences if self.tiles.is_detailed else []
+        self.tiles.present(
+            card.words,
+            card.tags,
+            confidences,
+            card.cursor,
+            card.first_numbered,
+            card.ending_start(shared_ending),
+        )
         answers = card.answers
         self.answer.setText(
             _("NULL: no abbreviation") if answers == (None,) else show_answers(answers) or "…"
@@ -101,22 +127,7 @@ class CardView(KeyCatcher):
         if not is_suggested and any(tags_of(card.term.text, answer) is None for answer in answers):
             warnings = [*warnings, _("Irregular: kept as a label, but not used for training.")]
         self.warning.setText("\n".join(warnings))
-        show_text(self.note, card.term.signed_note)
-        for index, button in enumerate(self.known):
-            button.setVisible(index < len(card.known))
-            if index < len(card.known):
-                known = card.known[index]
-                button.present(
-                    show_answers((known.abbreviation,)), known.source, known.abbreviation in answers
-                )
-        for index, shown in enumerate(self.candidates):
-            shown.setVisible(index < len(card.candidates))
-            if index < len(card.candidates):
-                candidate = card.candidates[index]
-                shown.present(
-                    show_answers((candidate.abbreviation,)),
-                    candidate.probability,
-                    index == card.chosen and not card.proposed,
-                    card.evidence.count(candidate.abbreviation) if card.evidence else None,
-                    [each.source for each in card.opinions_for(candidate.abbreviation)],
-                )
+        self.note.setText(card.term.signed_note)
+        self.note.setVisible(bool(card.term.signed_note))
+        self._place_list()
+        self.answers.present(card)

@@ -19,7 +19,7 @@ _CONTEXT, _CARRIED_CONTEXT = 26, 200
 
 
 def _marked(excerpt: Excerpt, room: int) -> str:
-    """As rich text, with the document's own words escaped."""
+    """Return an excerpt as rich text with its match highlighted, and `room` characters around it."""
     before, match, after, _source = excerpt
     left = max(room // 2, room - len(after))
     right = room - min(left, len(before))

@@ -5,6 +5,7 @@ from core.i18n import _
 CONCORDANCE_KEY = "U"
 VIEW_KEY = "R"
 MISTAKES_KEY = "Q"
+HINTS_KEY = "?"
 # For the last decisions, the latest first.
 RECENT_KEYS = ("F2", "F3", "F4")
 
@@ -16,6 +17,8 @@ def deciding_keys() -> dict[str, str]:
 def editing_keys() -> dict[str, str]:
     return {
         "1–9, 0": _("Keep or skip"),
+        "Shift+1–0": _("The whole word"),
+        "[ ]": _("Move the digits along"),
         "← → Space": _("Move and toggle"),
         "X": _("Clear"),
         "T": _("Type an answer"),
@@ -33,10 +36,12 @@ def other_keys() -> dict[str, str]:
         "A–E": _("Save a listed candidate"),
         "Shift+A–E": _("Add a listed candidate as one of several answers"),
         "↑ ↓": _("Put a listed candidate on the tiles"),
+        "Shift+Space": _("Keep or skip the word at the cursor"),
         CONCORDANCE_KEY: _("Show its uses in the concordance"),
         VIEW_KEY: _("Switch between cards and the grid"),
         " ".join(RECENT_KEYS): _("Correct one of the last decisions"),
         MISTAKES_KEY: _("Likely mistakes"),
+        HINTS_KEY: _("More keys"),
         "I": _("Add terms"),
         "Esc": _("Return to the card"),
     }

@@ -17,6 +17,7 @@ from db.history.undo import Kind, ToggledStep
 from db.labelling.audits import read_audit
 from db.labelling.queues import deferred_terms
 from db.labelling.similar_terms import similar_terms
+from db.queries.endings import shared_ending
 from db.queries.own_columns import describe_cells
 from db.store.settings import read_settings
 from db.team.assignments import count_awaited
@@ -41,7 +42,8 @@ from gui.team.sharing import merge_files
 from gui.transfer import importing
 
 _ROOMY_WIDTH, _ROOMY_HEIGHT = 900, 560
-_PREPARE_AFTER_MS = 40
+# Counted from the card's paint: the sidebar follows within a frame, and then the next card is prepared.
+_FOLLOW_AFTER_MS, _PREPARE_AFTER_MS = 10, 40
 
 
 def _suggested_by(card: Card) -> str:
@@ -69,7 +71,7 @@ class AnnotatePage(Page):
         self._recent_shown: list[int] | None = None
         # Whether the sidebar shows beside the grid, which otherwise fills the page.
         self._wants_details = False
-        self.view = CardView(commands, lambda index: self._attempt(lambda: self._card.toggle(index)))
+        self.view = CardView(commands, lambda change: self._attempt(lambda: change(self._card)))
         self.empty = EmptyState()
         within = Qt.ShortcutContext.WidgetWithChildrenShortcut
         for key in shared:
@@ -79,6 +81,12 @@ class AnnotatePage(Page):
             self._faces.addWidget(face)
         self.sidebar = Sidebar(commands[CONCORDANCE_KEY], RuleOffer(context))
         self._presented: Card | None = None
+        self._shared_ending = ""
+        # The sidebar has yet to catch up with the card, and with its term too if that is another.
+        self._answer_changed = self._term_changed = False
+        self._following = QTimer(self, singleShot=True, interval=_FOLLOW_AFTER_MS)
+        self._following.timeout.connect(lambda: context.housekeeping.when_idle(self._present_sidebar))
+        self.view.tiles.painted.connect(self._following.start)
         context.undone.connect(self._show_undone)
         self._reading = QTimer(self, singleShot=True, interval=_PREPARE_AFTER_MS)
         self._reading.timeout.connect(lambda: context.housekeeping.when_idle(self._present_recent))
@@ -107,8 +115,7 @@ class AnnotatePage(Page):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         compact = self.height() < _ROOMY_HEIGHT
-        self.view.arrange(compact)
-        self.sidebar.setFixedWidth(200 if self.width() < _ROOMY_WIDTH else 272)
+        self.sidebar.setFixedWidth(232 if self.width() < _ROOMY_WIDTH else 272)
         for each in self._spare_tools:
             each.setHidden(self.width() < _ROOMY_WIDTH)
         if layout := self.layout():
@@ -135,9 +142,14 @@ class AnnotatePage(Page):
             "M": lambda: self._edit(_("A note on this term"), self._card.term.note, self.session.set_note),
             "F": lambda: self._edit(_("Correct the term's spelling"), self._card.term.text, self._respell),
             "/": self._edit_boundaries,
-            "W": lambda: self.sidebar.why.setVisible(self.sidebar.why.isHidden()),
+            "W": self._toggle_reasons,
             CONCORDANCE_KEY: self._open_concordance,
         }
+
+    @property
+    def busy(self) -> bool:
+        """Whether the sidebar has yet to follow the card."""
+        return self._answer_changed
 
     @property
     def _card(self) -> Card:
@@ -145,7 +157,7 @@ class AnnotatePage(Page):
         return self.session.card
 
     def _attempt(self, command: Command) -> None:
-        """A failure shows above the card, and the card stays."""
+        """Run a command and show the result. If it fails, the card stays, under the message."""
         self.error.attempt(command, self.present)
 
     def _decide(self, answers: Answers) -> None:
@@ -185,7 +197,7 @@ class AnnotatePage(Page):
         self._edit(prompt, mark.join(word.text for word in self._card.words), apply)
 
     def _open_concordance(self) -> None:
-        """For the string that is marked beside the card."""
+        """Open the concordance on the string that is highlighted beside the card."""
         card = self._current
         if card and card.evidence:
             self.context.navigation.concordance.emit(
@@ -209,6 +221,9 @@ class AnnotatePage(Page):
         self.sidebar.why.setVisible(self._wants_details)
         self._presented = None
 
+    def _toggle_reasons(self) -> None:
+        self.sidebar.why.setVisible(self.sidebar.why.isHidden())
+
     def _revisit(self, index: int) -> None:
         if index < len(decided := self.session.recent(len(RECENT_KEYS))):
             self._visit(decided[index].term.id)
@@ -227,6 +242,7 @@ class AnnotatePage(Page):
     def refresh(self) -> None:
         self.queue_bar.refresh()
         self._recent_shown = None
+        self._shared_ending = shared_ending(self.project)
         settings = read_settings(self.project)
         self.sidebar.guidelines.present(settings.guidelines)
         self.sidebar.rules.present("\n".join(settings.rules.described()))
@@ -234,8 +250,8 @@ class AnnotatePage(Page):
             self.session.catch_up()
             self.grid_face.catch_up()
         self.present()
-        self._show_cells()
-        self._show_progress(status_counts(self.project))
+        self._term_changed = True
+        self._present_sidebar()
 
     def _show_progress(self, counts: dict[Status, int]) -> None:
         self.sidebar.show_progress(counts)
@@ -260,17 +276,33 @@ class AnnotatePage(Page):
         card = self._current
         self.queue_bar.present()
         self.switch.setText((_("Cards") if in_grid else _("Grid")) + f"  [{VIEW_KEY}]")
+        was_on_card = self._faces.currentWidget() is self.view
         if card is not self._presented or card is None:
             self._present_another(card)
-        # A card is painted first, and the last decisions follow it.
-        if in_grid or card is None:
-            self._present_recent()
-        self.sidebar.evidence.present(card)
         if card and not in_grid:
             warnings = answer_warnings(self.project, [(card.term, card.answers)])
-            self.view.present(card, self._remark(card), warnings[card.term.id])
-        if card and self.sidebar.why.isVisibleTo(self):
-            self.sidebar.show_reasons(card)
+            self.view.tiles.is_detailed = not self.sidebar.why.isHidden()
+            self.view.present(card, self._remark(card), warnings[card.term.id], self._shared_ending)
+        self._answer_changed = True
+        # From one card to the next, the card is painted first and the rest follows it.
+        if in_grid or card is None:
+            self._present_recent()
+        if in_grid or card is None or not was_on_card:
+            self._present_sidebar()
+
+    def _present_sidebar(self) -> None:
+        """Bring the sidebar up to date with the current card, if it is behind."""
+        card, sidebar = self._current, self.sidebar
+        if self._term_changed:
+            self._show_progress(status_counts(self.project))
+            if card and not sidebar.isHidden():
+                sidebar.show_similar(similar_terms(self.project, card.term, SIMILAR), self._shared_ending)
+                sidebar.sheet.present(describe_cells(self.project, card.term.id, self.queue_bar.columns))
+        if self._answer_changed:
+            sidebar.evidence.present(card)
+            if card and sidebar.why.isVisibleTo(self):
+                sidebar.show_reasons(card)
+        self._answer_changed = self._term_changed = False
 
     def _present_recent(self) -> None:
         if self._recent_shown != (latest := self.session.behind[-len(RECENT_KEYS) :]):
@@ -278,23 +310,19 @@ class AnnotatePage(Page):
             self.recent.present(decided, answer_warnings(self.project, decided))
 
     def _present_another(self, card: Card | None) -> None:
-        in_grid, counts = self.session.in_grid, status_counts(self.project)
+        in_grid = self.session.in_grid
+        has_terms = card is not None or any(status_counts(self.project).values())
         self.view.editor.dismiss()
         self.grid_face.editor.dismiss()
         has_sidebar = self._wants_details or not (in_grid and card)
-        self._show_progress(counts)
         self._progress.setHidden(has_sidebar)
-        if has_sidebar:
-            similar = similar_terms(self.project, card.term, SIMILAR) if card else []
-            self.sidebar.show_similar(similar, self.session.suggester)
-            self._show_cells()
-        self._tools.setVisible(any(counts.values()))
-        self.sidebar.setVisible(has_sidebar and any(counts.values()))
+        self._tools.setVisible(has_terms)
+        self.sidebar.setVisible(has_sidebar and has_terms)
         self.sidebar.about_term.setVisible(card is not None)
         if card is None:
-            self._show_empty(counts)
+            self._show_empty(status_counts(self.project))
         self._show_face(self.empty if card is None else self.grid_face if in_grid else self.view)
-        self._presented = card
+        self._presented, self._term_changed = card, True
         self._reading.stop()
         self.take_focus()
 
@@ -302,12 +330,6 @@ class AnnotatePage(Page):
         self._faces.setCurrentWidget(face)
         self.view.key_hints.setVisible(face is self.view)
         self.grid_face.key_hints.setVisible(face is self.grid_face)
-
-    def _show_cells(self) -> None:
-        card = self._current
-        self.sidebar.sheet.present(
-            describe_cells(self.project, card.term.id, self.queue_bar.columns) if card else ""
-        )
 
     def _remark(self, card: Card) -> str:
         selection = self.session.selection

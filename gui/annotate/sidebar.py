@@ -1,8 +1,8 @@
 """Beside the card: progress, reasons, similar terms and the guidelines."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from core.formats.answers import show_answers
@@ -10,22 +10,15 @@ from core.i18n import _
 from core.standing import Status, describe_progress, finished_count
 from db.history.terms import Term
 from gui.annotate.evidence_panel import EvidencePanel
+from gui.annotate.similar_list import SimilarList
 from gui.common.layouts import column, holder, panel, row, scrolled
 from gui.common.reasons import Reasons
-from gui.common.widgets import Command, Meter, label
-from gui.project.card import Card, shown_words
+from gui.common.widgets import Command, Meter, button, label
+from gui.project.card import Card
 from gui.rules.offer import RuleOffer
 
-if TYPE_CHECKING:
-    from core.suggesting.suggester import Suggester
-
-SIMILAR = 6
-_WORD_JOINER, _LONGEST_UNBROKEN = "\u2060", 6
-
-
-def _unbroken(word: str) -> str:
-    """Chinese wraps after any character, unless the characters are joined."""
-    return _WORD_JOINER.join(word) if len(word) <= _LONGEST_UNBROKEN else word
+SIMILAR = 8
+_FIELDS_AT_FIRST = 3
 
 
 class _TextPanel(QWidget):
@@ -40,6 +33,33 @@ class _TextPanel(QWidget):
         self.setVisible(bool(text))
 
 
+class _SheetPanel(QWidget):
+    """The term's cells in the user's own columns: the first few, and the others on request."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.text, self._fields, self._shows_all = label(wrap=True), [""], False
+        self.more = button("", self._toggle, "link")
+        self.more.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        title = row(label(_("From your sheet"), "heading"), None, self.more, spacing=0)
+        self.setLayout(column(panel(title, self.text)))
+        self.hide()
+
+    def present(self, text: str) -> None:
+        self._fields = text.split("\n")
+        self._show_fields()
+        self.setVisible(bool(text))
+
+    def _toggle(self) -> None:
+        self._shows_all = not self._shows_all
+        self._show_fields()
+
+    def _show_fields(self) -> None:
+        self.text.setText("\n".join(self._fields if self._shows_all else self._fields[:_FIELDS_AT_FIRST]))
+        self.more.setText(_("Fewer") if self._shows_all else _("Show all"))
+        self.more.setVisible(len(self._fields) > _FIELDS_AT_FIRST)
+
+
 class Sidebar(QWidget):
     def __init__(self, open_concordance: Command, offer: RuleOffer) -> None:
         super().__init__()
@@ -51,22 +71,17 @@ class Sidebar(QWidget):
         self._why_title, self.reasons = label(role="heading", wrap=True), Reasons()
         self.why = panel(self._why_title, self.reasons)
         self.why.hide()
-        self.similar = [(label(wrap=True), label(role="heading", wrap=True)) for _index in range(SIMILAR)]
-        for _text, answer in self.similar:
-            answer.setMinimumWidth(0)  # So that it gets the room of its longest answer.
+        self.similar = SimilarList()
         self._no_similar = label(
             _("Terms that begin or end alike appear here once labelled."), "muted", wrap=True
         )
-        self.guidelines, self.sheet = _TextPanel(_("Guidelines")), _TextPanel(_("From your sheet"))
-        self._similar_panel = panel(
-            label(_("Similar labelled terms"), "heading"),
-            self._no_similar,
-            *(row((term, 2), (answer, 1)) for term, answer in self.similar),
-            spacing=6,
+        self.guidelines, self.sheet = _TextPanel(_("Guidelines")), _SheetPanel()
+        similar = panel(
+            label(_("Similar labelled terms"), "heading"), self._no_similar, self.similar, spacing=6
         )
-        self.about_term = holder(column(self.why, self.evidence, self.sheet, self._similar_panel, spacing=12))
-        progress = panel(self.done, self._meter, self.left)
-        content = column(progress, offer, self.about_term, self.rules, self.guidelines, None, spacing=12)
+        self.about_term = holder(column(self.why, self.evidence, similar, self.sheet, spacing=10))
+        progress = panel(self.done, self._meter, self.left, spacing=6)
+        content = column(progress, offer, self.about_term, self.rules, self.guidelines, None, spacing=10)
         self.setLayout(column(scrolled(content)))
 
     def show_progress(self, counts: Mapping[Status, int]) -> None:
@@ -81,19 +96,10 @@ class Sidebar(QWidget):
             left + unchecked * bool(counts[Status.UNCHECKED]) + conflicts * bool(counts[Status.CONFLICT])
         )
 
-    def show_similar(self, terms: Sequence[Term], suggester: "Suggester | None") -> None:
-        # Showing a label lays the whole window out at once, unless its panel is hidden.
-        if any(text.isHidden() for text, _answer in self.similar[: len(terms)]):
-            self._similar_panel.hide()
+    def show_similar(self, terms: Sequence[Term], shared_ending: str) -> None:
+        self.similar.present(terms, shared_ending)
+        self.similar.setVisible(bool(terms))
         self._no_similar.setHidden(bool(terms))
-        for index, (text, answer) in enumerate(self.similar):
-            for each in (text, answer):
-                each.setVisible(index < len(terms))
-            if index < len(terms):
-                term = terms[index]
-                text.setText("".join(_unbroken(word.text) for word in shown_words(term, suggester)))
-                answer.setText("\n".join(_unbroken(show_answers((each,))) for each in term.answers))
-        self._similar_panel.show()
 
     def show_reasons(self, card: Card) -> None:
         if explained := card.explain():

@@ -33,7 +33,7 @@ class Dialog(QDialog):
     def build(
         self, *body: Item, ok: str, cancel: str | None = None, width: int = 480, height: int = 0
     ) -> None:
-        """`cancel` is that button's text, and "" leaves it out."""
+        """Lay out the body and the buttons. An empty `cancel` leaves that button out."""
         self.ok.setText(ok)
         self.ok.setDefault(True)
         self.buttons = buttons = row(None, self.ok)
@@ -48,7 +48,7 @@ class Dialog(QDialog):
         self.resize(width, min(height or layout.totalHeightForWidth(width), room.height() - 60))
 
     def apply(self) -> None:
-        """What accepting does."""
+        """Do the dialog's work when it is accepted. Subclasses override this."""
 
     def accept(self) -> None:
         try:
@@ -85,7 +85,7 @@ def tell(parent: QWidget | None, title: str, text: str) -> None:
 
 
 def ask(parent: QWidget | None, title: str, text: str, yes: str, is_risky: bool = False) -> bool:
-    """Where saying yes is risky, Enter alone says no."""
+    """Ask a yes-or-no question. If it `is_risky`, No is the default button."""
     message = Message(parent, title, text, yes, None)
     if is_risky:
         message.cancel.setDefault(True)
@@ -111,7 +111,7 @@ def _choose(parent: QWidget, title: str, mode: QFileDialog.FileMode, kinds: Mapp
 
 
 def _chosen(chooser: QFileDialog) -> list[Path]:
-    """Closing the chooser cancels the command that opened it."""
+    """Run a file chooser and return its paths. Raise Cancelled if it is closed."""
     global _last_folder
     paths = [Path(name) for name in chooser.selectedFiles()] if chooser.exec() else []
     chooser.deleteLater()

@@ -13,10 +13,11 @@ from gui.common.layouts import column, row
 from gui.common.widgets import ENTER_KEYS, Command, TextBox, button, label
 
 _HELD_DOWN_IS_SAFE = ("Left", "Right", "Up", "Down")
+_SHIFTED_DIGITS = dict(zip("!@#$%^&*()", "1234567890", strict=True))
 
 
 def key_name(event: QKeyEvent) -> str:
-    """Such as "A", "Shift+A", "7" or "Enter". A full-width character counts as the plain one."""
+    """Name a key, such as "A", "Shift+A", "7" or "Enter". A full-width character counts as the plain one."""
     modifier = Qt.KeyboardModifier
     if event.modifiers() & (modifier.ControlModifier | modifier.AltModifier | modifier.MetaModifier):
         return ""
@@ -25,12 +26,13 @@ def key_name(event: QKeyEvent) -> str:
     name = unicodedata.normalize("NFKC", event.text()).upper()
     if not (len(name) == 1 and "!" <= name <= "~"):
         name = QKeySequence(event.key()).toString()
-    shifted = event.modifiers() & modifier.ShiftModifier and name.isalpha()
-    return f"Shift+{name}" if shifted else name
+    if event.modifiers() & modifier.ShiftModifier and (name.isalpha() or name in _SHIFTED_DIGITS):
+        return f"Shift+{_SHIFTED_DIGITS.get(name, name)}"
+    return name
 
 
 class MenuKeys(QObject):
-    """On Linux, text boxes take Ctrl+E for "end of line". This leaves it to the menu."""
+    """Keeps Ctrl+E for the menu. On Linux, text boxes would take it for "end of line"."""
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -66,6 +68,8 @@ class KeyCatcher(QWidget):
 
 
 class LineEditor(QWidget):
+    """A prompt and a line to type in, which open in place when a command needs text."""
+
     toggled = Signal(bool)
 
     def __init__(self, keys: KeyCatcher) -> None:
@@ -80,7 +84,7 @@ class LineEditor(QWidget):
         self.hide()
 
     def open(self, prompt: str, text: str, submit: Callable[[str], object]) -> None:
-        """`submit` dismisses the editor if it succeeds; otherwise the text stays."""
+        """Show the editor. `submit` gets the typed text, and should dismiss the editor if it succeeds."""
         self._submit = submit
         self._prompt.setText(prompt)
         self.box.setAccessibleName(prompt)

@@ -1,20 +1,19 @@
 """Buttons that show their key. They never take the focus, so the keys keep working after a click."""
 
-from collections.abc import Sequence
-
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy
 
-from core.i18n import _
 from gui.common.theme import colours, font
 from gui.common.widgets import Command, tooltip
 
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 class KeyButton(QAbstractButton):
+    """A key cap with a caption. Without a command it is only a hint."""
+
     def __init__(self, key: str, caption: str, command: Command | None = None) -> None:
         super().__init__()
         self.key, self.caption, self._least_width = key, caption, 0
@@ -58,23 +57,22 @@ class KeyButton(QAbstractButton):
     def paint_caption(self, painter: QPainter, area: QRectF) -> None:
         painter.setPen(QColor(colours().muted))
         painter.setFont(font(13))
-        painter.drawText(area, _LEFT, self.caption)
+        painter.drawText(area, LEFT, self.caption)
 
 
-class _AnswerButton(KeyButton):
+class AnswerButton(KeyButton):
+    """A wide button for an answer. It is highlighted while it is checked."""
+
     def __init__(self, key: str, command: Command) -> None:
         super().__init__(key, "", command)
         self.setCheckable(True)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def nextCheckState(self) -> None:
-        """The card says which answer is chosen."""
-
-    def sizeHint(self) -> QSize:
-        return QSize(140, 32)
+        """Leave the button as it is on a click: its owner checks it."""
 
 
-class RecentButton(_AnswerButton):
+class RecentButton(AnswerButton):
     """A decision that was just made: its term and answer, or else what is wrong with the answer."""
 
     term = warning = ""
@@ -98,97 +96,5 @@ class RecentButton(_AnswerButton):
             painter.setFont(font(14 if is_answer else 13, bold=is_answer))
             painter.setPen(QColor(colour))
             fitting = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(area.width()))
-            painter.drawText(area, _LEFT, fitting)
+            painter.drawText(area, LEFT, fitting)
             area.adjust(painter.fontMetrics().horizontalAdvance(fitting) + 8, 0, 0, 0)
-
-
-class KnownButton(_AnswerButton):
-    """A known answer with its source. Its frame sets it apart from the candidates."""
-
-    source = ""
-
-    def present(self, caption: str, source: str, chosen: bool) -> None:
-        self.caption, self.source = caption, source
-        description = _("Known answer: {answer} ({source})").format(answer=caption, source=source)
-        self.setAccessibleName(f"{description} ({self.key})")
-        self.setToolTip(tooltip(description))
-        self.setChecked(chosen)
-        self.update()
-
-    def paint_caption(self, painter: QPainter, area: QRectF) -> None:
-        painter.setFont(font(17, bold=True))
-        caption = painter.fontMetrics().elidedText(
-            self.caption, Qt.TextElideMode.ElideMiddle, int(area.width() * 0.6)
-        )
-        painter.drawText(area.adjusted(6, 0, 0, 0), _LEFT, caption)
-        room = int(area.width()) - painter.fontMetrics().horizontalAdvance(caption) - 20
-        painter.setFont(font(13))
-        source = painter.fontMetrics().elidedText(self.source, Qt.TextElideMode.ElideMiddle, room)
-        painter.drawText(area.adjusted(0, 0, -4, 0), _RIGHT, source)
-        painter.setPen(QColor(colours().accent))
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
-
-
-class CandidateButton(_AnswerButton):
-    """A listed candidate with its probability, its uses, and a mark if a language model gave it."""
-
-    probability = 0.0
-    count: int | None = None
-    given_by: Sequence[str] = ()
-
-    def present(
-        self,
-        caption: str,
-        probability: float,
-        chosen: bool,
-        count: int | None = None,
-        given_by: Sequence[str] = (),
-    ) -> None:
-        self.caption, self.probability, self.count, self.given_by = caption, probability, count, given_by
-        lines = [_("{name} gave this answer.").format(name=name) for name in given_by]
-        if count is not None:
-            lines.append(_("Uses in your documents: {count:,}").format(count=count))
-        self.setAccessibleName(f"{caption} {probability:.0%} ({self.key})")
-        self.setAccessibleDescription("\n".join(lines))
-        self.setToolTip(tooltip("\n".join(lines)))
-        self.setChecked(chosen)
-        self.update()
-
-    def paint_caption(self, painter: QPainter, area: QRectF) -> None:
-        theme = colours()
-        has_bar = area.width() > 240
-        room = int(area.width() / 2 - 12 if has_bar else area.width() - 36)
-        if self.count is not None:
-            uses = f"×{self.count:,}"
-            painter.setFont(font(13, bold=bool(self.count)))
-            painter.setPen(QColor(theme.accent if self.count else theme.muted))
-            painter.drawText(QRectF(area.left(), area.top(), room, area.height()), _RIGHT, uses)
-            room -= painter.fontMetrics().horizontalAdvance(uses) + 4 + 6 * has_bar
-            painter.setPen(QColor(theme.text))
-        if self.given_by:
-            room -= self._paint_mark(painter, area.left() + room, area.center().y())
-        painter.setFont(font(17 if has_bar else 15))
-        caption = painter.fontMetrics().elidedText(self.caption, Qt.TextElideMode.ElideMiddle, room)
-        painter.drawText(area.adjusted(6 * has_bar, 0, 0, 0), _LEFT, caption)
-        painter.setFont(font(13))
-        painter.drawText(area.adjusted(0, 0, -4, 0), _RIGHT, f"{self.probability:.{int(has_bar)}%}")
-        if has_bar:
-            painter.setPen(Qt.PenStyle.NoPen)
-            for colour, share in ((theme.border, 1.0), (theme.accent, self.probability)):
-                painter.setBrush(QColor(colour))
-                length = (area.width() / 2 - 56) * share
-                painter.drawRoundedRect(QRectF(area.center().x(), area.center().y() - 3, length, 6), 3, 3)
-
-    def _paint_mark(self, painter: QPainter, right: float, middle: float) -> int:
-        """Mark a language model's answer, and return the width that the mark takes."""
-        mark = QRectF(right - 22, middle - 8, 22, 16)
-        painter.save()
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(colours().accent))
-        painter.drawRoundedRect(mark, 4, 4)
-        painter.setPen(QColor(colours().on_accent))
-        painter.setFont(font(11, bold=True))
-        painter.drawText(mark, Qt.AlignmentFlag.AlignCenter, "AI")
-        painter.restore()
-        return int(mark.width()) + 10

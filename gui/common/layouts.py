@@ -75,7 +75,7 @@ def panel(*items: Item, spacing: int = 8, margin: int = 14) -> QFrame:
 
 
 def scrolled(layout: QLayout) -> QScrollArea:
-    """On a small screen the content scrolls instead of being clipped."""
+    """Return a frameless area that scrolls this layout when there is too little room."""
     area = QScrollArea()
     area.setProperty("role", "clear")
     area.setWidgetResizable(True)
@@ -104,7 +104,7 @@ def clear(layout: QLayout) -> None:
 
 
 class Flow(QLayout):
-    """Left to right, wrapping like words."""
+    """A layout that places widgets from left to right, and wraps them like words."""
 
     def __init__(self, *widgets: QWidget, spacing: int = 8) -> None:
         super().__init__()

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QLabel
 from core.formats.answers import show_answers
 from core.i18n import _
 from core.known.answers import KnownAnswer
+from gui.common.decluttering import worth_listing
 from gui.common.theme import colours
 
 if TYPE_CHECKING:
@@ -17,9 +18,10 @@ if TYPE_CHECKING:
 
 
 def show_candidates(candidates: Sequence["Candidate"]) -> str:
-    """One on a line. Figure spaces keep the percentages in a column."""
+    """List the candidates that are worth it, one on a line. Figure spaces align the percentages."""
     return "\n".join(
-        f"{each.probability:\u2007>4.0%}\u2002{show_answers((each.abbreviation,))}" for each in candidates
+        f"{each.probability:\u2007>4.0%}\u2002{show_answers((each.abbreviation,))}"
+        for each in worth_listing(candidates)
     )
 
 

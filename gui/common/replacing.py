@@ -17,7 +17,10 @@ Result = TypeVar("Result")
 
 
 def write_or_ask(parent: QWidget, work: Callable[[bool, Reporter], Result]) -> Result:
-    """`work` is told whether to replace whatever is there."""
+    """Export, and if that would destroy a file, ask before trying again.
+
+    `work` takes whether it may replace that file.
+    """
     try:
         return wait_for(parent, _("Exporting"), partial(work, False))
     except WouldDestroy as objection:

@@ -1,4 +1,4 @@
-"""Colours and fonts. Blue, orange and grey stay apart for colour-blind eyes, and none stands without text."""
+"""Colours and fonts. Colour-blind users can tell the colours apart, and text always repeats their meaning."""
 
 from dataclasses import asdict, dataclass
 from functools import cache
@@ -86,18 +86,24 @@ def _font_choices() -> tuple[tuple[str, ...], ...]:
 
 
 def families_for_any_machine() -> str:
-    """As a CSS list."""
+    """Return every font that the interface may use, as a CSS list."""
     return ", ".join([*chain(*_font_choices()), "sans-serif"])
 
 
 @cache
 def _first_installed(families: tuple[str, ...]) -> str:
-    """Given a list to choose from, Qt reads every installed font before it draws a word."""
+    """Choose a font. If Qt were left to choose, it would read every installed font first."""
     return next(filter(QFontDatabase.hasFamily, families), families[0])
 
 
 def font(pixels: int, bold: bool = False) -> QFont:
-    made = QFont(list(map(_first_installed, _font_choices())))
+    """Return the interface's font in a size. The result is shared, so copy it before changing it."""
+    return _font(_font_choices(), pixels, bold)
+
+
+@cache
+def _font(choices: tuple[tuple[str, ...], ...], pixels: int, bold: bool) -> QFont:
+    made = QFont(list(map(_first_installed, choices)))
     made.setPixelSize(pixels)
     # Chinese fonts have no semibold, and Qt would search every installed font for one.
     made.setBold(bold)
@@ -109,7 +115,7 @@ def app_icon() -> QIcon:
 
 
 def apply_theme(application: QApplication, name: str) -> None:
-    """`name` is "light", "dark", or anything else to follow the system."""
+    """Style the application as "light" or "dark". Any other name follows the system."""
     global _current
     system = DARK if application.styleHints().colorScheme() == Qt.ColorScheme.Dark else LIGHT
     _current = {"light": LIGHT, "dark": DARK}.get(name, system)

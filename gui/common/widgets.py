@@ -53,7 +53,7 @@ def set_role(widget: QWidget, role: str) -> None:
 
 
 def show_text(target: QLabel, text: str) -> None:
-    """An empty label takes no room."""
+    """Set a label's text, and hide the label if that is empty."""
     target.setText(text)
     target.setHidden(not text)
 
@@ -141,7 +141,7 @@ class DropDown(QComboBox):
             self.activated.connect(lambda _index: command())
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        """Scrolling the page must not change a choice that passes under the pointer."""
+        """Ignore the wheel, so that scrolling the page changes no choice under the pointer."""
         event.ignore()
 
     def offer(self, titles: Mapping[Any, str], value: Any = None) -> None:
@@ -159,7 +159,7 @@ class DropDown(QComboBox):
 
 
 class TextBox(QLineEdit):
-    """Leaves Enter and Escape to an input method while it is composing."""
+    """A line edit that leaves Enter and Escape to an input method while that is composing."""
 
     def __init__(self, name: str, text: str = "", hint: str = "") -> None:
         super().__init__(text)

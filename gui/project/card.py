@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from core.chinese import folded
 from core.documents.corpus import Corpus
@@ -12,10 +12,11 @@ from core.i18n import _
 from core.known.answers import KnownAnswer
 from core.models.scoring import tag_confidences
 from core.tags import NULL, PRODUCE, SKIP, answer_of, is_valid, tags_of
-from core.terms import Answer, Answers, Form, Word
+from core.terms import Answer, Answers, Form, Word, word_spans
 from db.documents.examples import Example
 from db.history.terms import Term
 from db.labelling.decisions import Decision, Shown
+from gui.common.decluttering import without_ending, worth_listing
 from gui.project.card_evidence import DocumentEvidence, Excerpt, carried_excerpts, document_evidence
 
 if TYPE_CHECKING:
@@ -28,6 +29,19 @@ KNOWN_KEYS = "GHJK"
 LISTED, KNOWN_LISTED = len(CANDIDATE_KEYS), len(KNOWN_KEYS)
 # More than are listed, so that each tile's confidence rests on nearly all the probability.
 _WEIGHED = 16
+# The digit keys reach this many characters at a time.
+_NUMBERED = 10
+
+
+class Listed(NamedTuple):
+    """A line of the list under a card."""
+
+    key: str
+    answer: Answer
+    # Who states it. A candidate that is no known answer has none.
+    source: str
+    # None for a known answer that is no candidate.
+    probability: float | None
 
 
 @lru_cache(maxsize=4)
@@ -68,6 +82,8 @@ def shown_words(term: Term, suggester: "Suggester | None") -> Sequence[Word]:
 
 
 class Card:
+    """A term with its listed answers, and the tags that the annotator edits."""
+
     def __init__(
         self,
         term: Term,
@@ -79,13 +95,13 @@ class Card:
         known: Sequence[KnownAnswer] = (),
         ranked: "Sequence[Candidate]" = (),
     ) -> None:
-        """`label` is the saved answer that a decision here would replace. `ranked` saves a prediction."""
+        """`label` is the answer that a decision here would replace, and `ranked` any ready candidates."""
         self.term, self.label, self.marks, self.suggester, self.blind = term, label, marks, suggester, blind
         self.words = shown_words(term, suggester)
         ranked = list(ranked or ranked_candidates(suggester, term.form)) if suggester else []
         self._shown = Shown(ranked[0].abbreviation, suggester.state, blind) if suggester else None
         self._ranked = [] if blind else ranked
-        self.candidates: list[Candidate] = self._ranked[:LISTED]
+        self.candidates: list[Candidate] = worth_listing(self._ranked[:LISTED])
         self._opinions = second_opinions(suggester, term.form) if suggester and not blind else []
         # The candidate that shows, if the tiles cannot spell it, as with 沪 for 上海.
         self._irregular: Answers = ()
@@ -93,6 +109,8 @@ class Card:
         self.label_tags = label_tags
         self._added_tags: tuple[str, ...] = ()
         self.cursor: int | None = None
+        # The index of the character that the digit 1 stands for.
+        self.first_numbered = 0
         self.touched = False
         self._opened_at = time.monotonic()
         self.evidence: DocumentEvidence | None = None
@@ -107,7 +125,7 @@ class Card:
 
     @property
     def excerpts(self) -> list[Excerpt]:
-        """Of the answer that shows, if the documents use it, and otherwise of the term."""
+        """Sentences that use the answer that shows or, if there are none, the term."""
         if self.evidence:
             return self.evidence.excerpts(self.answers[-1] if self.answers else None)
         return carried_excerpts(self._carried, self.label)
@@ -135,6 +153,7 @@ class Card:
         """Drop every edit, and take the term as it now stands."""
         self.term, self.marks = term, marks
         self.touched, self.cursor, self.added, self._added_tags = False, None, (), ()
+        self.first_numbered = 0
         self.offer(self.known)
 
     def _opening_known(self) -> KnownAnswer | None:
@@ -178,6 +197,23 @@ class Card:
             key: each.abbreviation for key, each in candidates
         }
 
+    @property
+    def listing(self) -> list[Listed]:
+        """The lines to show, with each answer once. A known answer takes its candidate's probability."""
+        probabilities = {each.abbreviation: each.probability for each in self.candidates}
+        sources = {each.abbreviation: each.source for each in reversed(self.known)}
+        lines: dict[Answer, Listed] = {}
+        for key, answer in self.listed.items():
+            lines.setdefault(answer, Listed(key, answer, sources.get(answer, ""), probabilities.get(answer)))
+        return list(lines.values())
+
+    def ending_start(self, ending: str) -> int:
+        """Return where the term's whole words within a shared ending start, or else its length."""
+        length = len(self.term.text)
+        earliest = len(without_ending(self.term.text, ending))
+        starts = (span.start for _word, span in word_spans(self.words))
+        return next((start for start in starts if start >= max(earliest, 1)), length)
+
     def opinions_for(self, answer: Answer) -> "list[SecondOpinion]":
         """Return the language models that gave this answer."""
         return [each for each in self._opinions if folded(each.abbreviation or "") == folded(answer or "")]
@@ -186,6 +222,7 @@ class Card:
         return tuple(dict.fromkeys((*self.added, *answers)))
 
     def checked_answers(self) -> Answers:
+        """Return what accepting would save, or raise an error that says why the tiles give no answer."""
         if self.answers:
             return self.answers
         if PRODUCE in self.tags:
@@ -201,32 +238,49 @@ class Card:
 
     @property
     def chosen(self) -> int | None:
-        """Which listed candidate shows."""
+        """The index of the candidate that the tiles spell, if any."""
         spelled = self._spelled
         return next((at for at, each in enumerate(self.candidates) if each.abbreviation in spelled), None)
 
     def toggle(self, index: int) -> None:
+        """Keep a character, or skip it if it is kept."""
         if index < len(self.tags):
-            tags = list(self.tags.replace(NULL, SKIP))
-            tags[index] = SKIP if tags[index] == PRODUCE else PRODUCE
-            self._retag("".join(tags))
+            self._toggle_span(slice(index, index + 1))
+
+    def toggle_word(self, index: int) -> None:
+        """Keep the whole word that has this character, or skip it if all of it is kept."""
+        for _word, span in word_spans(self.words):
+            if span.start <= index < span.stop:
+                self._toggle_span(span)
+
+    def _toggle_span(self, span: slice) -> None:
+        tags = self.tags.replace(NULL, SKIP)
+        tag = PRODUCE if SKIP in tags[span] else SKIP
+        self._retag(tags[: span.start] + tag * len(tags[span]) + tags[span.stop :])
+
+    def move_digits(self, step: int) -> None:
+        """Move the digits to the next or the previous ten characters. They go round at either end."""
+        starts = range(0, len(self.tags), _NUMBERED)
+        self.first_numbered = starts[(self.first_numbered // _NUMBERED + step) % len(starts)]
 
     def move_cursor(self, step: int) -> None:
         start = min(0, -step) if self.cursor is None else self.cursor
         self.cursor = (start + step) % len(self.tags)
 
-    def toggle_at_cursor(self) -> None:
+    def place_cursor(self) -> int:
+        """Return the cursor's index, after putting it on the first character if it was not showing."""
         self.cursor = self.cursor or 0
-        self.toggle(self.cursor)
+        return self.cursor
 
     def preview(self, step: int) -> None:
+        """Put the next or the previous candidate on the tiles."""
         if self.candidates:
             index = 0 if self.chosen is None else (self.chosen + step) % len(self.candidates)
             candidate = self.candidates[index]
             self._retag(candidate.tags or SKIP * len(self.tags), _if_irregular([candidate]))
 
     def clear(self) -> None:
-        """The tiles first, and on a second press the added answers."""
+        """Skip every character. If they are all skipped already, drop the answers that were set aside."""
         if set(self.tags) == {SKIP} and not self._irregular:
             self.added, self._added_tags = (), ()
         self._retag(SKIP * len(self.tags))
@@ -244,7 +298,7 @@ class Card:
         return candidate, self.suggester.explain(self.term.form, candidate)
 
     def taggings(self, answers: Answers) -> tuple[str, ...]:
-        """How each answer was made: on the tiles, or else as the label or a listed candidate has it."""
+        """Return each regular answer's tags: those on the tiles, or else the label's or a candidate's."""
         seen = (self.tags, *self._added_tags, *self.label_tags, *(each.tags for each in self.candidates))
         return tuple(filter(None, (tags_of(self.term.text, answer, seen) for answer in answers)))
 

@@ -46,7 +46,7 @@ def test_a_fragment_is_not_credited_with_the_uses_of_a_longer_form():
 
 def test_the_card_follows_the_documents_as_they_come_and_go(user, write):
     panel = start(user, write)
-    first = user.page.view.candidates[0]
+    first = user.page.view.answers.shown[0]
     assert (first.caption, first.count) == ("回收站点", 4) and stored_prediction(user) == "回收站点"
     assert len(shown(panel)) == 3 and all(">回收站点</b>" in each.text() for each in panel.sentences)
     user.press("W")
@@ -76,7 +76,8 @@ def test_one_key_opens_the_concordance(user, write):
 def test_a_term_in_no_document_is_said_to_be(user, write):
     panel = start(user, write)
     user.press("Return")
-    assert user.on_card == "北京大学" and user.page.view.candidates[0].count == 0
+    user.settle()
+    assert user.on_card == "北京大学" and user.page.view.answers.shown[0].count == 0
     assert panel.summary.text() == "This term is in no document." and shown(panel) == []
 
 
@@ -98,4 +99,4 @@ def test_a_work_package_shows_the_sentence_that_it_carries(user, write, tmp_path
     user.page.present()
     panel = user.page.sidebar.evidence
     assert shown(panel) == [NOTICE.splitlines()[0]] and not panel.concordance.isVisible()
-    assert user.page.view.candidates[0].count is None
+    assert user.page.view.answers.shown[0].count is None

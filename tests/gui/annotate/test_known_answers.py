@@ -7,7 +7,7 @@ def test_enter_or_one_key_saves_a_known_answer_and_the_model_is_still_judged(use
     user.start_with("首席财务官\n人力资源\n首席技术官\n")
     guess = user.session.card.candidates[0].abbreviation
     view = user.page.view
-    assert (view.answer.text(), view.known[0].source) == ("CFO", "Model-labelled list")
+    assert (view.answer.text(), view.answers.shown[0].source) == ("CFO", "Model-labelled list")
     assert "not saved" in view.remark.text()
     user.press("Return J 1 3 Return")
     assert list(answers(user.project).values()) == [("CFO",), ("HR",), ("首技",)]
@@ -17,7 +17,7 @@ def test_enter_or_one_key_saves_a_known_answer_and_the_model_is_still_judged(use
 def test_a_blind_card_shows_none(user):
     user.start_with("首席财务官\n", blind_share=100)
     user.press("G")
-    assert (user.page.view.known[0].isVisible(), user.page.view.answer.text()) == (False, "…")
+    assert (user.page.view.answers.shown, user.page.view.answer.text()) == ([], "…")
     assert answers(user.project) == {"首席财务官": ()}
 
 

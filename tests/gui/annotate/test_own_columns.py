@@ -1,5 +1,3 @@
-from PySide6.QtGui import QTextLayout
-
 from tests.support import add_file
 
 
@@ -14,16 +12,6 @@ def test_the_queue_follows_a_column_and_is_remembered(user):
     user.launch(user.project.location)
     user.press("N")
     assert (user.on_card, user.page.queue_bar.choice.currentText()) == ("北京大学", "月搜索量, highest first")
-
-
-def test_similar_terms_wrap_between_words(user):
-    user.start_with("全称,简称\n北京交通管理干部学院,北交干院\n北京交通管理局,\n")
-    shown = user.page.sidebar.similar[0][0]
-    layout = QTextLayout(shown.text(), shown.font())
-    layout.beginLayout()
-    line = layout.createLine()
-    line.setLineWidth(shown.fontMetrics().horizontalAdvance("北京交通管") + 1)
-    assert shown.text()[: line.textLength()].replace("\u2060", "") == "北京交通"
 
 
 def test_a_corpuss_words_show_alike_on_the_card_and_in_browse(user):

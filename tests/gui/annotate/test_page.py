@@ -22,9 +22,10 @@ def annotator(user):
 
 
 def test_one_key_takes_a_listed_candidate(annotator):
-    third = annotator.session.card.candidates[2].abbreviation
-    annotator.press("C")
-    assert (answers(annotator.project)["北京大学"], annotator.on_card) == ((third,), "大学生运动会")
+    annotator.press("L")
+    second = annotator.session.card.candidates[1].abbreviation
+    annotator.press("B")
+    assert (answers(annotator.project)["大学生运动会"], annotator.on_card) == ((second,), "上海")
 
 
 def test_several_answers_an_irregular_one_and_a_rare_character(annotator):
@@ -104,10 +105,8 @@ def test_a_note_a_typo_and_word_boundaries(annotator):
 def test_beside_the_card(annotator):
     annotator.press("Return L L L X 1 3 W")
     assert annotator.page.view.warning.text() == "北大 already stands for 北京大学"
-    assert [each.text().replace("\u2060", "") for each in annotator.page.sidebar.similar[0]] == [
-        "北京大学",
-        "北大",
-    ]
+    annotator.settle()
+    assert annotator.page.sidebar.similar.pairs[0] == ("北京大学", "北大")
     assert "<td>" in annotator.page.sidebar.reasons.text()
     annotator.press("Return Return")
     assert (annotator.page.queue_bar.choice.currentText(), annotator.on_card) == (
@@ -154,11 +153,7 @@ def test_a_blind_card_gives_nothing_away(user):
     user.start_with("北京大学", blind_share=100)
     user.press("W A Down")
     view = user.page.view
-    assert (view.tiles.tags, view.tiles.confidences, any(each.isVisible() for each in view.candidates)) == (
-        "SSSS",
-        [],
-        False,
-    )
+    assert (view.tiles.tags, view.tiles.confidences, view.answers.shown) == ("SSSS", [], [])
     user.press("1 3 Return")
     assert (read_activity(user.project).blind.rate, read_activity(user.project).assisted.decisions) == (
         100,
