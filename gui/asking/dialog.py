@@ -31,7 +31,7 @@ _MOST_FIRST = 100
 
 
 class _Wanted(NamedTuple):
-    """All that the question depends on."""
+    """The dialog's settings that the question is made from."""
 
     request: Request
     # The most terms for a server. None means copy and paste.

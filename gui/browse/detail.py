@@ -62,16 +62,14 @@ def describe(entry: HistoryEntry) -> str:
 
 
 def _describe_answer(term: Term) -> tuple[str, str]:
-    """Return a heading, and a line on what the tiles show."""
+    """Return a heading, and any line that explains it."""
     if term.unchecked:
         heading = _("Unchecked: {answers}").format(answers=show_answers(term.unchecked))
         return heading, _("The model filled this in. Press Ctrl+Enter to confirm it, or F2 to correct it.")
     if not term.answers:
         return status_title(term.status), _("The tiles show the prediction.")
-    heading = _("Label: {answers}").format(answers=show_answers(term.answers))
-    return heading, _("Accepted in bulk, so it scores no model.") if term.in_bulk else _(
-        "The tiles show the label."
-    )
+    heading = _("Abbreviation: {answers}").format(answers=show_answers(term.answers))
+    return heading, _("Accepted in bulk, so it scores no model.") if term.in_bulk else ""
 
 
 class Detail(QFrame):
@@ -80,11 +78,12 @@ class Detail(QFrame):
         self.project = project
         self.setProperty("role", "panel")
         self.setMinimumWidth(250)
-        self.tiles = Tiles(largest=44, smallest=28, numbered=False)
+        self.tiles = Tiles(largest=44, smallest=24, numbered=False)
         self.verdict, self._caption = label(role="heading", wrap=True), label(role="muted", wrap=True)
         self.candidates, self.reasons, self.history = label(wrap=True), Reasons(), label(wrap=True)
         self.sheet, self.note = label(wrap=True), label(wrap=True)
         self._known_title, self.known = label(_("Known answers"), "heading"), label(wrap=True)
+        self._sheet_title = label(_("From your sheet"), "heading")
         self.breaches = label(role="error", wrap=True)
         self._content = scrolled(
             column(
@@ -93,11 +92,12 @@ class Detail(QFrame):
                 self._caption,
                 self.tiles,
                 self.note,
-                self.sheet,
                 self._known_title,
                 self.known,
                 label(_("The model's candidates"), "heading"),
                 self.candidates,
+                self._sheet_title,
+                self.sheet,
                 label(_("Why?"), "heading"),
                 self.reasons,
                 label(_("History"), "heading"),
@@ -119,7 +119,7 @@ class Detail(QFrame):
         self.tiles.present(card.words, card.tags)
         verdict, caption = _describe_answer(term)
         self.verdict.setText(verdict)
-        self._caption.setText(caption)
+        show_text(self._caption, caption)
         broken = breaches_of(self.project, {term.text: term.answers or term.unchecked}).get(term.text, [])
         show_text(self.breaches, "\n".join(each.text for each in broken))
         [known] = known_for_texts(self.project, [term.text], shown_terms={term.id})
@@ -127,6 +127,7 @@ class Detail(QFrame):
         self._known_title.setVisible(bool(known))
         show_text(self.note, term.note and _("Note: {note}").format(note=term.note))
         show_text(self.sheet, describe_cells(self.project, term.id))
+        self._sheet_title.setHidden(self.sheet.isHidden())
         self.candidates.setText(show_candidates(card.candidates) or "–")
         self.reasons.present(suggester.explain(term.form, card.candidates[0]) if suggester else [])
         self.history.setText("\n".join(map(describe, history(self.project, term.id)[:_MOST_HISTORY])) or "–")

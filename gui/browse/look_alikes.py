@@ -63,7 +63,7 @@ class LookAlikeDialog(Dialog):
         shown = self.groups[:_MOST_GROUPS_SHOWN]
         self._rows = [(number, term) for number, group in enumerate(shown) for term in group]
         self.table.fill(
-            [_("Full form"), _("Label"), _("Differs from the first in")],
+            [_("Full form"), _("Abbreviation"), _("Differs from the first in")],
             [
                 [
                     term.text,
@@ -93,7 +93,7 @@ class LookAlikeDialog(Dialog):
             super().keyPressEvent(event)
 
     def accept(self) -> None:
-        """Enter joins one group, and the dialog stays for the next."""
+        """Join the current group, and stay open for the next one."""
         number, kept = self._rows[max(self.table.currentRow(), 0)]
         self.error.attempt(lambda: self._join({number: kept}))
 

@@ -193,7 +193,7 @@ class BrowsePage(Page):
         )
 
     def _refuse(self, error: BaseException) -> None:
-        """An expression is faulty for as long as it is half typed, so this is no time for an alarm."""
+        """Show in place of the table why a search failed. Half-typed expressions often do."""
         if not isinstance(error, UserError):
             self.context.report_problem(error)
         elif not isinstance(error, Cancelled):
@@ -249,7 +249,7 @@ class BrowsePage(Page):
         return look_up([short[:MAX_TERM_LENGTH]], full_forms(self.project))[0]
 
     def _present_matches(self, short: str, matches: list[Match]) -> None:
-        """No term in the table fits, but a glossary, a document or a built-in list may know the full form."""
+        """Show the full forms that other sources know for a short form that no term fits."""
         if matches:
             lines = (f"{each.full_form}  {each.probability:.0%}  ({each.source})" for each in matches)
             steps: dict[str, Command] = {

@@ -34,7 +34,7 @@ _PREDICTED = ("prediction", "confidence", "compared")
 
 
 class Column(NamedTuple):
-    # One of Filter's sort keys.
+    # One of `Filter`'s sort keys.
     key: str | OwnColumn
     title: str
     width: int
@@ -73,7 +73,7 @@ def _columns(own: Sequence[str], answers: ModelAnswers | None = None) -> list[Co
 
     return [
         Column("term", _("Full form"), 180, lambda row: row.term.text, lambda row: row.term.text),
-        Column("label", _("Label"), 110, shown_label, typed_label),
+        Column("label", _("Abbreviation"), 110, shown_label, typed_label),
         Column("prediction", _("Prediction"), 120, lambda row: _guess(row.prediction)),
         Column("confidence", _("Confidence"), 90, confidence),
         Column(

@@ -31,7 +31,7 @@ _Index = QModelIndex | QPersistentModelIndex
 
 
 class _TextEditing(QStyledItemDelegate):
-    """While an input method is composing, it has replaced the selected text, and the cell seems empty."""
+    """Edits a cell, and saves nothing while an input method is composing, when it can seem empty."""
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: _Index) -> QWidget:
         editor = TextBox(_("Edit the cell"))
@@ -115,13 +115,14 @@ class TermView(QTableView):
         self._scrolled = QTimer(self, singleShot=True, interval=150)
         self._scrolled.timeout.connect(self.fit_columns)
         self.verticalScrollBar().valueChanged.connect(lambda _value: self._scrolled.start())
+        terms.dataChanged.connect(lambda *_cells: self._scrolled.start())  # Predictions come later.
         self._shown_columns: object = None
         self._fitted: dict[int, int] = {}
         self.show_columns([], None)
 
     @property
     def sorted_by(self) -> tuple[str | OwnColumn, bool]:
-        """A key of the filter's, and whether the order is descending."""
+        """The sort key for `Filter`, and whether the order is descending."""
         header = self.horizontalHeader()
         if not 0 <= header.sortIndicatorSection() < len(self.terms.columns):
             return "position", False
@@ -129,7 +130,7 @@ class TermView(QTableView):
         return self.terms.columns[header.sortIndicatorSection()].key, descending
 
     def sort_by(self, position: int) -> None:
-        """A second time, it turns the order round."""
+        """Sort by a column, or reverse the order if it is sorted upwards by that column already."""
         again = self.sorted_by == (self.terms.columns[position].key, False)
         order = Qt.SortOrder.DescendingOrder if again else Qt.SortOrder.AscendingOrder
         self.horizontalHeader().setSortIndicator(position, order)
@@ -231,4 +232,4 @@ class TermView(QTableView):
             super().keyPressEvent(event)
 
     def keyboardSearch(self, search: str) -> None:
-        """Qt's type-to-find would fetch every row."""
+        """Turn off Qt's type-to-find, which would fetch every row."""

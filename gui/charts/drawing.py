@@ -1,4 +1,4 @@
-"""Drawing a chart afresh for a paper: light, whole, and with no controls."""
+"""Drawing a chart as a figure for a paper, in the light theme and with no controls."""
 
 import re
 
@@ -88,19 +88,24 @@ class _Lines:
 
 
 class Drawing:
-    def __init__(self, chart: Chart, most_rows: int = MOST_ROWS) -> None:
-        self._title, note = chart.title, chart.note
+    """A chart laid out for saving as PNG, PDF or SVG."""
+
+    def __init__(self, chart: Chart, most_rows: int = MOST_ROWS, captioned: bool = True) -> None:
+        """Unless it is `captioned`, it has no title and no note, but still says if rows are left out."""
+        self._title = chart.title
+        title, note = (chart.title, chart.note) if captioned else ("", "")
         self._body = _Table(chart, most_rows) if isinstance(chart, TableChart) else _Lines(chart)
         if isinstance(chart, TableChart) and len(chart.rows) > most_rows:
             cut = _("The first {shown:,} of {total:,} rows.").format(shown=most_rows, total=len(chart.rows))
-            note = run_on(note, cut)
+            note = run_on(*filter(None, (note, cut)))
         width = self._body.size.width()
         self._headings = [
             (text, face, colour, _text_height(text, face, width))
             for text, face, colour in (
-                (chart.title, font(16, bold=True), LIGHT.text),
+                (title, font(16, bold=True), LIGHT.text),
                 (note, font(12), LIGHT.muted),
             )
+            if text
         ]
         height = sum(height + _GAP for *_heading, height in self._headings) + self._body.size.height()
         self.size = QSize(width + 2 * _MARGIN, height + 2 * _MARGIN)

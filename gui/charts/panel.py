@@ -1,12 +1,13 @@
 """A chart with its title, its note and a way to save it."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QMenu, QWidget
 
 from core.analysis.charts import Chart, TableChart
 from core.files import replacing
@@ -43,7 +44,7 @@ class ChartPanel(QFrame):
         self.table = FigureTable()
         self.table.opened.connect(lambda name, ids: self.opened.emit(f"{self.chart.title} · {name}", ids))
         self._plot: Plot | None = None
-        self._save = button(_("Save…"), self._choose_and_save, "link")
+        self._save = button(_("Save…"), self._offer_saving, "link")
         self._more = button("", self._show_more, "link")
         self._body = column(self.table, self._nothing, spacing=0)
         controls_row = [row(*controls, None)] if controls else []
@@ -96,21 +97,30 @@ class ChartPanel(QFrame):
         self._most_rows += _MORE_ROWS
         self.present(self.chart)
 
-    def _choose_and_save(self) -> None:
+    def _offer_saving(self) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction(_("With its title and note…"), partial(self._choose_and_save, True))
+        menu.addAction(_("Without them, for a paper…"), partial(self._choose_and_save, False))
+        menu.setActiveAction(menu.actions()[0])
+        menu.popup(self._save.mapToGlobal(self._save.rect().bottomLeft()))
+
+    def _choose_and_save(self, captioned: bool) -> None:
         kinds = {
             _("PNG picture, 300 dpi"): ".png",
             "PDF": ".pdf",
             _("SVG picture"): ".svg",
             _("Data as CSV"): ".csv",
         }
-        self.save(choose_target(self, _("Save the chart"), self.chart.title, kinds))
+        self.save(choose_target(self, _("Save the chart"), self.chart.title, kinds), captioned)
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path, captioned: bool = True) -> None:
+        """Write the chart in the format that the path's suffix names."""
         suffix = path.suffix.lower()
         if suffix == ".csv":
             write_sheet(path, "csv", self.chart.data())
             return
-        drawing = Drawing(self.chart)
+        drawing = Drawing(self.chart, captioned=captioned)
         picture = {".pdf": drawing.pdf, ".svg": drawing.svg, ".png": drawing.png}[suffix]()
         with replacing(path) as temporary:
             temporary.write_bytes(picture)
@@ -137,7 +147,7 @@ class ChartGrid(QWidget):
         self._arrange()
 
     def _arrange(self) -> None:
-        """A panel that hides leaves no gap."""
+        """Place the panels that have something to show, with no gaps for the others."""
         columns = 2 if self.width() >= _TWO_COLUMNS_FROM and not self.is_wide else 1
         shown = [each for each in self._panels if each.is_wanted]
         if (columns, shown) != self._arranged:

@@ -19,7 +19,7 @@ _AXIS_WIDTH, _SAMPLE_WIDTH = 90, 48
 
 class Plot(pyqtgraph.PlotWidget):
     def __init__(self, theme: Colours | None = None, pen_scale: float = 1) -> None:
-        """Pens are measured in device pixels, so a picture with more of those needs `pen_scale`."""
+        """Make an empty plot. `pen_scale` thickens its lines for a picture of high resolution."""
         theme = theme or colours()
         super().__init__(background=theme.panel, enableMenu=False)
         self._theme, self._pen_scale = theme, pen_scale
@@ -83,7 +83,7 @@ class Plot(pyqtgraph.PlotWidget):
             )
 
     def _fit_legend(self) -> None:
-        """A legend that is too wide would push the plot's right side out of sight."""
+        """Wrap the legend to the plot's width, or it would push the right side out of sight."""
         metrics, room = QFontMetrics(font(12)), max(self.width() - _AXIS_WIDTH, 2 * _SAMPLE_WIDTH)
         widest = max(map(metrics.horizontalAdvance, self._named_lines), default=0) + _SAMPLE_WIDTH
         self._legend.clear()

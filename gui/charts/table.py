@@ -34,7 +34,7 @@ def bar_columns(rows: list[list[Figure]]) -> list[int]:
 
 
 def is_numeric(rows: list[list[Figure]], position: int) -> bool:
-    """Text to the right of a bar is a figure too, such as an interval."""
+    """Say whether a column holds figures. Text to the right of a bar, such as an interval, counts as one."""
     bars = bar_columns(rows)
     return bool(bars and position > bars[0]) or not all(isinstance(row[position].value, str) for row in rows)
 

@@ -1,4 +1,4 @@
-"""Every kept model with its scores, and training another."""
+"""Every kept model with its scores, and choosing among them."""
 
 import datetime
 from collections.abc import Sequence
@@ -8,14 +8,13 @@ from PySide6.QtWidgets import QFrame
 from core.analysis.charts import Figure, TableChart
 from core.errors import UserError
 from core.i18n import _, run_on
-from core.models.kinds import KINDS, kind_title
 from core.models.scoring import Scores, metric_titles
 from core.progress import Reporter
 from db.learning.rebuilding import needs_rebuilding, rebuild
 from db.learning.stored_models import ModelInfo, activate_model
 from db.store.settings import Settings, change_settings
 from gui.common.layouts import Flow, column
-from gui.common.widgets import ROW_HEIGHT, DropDown, TextTable, button, label
+from gui.common.widgets import ROW_HEIGHT, TextTable, button, label
 from gui.common.workers import wait_for
 from gui.dashboard.figures import blend_note
 from gui.project.child_work import in_project_child
@@ -69,25 +68,20 @@ class ModelList(QFrame):
         self._note = label(self.chart.note, "muted", wrap=True)
         self.table = TextTable(self.chart.title)
         self.table.itemSelectionChanged.connect(self._enable_buttons)
-        self.kind = DropDown(_("Kind of model"), {kind: kind_title(kind) for kind in KINDS})
-        self.train = button(_("Train"), lambda: context.trainer.retrain(self.kind.value), "primary")
         self.activate = button(_("Make active"), self._activate)
         self.compare = button(_("Show beside the suggestions"), self._compare)
-        context.trainer.updated.connect(self._enable_buttons)
         self.setLayout(
             column(
                 label(self.chart.title, "heading"),
                 self._note,
                 self.table,
-                Flow(self.kind, self.train, self.activate, self.compare),
+                Flow(self.activate, self.compare),
                 margin=14,
             )
         )
 
     def present(self, models: Sequence[ModelInfo], settings: Settings) -> None:
         chosen = self._chosen
-        if not self._models:
-            self.kind.select(settings.kind)
         self._models, self._active = list(reversed(models)), settings.active_model
         self.chart = kept_models(models, settings)
         self._note.setText(self.chart.note)
@@ -107,7 +101,6 @@ class ModelList(QFrame):
         return self._models[rows[0].row()] if rows else None
 
     def _enable_buttons(self) -> None:
-        self.train.setEnabled(not self.context.trainer.training)
         self.activate.setEnabled(self._chosen is not None and self._chosen.id != self._active)
         self.compare.setEnabled(self._chosen is not None)
 

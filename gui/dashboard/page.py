@@ -1,7 +1,10 @@
-"""How good the models are on the user's terms, and how the labelling is going."""
+"""The Dashboard: how the labelling is going on one tab, and the models' scores on the other."""
 
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from core.analysis.charts import Chart
 from core.analysis.error_analysis import Tried
@@ -9,6 +12,7 @@ from core.analysis.groups import all_grouped, group_names, grouped
 from core.analysis.scope import Scope
 from core.files import replacing
 from core.i18n import _
+from core.models.kinds import KINDS, kind_title
 from core.progress import Reporter
 from db.labelling.audits import Audit, read_audit
 from db.learning.comparisons import Comparison, Key, choose_two, compare_models
@@ -20,7 +24,7 @@ from db.store.settings import read_settings
 from gui.charts.panel import ChartGrid, ChartPanel
 from gui.common.dialogs import choose_target
 from gui.common.layouts import PAGE_MARGIN, clear, column, holder, panel, row, scrolled
-from gui.common.widgets import Meter, button, label, show_text
+from gui.common.widgets import DropDown, Meter, button, label, show_text
 from gui.common.workers import wait_for
 from gui.dashboard import figures, progress_figures, report
 from gui.dashboard.model_list import ModelList
@@ -31,8 +35,18 @@ from gui.project.context import ProjectContext
 from gui.project.page import Page
 
 _Headline = list[tuple[str, str]]
-_Counted = tuple[list[Scope], list[_Headline], list[Chart], str, Audit]
 _Scored = tuple[list[Scope], list[Comparison], Chart, Chart, str]
+PROGRESS_TAB, MODELS_TAB = range(2)
+
+
+class _Counted(NamedTuple):
+    scopes: list[Scope]
+    headlines: list[_Headline]
+    charts: list[Chart]
+    replies: str
+    audit: Audit
+    # Why the models' scores differ from the headline's accuracy.
+    reconciliation: str
 
 
 class DashboardPage(Page):
@@ -64,37 +78,49 @@ class DashboardPage(Page):
         self.diagnostics = self._panels(len(figures.diagnostics(Tried("", []))))
         self.habits = self._panels(len(progress_figures.working_habits(Activity())))
         self._shown_losses = -1
+        # The groups that have been counted, and are yet to be scored.
+        self._unscored: list[Scope] = []
         self.worker.busy_changed.connect(self._show_busy)
         self.worker.progressed.connect(self._meter.show_progress)
         context.trainer.updated.connect(self._show_busy)
         context.trainer.updated.connect(self._show_live_loss)
-        self._grid = ChartGrid([*self.diagnostics, *self.habits, *self.history, self.loss])
-        body = column(
-            row(
-                label(_("Dashboard"), "title"),
-                None,
-                self.busy_note,
-                self._meter,
-                self.group_choice,
-                self._report_button,
-            ),
-            self._tiles,
-            self.audit,
-            self.curve,
-            self.waiting_for,
-            self.side_by_side,
-            self.replies,
-            self.paper,
-            self.models,
-            self.pair,
-            self.breakdown,
-            self._grid,
-            None,
-            spacing=12,
-            margin=PAGE_MARGIN,
+        self.reconciliation = label(role="notice", wrap=True)
+        self.reconciliation.hide()
+        settings = read_settings(self.project)
+        self.kind = DropDown(_("Kind of model"), {kind: kind_title(kind) for kind in KINDS}, settings.kind)
+        self.train = button(_("Train"), self._train, "primary")
+        self._grids = ChartGrid(self.habits), ChartGrid([*self.diagnostics, *self.history, self.loss])
+        self.tabs = QTabBar(drawBase=False, expanding=False)
+        self.tabs.setAccessibleName(_("Dashboard"))
+        self._arrange()
+        self._show_busy()
+        self.setFocusProxy(self.tabs)
+
+    def _arrange(self) -> None:
+        """Put the controls above the tabs' scrolling content, so that they stay in sight and in place."""
+        progress = self._tiles, self.audit, self.curve, self._grids[0]
+        scores = self.reconciliation, self.waiting_for, self.side_by_side, self.replies, self.paper
+        details = self.models, self.pair, self.breakdown, self._grids[1]
+        contents = QStackedWidget()
+        for title, parts in ((_("Progress"), progress), (_("Models"), (*scores, *details))):
+            self.tabs.addTab(title)
+            contents.addWidget(scrolled(column(*parts, None, spacing=12)))
+        self.tabs.currentChanged.connect(contents.setCurrentIndex)
+        self.tabs.currentChanged.connect(self._score_if_shown)
+        self.setLayout(
+            column(
+                row(self.tabs, None, label(_("Kind of model"), "muted"), self.kind, self.train),
+                row(self.group_choice, None, self.busy_note, self._meter, self._report_button),
+                (contents, 1),
+                spacing=10,
+                margin=PAGE_MARGIN,
+            )
         )
-        self.setLayout(column(scrolled(body)))
-        self.setFocusProxy(self._report_button)
+
+    def _train(self) -> None:
+        self.tabs.setCurrentIndex(MODELS_TAB)
+        self.tabs.setFocus()  # The button is about to be disabled, and would pass the focus on.
+        self.context.trainer.retrain(self.kind.value)
 
     def _panels(self, count: int) -> list[ChartPanel]:
         panels = [ChartPanel(hides_if_empty=True) for _index in range(count)]
@@ -107,7 +133,7 @@ class DashboardPage(Page):
         self.models.present(models, read_settings(self.project))
         for each, chart in zip([*self.history, self.loss], figures.training_history(models), strict=True):
             each.present(chart)
-        self._shown_losses = -1
+        self._shown_losses, self._unscored = -1, []
         self._show_live_loss()
         self.worker.start(
             partial(self._count, self.group_choice.groups), self._present_counts, self.context.report_problem
@@ -115,9 +141,10 @@ class DashboardPage(Page):
 
     def _count(self, groups: list[Group], report: Reporter) -> _Counted:
         scopes = scopes_of(self.project, groups, report)
-        headlines, charts = [], []
+        headlines, charts, outcomes = [], [], []
         for scope in scopes:
             activity = read_activity(self.project, scope)
+            outcomes.append(activity.outcomes)
             headlines.append(progress_figures.headline(status_counts_of(self.project, scope), activity))
             charts.append(
                 [
@@ -126,15 +153,19 @@ class DashboardPage(Page):
                 ]
             )
         replies = "\n".join(each.describe() for each in reply_scores(self.project))
-        return scopes, headlines, all_grouped(scopes, charts), replies, read_audit(self.project)
+        reconciliation = progress_figures.reconciliation(outcomes[0] if len(scopes) == 1 else [])
+        audit = read_audit(self.project)
+        return _Counted(scopes, headlines, all_grouped(scopes, charts), replies, audit, reconciliation)
 
     def _present_counts(self, counted: _Counted) -> None:
-        """These are quick, so they do not wait for the models' scores."""
-        scopes, self.headlines, charts, replies, audit = counted
+        """Show the counts, which are quick, and then start on the models' scores."""
+        scopes, self.headlines, charts, replies, audit, reconciliation = counted
+        self.reconciliation.setText(reconciliation)
         self.audit.present(audit)
         # It counts the whole project, so it must not pass for a group's figure.
         show_text(self.replies, "" if any(scope.description for scope in scopes) else replies)
-        self._grid.is_wide = len(scopes) > 1
+        for grid in self._grids:
+            grid.is_wide = len(scopes) > 1
         clear(self._tiles)
         for name, headline in zip(group_names(scopes), self.headlines, strict=False):
             if len(scopes) > 1:
@@ -148,9 +179,15 @@ class DashboardPage(Page):
                 )
             self._tiles.addWidget(holder(tiles))
         self._fill([self.curve, *self.habits], charts)
-        self.worker.start(
-            partial(self._score, scopes, self.pair.wanted), self._present_scores, self.context.report_problem
-        )
+        self._unscored = scopes
+        self._score_if_shown()
+
+    def _score_if_shown(self) -> None:
+        """Score the models once their tab is open. It takes seconds, so it waits until then."""
+        if self._unscored and self.tabs.currentIndex() == MODELS_TAB:
+            scopes, self._unscored = self._unscored, []
+            score = partial(self._score, scopes, self.pair.wanted)
+            self.worker.start(score, self._present_scores, self.context.report_problem)
 
     def _score(self, scopes: list[Scope], wanted: tuple[Key, ...], report: Reporter) -> _Scored:
         comparisons = [compare_models(self.project, report, scope, wanted) for scope in scopes]
@@ -165,6 +202,7 @@ class DashboardPage(Page):
     def _present_scores(self, scored: _Scored) -> None:
         self._scopes, self._comparisons, table, paper, missing = scored
         self.side_by_side.present(table)
+        self.reconciliation.setVisible(table.has_data)
         self.paper.present(paper)
         show_text(self.waiting_for, missing)
         self._present_pair()
@@ -199,8 +237,10 @@ class DashboardPage(Page):
             each.present(chart)
 
     def _show_busy(self) -> None:
+        self.train.setEnabled(not self.context.trainer.training)
         training = _("A new model is being trained…") * self.context.trainer.training
-        show_text(self.busy_note, _("Scoring the models…") if self.worker.busy else training)
+        is_scoring = self.worker.busy and self.tabs.currentIndex() == MODELS_TAB
+        show_text(self.busy_note, _("Scoring the models…") if is_scoring else training)
         self._meter.setVisible(not self.busy_note.isHidden())
         if not self.worker.busy:
             self._meter.show_fraction(None)

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import accumulate
 
 from core.analysis.charts import Chart, Figure, LineChart, TableChart, share_bar
-from core.i18n import _
+from core.i18n import _, run_on
 from core.percentages import interval, percent, show_percent
 from core.standing import FINISHED, Status, status_title
 from db.queries.activity import Activity
@@ -14,16 +14,29 @@ _MOST_POINTS = 200
 
 
 def running_accuracy(outcomes: Sequence[bool]) -> tuple[str, str]:
-    """A caption and its figure."""
+    """Return a caption, and the share of cards whose first suggestion was right."""
     if len(outcomes) < MIN_CARDS:
-        caption = _("The suggestions' accuracy on your terms shows after {needed} cards. So far: {count}.")
+        caption = _("Right first time: this shows after {needed} cards. So far: {count}.")
         return caption.format(needed=MIN_CARDS, count=len(outcomes)), show_percent(None)
     right, cards = sum(outcomes), len(outcomes)
     low, high = map(show_percent, interval(right, cards))
-    caption = _(
-        "The first suggestion was right on {right:,} of your {cards:,} cards (95% interval {low}–{high})"
-    )
+    caption = _("Right first time: {right:,} of your {cards:,} cards (95% interval {low}–{high})")
     return caption.format(right=right, cards=cards, low=low, high=high), show_percent(percent(right, cards))
+
+
+def reconciliation(outcomes: Sequence[bool]) -> str:
+    """Say how the models' scores relate to the share of these cards that were right first time."""
+    scores = _(
+        "The scores here are those of today's models, on labels that are kept aside as test terms. "
+        "All-Acc is the share whose first suggestion is right."
+    )
+    if len(outcomes) < MIN_CARDS:
+        return scores
+    cards = _(
+        "“Right first time” ({share}) counts all your cards instead, "
+        "each with the suggestion that it had then, so the two can differ."
+    )
+    return run_on(scores, cards.format(share=show_percent(percent(sum(outcomes), len(outcomes)))))
 
 
 def headline(counts: Mapping[Status, int], activity: Activity) -> list[tuple[str, str]]:
@@ -54,7 +67,13 @@ def learning_curve(outcomes: Sequence[bool]) -> LineChart:
         series[name] = [(end, interval(right[end], end)[side]) for end in ends]
     note = _("How often the first suggestion was right, before it had learned from your answer.")
     return LineChart(
-        _("Learning curve"), note, _("Cards labelled"), _("Right (%)"), series, (low, high), (0, 100)
+        _("Learning curve"),
+        note,
+        _("Cards labelled"),
+        _("Right first time (%)"),
+        series,
+        (low, high),
+        (0, 100),
     )
 
 
@@ -90,7 +109,11 @@ def working_habits(activity: Activity) -> list[Chart]:
     return [
         LineChart(
             _("Acceptance rate over time"),
-            note,
+            _(
+                "Answers that equal the suggestion exactly. "
+                "Unlike “right first time”, it leaves out blind cards, "
+                "and does not count one answer of several."
+            ),
             so_far,
             _("Accepted (%)"),
             {_("Accepted (%)"): rates},

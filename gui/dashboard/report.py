@@ -43,7 +43,7 @@ class Contents(NamedTuple):
 
 
 def gather(project: Project, groups: Sequence[Group], wanted: Sequence[Key], report: Reporter) -> Contents:
-    """Measure everything now, whatever the page has got to. `wanted` are the two models to compare."""
+    """Measure everything that the report holds. `wanted` are the two models to compare."""
     scopes, models = scopes_of(project, groups, report), list_models(project)
     summary = [f"{datetime.datetime.now():%Y-%m-%d %H:%M} {describe_groups(scopes)}".strip()]
     comparisons = [compare_models(project, report, scope, wanted) for scope in scopes]
@@ -84,7 +84,7 @@ def gather(project: Project, groups: Sequence[Group], wanted: Sequence[Key], rep
 
 
 def as_html(title: str, contents: Contents) -> str:
-    """Draws, so it must run on the window's thread."""
+    """Return the report as a web page. It draws the charts, so it must run on the window's thread."""
     pictures = [(chart, Drawing(chart, _ROWS_DRAWN).svg()) for chart in contents.drawn]
     return html_report(title, contents.summary, [*pictures, *((chart, b"") for chart in contents.written)])
 

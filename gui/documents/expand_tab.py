@@ -85,7 +85,7 @@ class ExpandTab(QWidget):
         self.table.setFocus()
 
     def _forget_marks(self) -> None:
-        """Their offsets no longer fit the text."""
+        """Drop the marked abbreviations, whose offsets no longer fit the edited text."""
         self._finder.abandon()
         self.marks = []
         self._details.setEnabled(False)

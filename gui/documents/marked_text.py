@@ -16,7 +16,7 @@ _TWO_UNITS = re.compile("[\U00010000-\U0010ffff]")
 
 
 class MarkedText(QPlainTextEdit):
-    """Spans count code points, where Qt counts UTF-16 units."""
+    """A text box with highlighted spans. Spans count code points, and Qt counts UTF-16 units."""
 
     def __init__(self, name: str, is_editable: bool = False) -> None:
         super().__init__(readOnly=not is_editable, tabChangesFocus=True)

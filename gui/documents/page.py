@@ -74,7 +74,7 @@ class DocumentsPage(Page):
         return tab if isinstance(tab, ExpandTab | ProofreadView) else None
 
     def take_files(self, paths: Sequence[Path]) -> None:
-        """Dropped on the page."""
+        """Add dropped files as documents, or open a single one in a tab that works on one text."""
         if self._text_tab and len(paths) == 1 and paths[0].is_file():
             self._text_tab.open_file(paths[0])
         else:
@@ -110,7 +110,10 @@ class DocumentsPage(Page):
         self._add_next()
 
     def _columns_of(self, paths: Sequence[Path]) -> Columns:
-        """Asks about a lone sheet of several columns. One that cannot be read is named later."""
+        """Ask which columns to read, if the paths are one sheet with several columns.
+
+        A sheet that cannot be read is passed over here, and reported when it is added.
+        """
         if len(paths) == 1 and paths[0].suffix.lower() in sheet.ENDINGS:
             with suppress(UserError, OSError):
                 first_row, likely = wait_for(

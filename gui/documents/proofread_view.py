@@ -40,7 +40,7 @@ def proofreading_keys() -> dict[str, str]:
 
 
 class ProofreadView(QWidget):
-    """`glossary` is called on a worker thread at each check."""
+    """A manuscript beside its findings. Each check calls `glossary` on a worker thread."""
 
     def __init__(self, glossary: Callable[[], list[Pair]] = list) -> None:
         super().__init__()
@@ -116,7 +116,7 @@ class ProofreadView(QWidget):
         return keys
 
     def event(self, event: QEvent) -> bool:
-        """Here Ctrl+Z brings back a finding. It must not undo a label behind the user's back."""
+        """Make Ctrl+Z bring back a dismissed finding, instead of undoing a label out of sight."""
         if isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Undo) and self._proofs:
             if event.type() == QEvent.Type.KeyPress:
                 self._bring_back()
@@ -187,7 +187,7 @@ class ProofreadView(QWidget):
         self.table.go_to(self.table.row + rows)
 
     def _places(self) -> list[tuple[int, int]]:
-        """What the current row is about: a finding and its related place, or a definition and the uses."""
+        """Return the current row's places: a finding and any related one, or a definition and uses."""
         if self.table.row < 0 or not self._proofs:
             return []
         if self._lists_abbreviations:
@@ -274,7 +274,7 @@ class ProofreadView(QWidget):
 
 
 class ProofreadDialog(QDialog):
-    """The view by itself, for when no project is open."""
+    """The proofreading view in a window of its own, for when no project is open."""
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)

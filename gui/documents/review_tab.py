@@ -250,7 +250,7 @@ class ReviewTab(QWidget):
         self.sentence.reveal(self._start)
 
     def _short_form_spans(self, shown: Proposal) -> list[tuple[int, int]]:
-        """The short form follows its full form or, as in a table's row, stands before it."""
+        """Find the short form in its sentence: after the full form or, as in a table, before it."""
         after = shown.sentence.find(shown.abbreviation, self._end)
         at = after if after >= 0 else shown.sentence.rfind(shown.abbreviation, 0, self._start)
         return [(at, at + len(shown.abbreviation))] if shown.abbreviation and at >= 0 else []

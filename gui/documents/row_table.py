@@ -72,7 +72,7 @@ class RowTable(QTableView):
         self.selectionModel().currentRowChanged.connect(lambda *_indexes: self.moved.emit())
 
     def fill(self, widths: dict[str, int], count: int, cells: Cells) -> None:
-        """`widths` is by column title; columns of width 0 share the room that is left."""
+        """Show the rows. `widths` is by column title, and columns of width 0 share the room left."""
         self.rows.beginResetModel()
         self.rows.header, self.rows.count, self.rows.cells = list(widths), count, lru_cache(200)(cells)
         self.rows.endResetModel()

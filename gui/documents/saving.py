@@ -17,7 +17,7 @@ def table_kinds() -> dict[str, str]:
 def save_as(
     parent: QWidget, name: str, kinds: Mapping[str, str], write: Callable[[Path, bool], None]
 ) -> Path:
-    """`write` takes the path, and whether to replace whatever is there."""
+    """Ask where to export, and write there. `write` takes the path, and whether it may replace a file."""
     path = choose_target(parent, _("Export"), name, kinds)
     # The user has already agreed to replace any file of that name.
     wait_for(parent, _("Exporting"), lambda _report: write(path, True))

@@ -27,7 +27,7 @@ def sample_action(audit: Audit) -> str:
 
 
 class AuditPanel(QWidget):
-    """Hidden while there is no unchecked answer."""
+    """Says what the random sample shows of the unchecked answers. It hides if there are none."""
 
     def __init__(self, check: Command) -> None:
         super().__init__()

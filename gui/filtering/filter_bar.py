@@ -37,9 +37,12 @@ def split_titles() -> dict[str, str]:
 
 
 class FilterBar(QWidget):
+    """The search box and the status, with the other filters on request."""
+
     changed = Signal()
 
-    def __init__(self, project: Project, offer_removed: bool = True) -> None:
+    def __init__(self, project: Project, in_dialog: bool = False) -> None:
+        """In a dialog it shows all its filters at once, and does not offer removed terms."""
         super().__init__()
         self.project = project
         self.conditions: list[Condition] = []
@@ -65,7 +68,7 @@ class FilterBar(QWidget):
             timedelta(days=1): _("Decided in the last 24 hours"),
             timedelta(weeks=1): _("Decided in the last week"),
         }
-        if offer_removed:
+        if not in_dialog:
             others[_REMOVED] = status_title(Status.HIDDEN)
         self.status = self._choice(_("Any status"), {FINISHED: _("Finished"), **statuses, **others})
         self.annotator = self._choice(_("Anyone"), {})
@@ -97,21 +100,30 @@ class FilterBar(QWidget):
         self._source_bar = holder(row((self._source, 1), button(_("Show all terms"), self.reset)))
         self._source_bar.hide()
         self._choices = (self.status, self.annotator, self.split, self.length, self.confidence, self.verdict)
-        self.setLayout(
+        self.others = holder(
             column(
-                row(
-                    (self.search, 1),
-                    self.reverse,
-                    self.regex,
-                    self.more,
-                    button(_("Clear filters"), self.reset, "link"),
-                    spacing=12,
-                ),
-                Flow(*self._choices, self.label_pattern, self.predicted_pattern, spacing=6),
-                self._chip_bar,
-                self._source_bar,
+                Flow(*self._choices[1:], self.label_pattern, self.predicted_pattern, spacing=6),
+                row(self.reverse, self.regex, self.more, None, spacing=14),
             )
         )
+        self.others.setVisible(in_dialog)
+        self.opener = button(_("Filters"))
+        self.opener.setCheckable(True)
+        self.opener.toggled.connect(self.others.setVisible)
+        self._clear = button(_("Clear filters"), self.reset, "link")
+        first_row = row((self.search, 1), self._clear, self.status, self.opener)
+        self.setLayout(column(first_row, self.others, self._chip_bar, self._source_bar))
+        self.opener.setHidden(in_dialog)
+        self.changed.connect(self._show_what_is_set)
+        self._show_what_is_set()
+
+    def _show_what_is_set(self) -> None:
+        """Count the filters that can be out of sight, so that none of them works unnoticed."""
+        count = sum(each.value is not None for each in self._choices[1:])
+        count += sum(bool(box.text()) for box in (self.label_pattern, self.predicted_pattern))
+        count += self.reverse.isChecked() + self.regex.isChecked()
+        self.opener.setText(_("Filters ({count})").format(count=count) if count else _("Filters"))
+        self._clear.setVisible(bool(count or self.title))
 
     def _choice(self, anything: str, titles: dict) -> DropDown:
         return DropDown(anything, {None: anything, **titles}, command=self.changed.emit)

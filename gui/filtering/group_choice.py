@@ -24,7 +24,7 @@ class GroupDialog(Dialog):
     def __init__(self, parent: QWidget, project: Project) -> None:
         super().__init__(parent, _("Choose terms"))
         self.project = project
-        self.filters = FilterBar(project, offer_removed=False)
+        self.filters = FilterBar(project, in_dialog=True)
         self.filters.refresh()
         self.count, self._worker = label(role="muted", wrap=True), Worker(self)
         self._typing = QTimer(self, singleShot=True, interval=100)

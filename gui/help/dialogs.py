@@ -39,7 +39,7 @@ class ReadingDialog(Dialog):
         self.text.setFocus()
 
     def _set_type(self, document: QTextDocument) -> None:
-        """Markdown has no say over margins or the size of pictures."""
+        """Set the paragraphs' margins and the pictures' width, which Markdown cannot state."""
         block = document.begin()
         while block.isValid():
             cursor = QTextCursor(block)

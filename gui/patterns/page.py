@@ -2,6 +2,7 @@
 
 from functools import partial
 from itertools import chain
+from statistics import mode
 
 from PySide6.QtWidgets import QStackedWidget
 
@@ -23,6 +24,8 @@ from gui.project.context import ProjectContext
 from gui.project.page import Page
 
 _Counted = tuple[str, list[Scope], list[list[Entry]], list[Chart]]
+# The tags of longer terms need the page's whole width.
+_LONGEST_IN_TWO_COLUMNS = 8
 
 
 class PatternsPage(Page):
@@ -90,10 +93,15 @@ class PatternsPage(Page):
 
     def _present(self, counted: _Counted) -> None:
         self._counted, self._scopes, self._entries, charts = counted
-        self._grid.is_wide = len(self._scopes) > 1
+        length = mode(
+            [len(each.text) for each in chain.from_iterable(self._entries)] or [self.length.value()]
+        )
+        self._grid.is_wide = len(self._scopes) > 1 or length > _LONGEST_IN_TWO_COLUMNS
         for each, chart in zip(self.fixed, charts, strict=True):
             each.present(chart)
         if not self.word.text():
+            # So that the first charts have something to show, whatever the list is like.
+            self.length.setValue(length)
             self.word.setText(commonest_word(chain.from_iterable(self._entries)))
         self._answer_questions()
         self._faces.setCurrentIndex(int(any(self._entries)))

@@ -17,7 +17,7 @@ _INTERVAL_MS = 3000
 
 
 class RuleOffer(QWidget):
-    """It is hidden while there is nothing to offer, and never takes the keyboard from the card."""
+    """Offers one rule to add or decline. It hides if there is none, and never takes the focus."""
 
     def __init__(self, context: ProjectContext) -> None:
         super().__init__()

@@ -70,7 +70,7 @@ class ReplaceDialog(Dialog):
         return self._typing.isActive() or self._worker.busy
 
     def _outdate(self) -> None:
-        """Nothing is replaced that the preview has not shown."""
+        """Start a new preview, and allow no replacing until it shows."""
         self.ok.setEnabled(False)
         self._worker.abandon()
         self._typing.start()

@@ -42,7 +42,7 @@ class Spans(QStackedWidget):
         self.addWidget(holder(column(self.summary, tools, (self.table, 1), self._sentence_panel)))
 
     def present(self, report: GenerationReport, has_text: bool) -> None:
-        """The segmented text is as large as the corpus, so a project does not keep it."""
+        """Show a report. The segmented text can be saved only if `has_text`: projects do not keep it."""
         self._report = report
         self._save.setVisible(has_text)
         self.summary.setText(report.summary())

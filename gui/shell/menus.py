@@ -65,10 +65,9 @@ def build_menus(window: QMainWindow, commands: WindowCommands, project_view: "Pr
 def _add_project_menus(
     window: QMainWindow, commands: WindowCommands, project_view: "ProjectView", files: QMenu
 ) -> None:
-    from gui.browse.page import BrowsePage
     from gui.rules.dialog import edit_rules
     from gui.rules.replace_dialog import replace_in_answers
-    from gui.shell.project_view import page_titles
+    from gui.shell.pages import PageName, page_titles
     from gui.team.save_copy_dialog import SaveCopyDialog
     from gui.team.sharing import merge_files
     from gui.transfer import importing
@@ -106,13 +105,13 @@ def _add_project_menus(
         lambda: importing.paste_terms(window, context, QApplication.clipboard().text()),
         "Ctrl+V",
     )
-    _add(edit, _("Search"), partial(project_view.show_page, BrowsePage), "Ctrl+F")
+    _add(edit, _("Search"), partial(project_view.open_page, PageName.BROWSE), "Ctrl+F")
     _add(edit, _("Replace in answers…"), partial(replace_in_answers, window, context), "Ctrl+H")
     _add(edit, _("The list's rules…"), partial(edit_rules, window, context), "Ctrl+Shift+R")
 
     view = bar.addMenu(_("&View"))
-    for number, (kind, title) in enumerate(page_titles().items(), 1):
-        _add(view, title, partial(project_view.show_page, kind), f"Ctrl+{number}")
+    for name, title in page_titles().items():
+        _add(view, title, partial(project_view.open_page, name), f"Ctrl+{name + 1}")
 
     model = bar.addMenu(_("&Model"))
     _add(model, _("Retrain"), context.trainer.retrain, "Ctrl+R")

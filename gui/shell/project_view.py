@@ -1,71 +1,45 @@
 """An open project on screen: the list of pages, the current page and the status bar."""
 
 from collections.abc import Callable, Collection
+from typing import TYPE_CHECKING, TypeVar, cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFrame, QListWidget, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from core.i18n import _
-from db.queries.browse import Filter
-from gui.annotate.page import AnnotatePage
-from gui.browse.page import BrowsePage
 from gui.common.keyboard import MenuKeys
 from gui.common.layouts import column, holder, row
 from gui.common.widgets import button, label
-from gui.dashboard.page import DashboardPage
-from gui.documents.page import DocumentsPage
-from gui.patterns.page import PatternsPage
 from gui.project.context import ProjectContext
 from gui.project.page import Page
 from gui.project.session import Selection
-from gui.segmenter.page import SegmenterPage
+from gui.shell.page_rail import PageRail
+from gui.shell.pages import MAIN_PAGES, PageName, page_class, page_titles
 from gui.shell.status_bar import StatusBar
-from gui.team.page import TeamPage
-from gui.transfer.export_dialog import ExportDialog
-from gui.trial.page import TryPage
 
+if TYPE_CHECKING:
+    from gui.documents.page import DocumentsPage
 
-def page_titles() -> dict[type[Page], str]:
-    return {
-        AnnotatePage: _("Annotate"),
-        BrowsePage: _("Browse"),
-        TryPage: _("Try"),
-        PatternsPage: _("Patterns"),
-        DashboardPage: _("Dashboard"),
-        SegmenterPage: _("Segmenter"),
-        TeamPage: _("Team"),
-        DocumentsPage: _("Documents"),
-    }
+_Page = TypeVar("_Page", bound=Page)
 
 
 class ProjectView(QWidget):
     def __init__(self, context: ProjectContext, first_page: int) -> None:
         super().__init__()
         self.context = context
-        self._kinds = list(page_titles())
-        self._pages: dict[type[Page], Page] = {}
+        self._pages: dict[PageName, Page] = {}
         self._stack = QStackedWidget()
         MenuKeys(self)
-        self.page_list = QListWidget()
-        self.page_list.setProperty("role", "pages")
-        self.page_list.setAccessibleName(_("Pages"))
-        self.page_list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.page_list.addItems(list(page_titles().values()))
-        self.page_list.currentRowChanged.connect(self._turn_to)
-        for signal in (self.page_list.clicked, self.page_list.activated):
-            signal.connect(lambda _index: self.current.take_focus())
-        rail = QFrame()
-        rail.setProperty("role", "rail")
-        rail.setFixedWidth(136)
-        rail.setLayout(column(self.page_list, margin=8))
+        self.rail = PageRail(page_titles(), MAIN_PAGES)
+        self.rail.chosen.connect(self._choose)
         self.problem = label(role="error", wrap=True)
         dismiss = button(_("Dismiss"), lambda: self._problem_bar.hide(), "link")
         dismiss.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._problem_bar = holder(row((self.problem, 1), dismiss, margin=8))
         self._problem_bar.hide()
         self.status = StatusBar(context)
-        body = row(rail, (column(self._problem_bar, (self._stack, 1), spacing=0), 1), spacing=0)
+        body = row(self.rail, (column(self._problem_bar, (self._stack, 1), spacing=0), 1), spacing=0)
         self.setLayout(column((body, 1), self.status, spacing=0))
         self._problem_holds: Callable[[], bool] = lambda: True
         context.noticed.connect(self._show_problem)
@@ -78,26 +52,35 @@ class ProjectView(QWidget):
         context.navigation.concordance.connect(lambda text: self._documents().look_up(text))
         context.navigation.export.connect(self.export)
         context.navigation.fill.connect(self.fill)
-        self.page_list.setCurrentRow(first_page if 0 <= first_page < len(self._kinds) else 0)
+        self._turn_to(PageName(first_page if 0 <= first_page < len(PageName) else 0))
 
     @property
     def current(self) -> Page:
-        return self._pages[self._kinds[self.page_list.currentRow()]]
+        return self._pages[self.rail.current]
 
-    def show_page(self, kind: type[Page]) -> Page:
-        self.page_list.setCurrentRow(self._kinds.index(kind))
+    def open_page(self, name: PageName) -> Page:
+        """Show a page and give it the keys."""
+        self._turn_to(name)
         self.current.take_focus()
         return self.current
 
-    def _turn_to(self, index: int) -> None:
-        kind = self._kinds[index]
-        if kind not in self._pages:
-            self._pages[kind] = kind(self.context)
-            self._stack.addWidget(self._pages[kind])
-        choosing_by_key = self.page_list.hasFocus()
-        self._stack.setCurrentWidget(self._pages[kind])
-        if choosing_by_key:
-            self.page_list.setFocus()
+    def show_page(self, kind: type[_Page]) -> _Page:
+        """Open the page of this class, for a caller that goes on to use it."""
+        return cast(_Page, self.open_page(PageName.of(kind)))
+
+    def _choose(self, name: PageName, keeps_focus: bool) -> None:
+        if keeps_focus:
+            self._turn_to(name)
+            self.rail.entries[name].setFocus()
+        else:
+            self.open_page(name)
+
+    def _turn_to(self, name: PageName) -> None:
+        if name not in self._pages:
+            self._pages[name] = page_class(name)(self.context)
+            self._stack.addWidget(self._pages[name])
+        self.rail.select(name)
+        self._stack.setCurrentWidget(self._pages[name])
 
     def _show_problem(self, text: str, is_problem: bool) -> None:
         if is_problem:
@@ -113,23 +96,23 @@ class ProjectView(QWidget):
             self._problem_bar.hide()
 
     def _browse(self, source: str, term_ids: Collection[int]) -> None:
-        page = self.show_page(BrowsePage)
-        assert isinstance(page, BrowsePage)
-        page.filters.limit_to(source, term_ids)
+        from gui.browse.page import BrowsePage
+
+        self.show_page(BrowsePage).filters.limit_to(source, term_ids)
 
     def _annotate(self, selection: Selection) -> None:
         self.context.session.use_selection(selection)
-        self.show_page(AnnotatePage).refresh()
+        self.open_page(PageName.ANNOTATE).refresh()
 
     def _adjudicate(self) -> None:
-        page = self.show_page(TeamPage)
-        assert isinstance(page, TeamPage)
-        page.tabs.setCurrentIndex(2)
+        from gui.team.page import TeamPage
 
-    def _documents(self) -> DocumentsPage:
-        page = self.show_page(DocumentsPage)
-        assert isinstance(page, DocumentsPage)
-        return page
+        self.show_page(TeamPage).tabs.setCurrentIndex(2)
+
+    def _documents(self) -> "DocumentsPage":
+        from gui.documents.page import DocumentsPage
+
+        return self.show_page(DocumentsPage)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
@@ -141,6 +124,9 @@ class ProjectView(QWidget):
         fill_the_rest(self, self.context)
 
     def export(self) -> None:
-        browse = self._pages.get(BrowsePage)
-        shown: Filter | None = browse.wanted if isinstance(browse, BrowsePage) else None
+        from gui.browse.page import BrowsePage
+        from gui.transfer.export_dialog import ExportDialog
+
+        browse = self._pages.get(PageName.BROWSE)
+        shown = browse.wanted if isinstance(browse, BrowsePage) else None
         ExportDialog(self, self.context, shown).run()

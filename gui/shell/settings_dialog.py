@@ -44,7 +44,7 @@ class SettingsDialog(Dialog):
         self.build((body, 1), ok=_("Save"), width=720, height=620 if context else 280)
 
     def _identity_fields(self, context: ProjectContext) -> list[Field]:
-        """Only where a namesake has labelled, who may be this same person on another computer."""
+        """Return the fields for saying that a namesake is the user on another computer, if any."""
         here = annotator_key(self._name, installation_mark())
         keys = {*annotators(context.project), here}
         self._namesakes = {

@@ -69,7 +69,7 @@ class MainWindow(QMainWindow):
 
     def _put_away_pages(self) -> None:
         if self.project_view:
-            self.preferences.page = self.project_view.page_list.currentRow()
+            self.preferences.page = int(self.project_view.rail.current)
             stop_workers(self.project_view)
             self.project_view.hide()
             self.project_view = None

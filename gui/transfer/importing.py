@@ -50,7 +50,7 @@ def import_file(parent: QWidget, context: "ProjectContext") -> None:
 
 
 def import_files(parent: QWidget, context: "ProjectContext", paths: Sequence[Path]) -> None:
-    """Folders and running text are offered to the Documents page, all in one question."""
+    """Import lists, merge projects, and offer to add folders and running text as documents."""
     documents = []
     for path in paths:
         if path.suffix.lower() == EXTENSION:
@@ -73,7 +73,7 @@ def paste_terms(parent: QWidget, context: "ProjectContext", text: str) -> None:
 
 
 def _preview_and_import(parent: QWidget, context: "ProjectContext", read: Callable[[], TermList]) -> None:
-    """Where several sheets of a workbook hold terms, each is offered in turn."""
+    """Preview a file and import it, and then each other sheet of it that holds terms."""
     table = wait_for(parent, _("Reading the file"), lambda _report: read())
     file, asked = table.file, [each for question in table.questions for each in question.options.values()]
     while (preview := PreviewDialog(parent, table)).run():
@@ -93,7 +93,7 @@ def _read_again(file: TermFile, choices: Choices, _report: Reporter) -> TermList
 
 
 def import_typed(parent: QWidget, context: "ProjectContext", text: str) -> None:
-    """A plain list goes straight in. Anything that takes a decision about its layout is previewed."""
+    """Import typed text: a plain list at once, and anything else after a preview."""
     table = pasted_term_list(text)
     if not table.header:
         raise UserError(_("There are no rows to import."))

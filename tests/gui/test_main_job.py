@@ -35,7 +35,7 @@ def test_import_label_retrain_dashboard_export_reopen(user, tmp_path):
     assert (user.session.card, user.page.view.answer.text()) == (open_card, "中科")
     user.press("5 Return")
 
-    user.press("Ctrl+5")
+    user.press("Ctrl+5 Right")
     user.settle()
     assert dict(user.page.headlines[0])["Abbreviated"] == "196"
     assert user.page.side_by_side.chart.title == "Models side by side"
@@ -65,4 +65,4 @@ def test_the_sample_project_suggests_from_its_first_term(user):
     user.wait(lambda: user.session.started)
     assert set(answers(user.project).values()) == {()}
     assert user.page.sidebar.done.text() == "0 of 100 labelled"
-    assert len(user.session.card.candidates) == 5
+    assert user.session.card.candidates

@@ -13,7 +13,7 @@ TERMS = "\n".join(REPLIES)
 
 
 def marks(user):
-    return [each.caption for each in user.page.view.candidates if each.isVisible() and each.given_by]
+    return [each.caption for each in user.page.view.answers.shown if each.isVisible() and each.given_by]
 
 
 def test_copy_and_paste_by_keyboard_puts_the_answers_on_the_cards(user):
@@ -36,13 +36,14 @@ def test_copy_and_paste_by_keyboard_puts_the_answers_on_the_cards(user):
     assert (view.answer.text(), marks(user)) == ("ICU", ["ICU"])
     assert view.remark.text() == "Suggested by Chat assistant; not saved yet"
     user.press("W Down")
-    assert view.answer.text() == view.candidates[1].caption
+    assert view.answer.text() == view.answers.shown[1].caption
     user.press("Up Return")
     assert view.remark.text() == "Chat assistant and the offline model agree; not saved yet"
     assert answers(user.project)["重症看护病区"] == ("ICU",)
     user.window.project_view.show_page(BrowsePage)
     user.settle()
     user.window.project_view.show_page(DashboardPage)
+    user.press("Right")
     user.wait(user.page.replies.isVisible)
     assert user.page.replies.text() == "Chat assistant has answered 3 terms. Right on 1 of the 1 with labels."
 

@@ -46,6 +46,7 @@ def test_filter_and_sort_by_an_own_column(browsing):
         browsing.press("Return")
 
     page = browsing.page
+    browsing.click(page.filters.opener)
     with browsing.dialogs(more_than_85):
         browsing.click(page.filters.more)
     for _direction in range(2):
@@ -138,3 +139,16 @@ def test_ctrl_e_exports_from_the_search_box(browsing):
     search.setFocus()
     with browsing.dialogs("Esc"):
         browsing.press("Ctrl+E")
+
+
+def test_filters_open_on_request_and_are_counted_while_closed(browsing):
+    filters = browsing.page.filters
+    assert not filters.length.isVisible()
+    assert [each.title for each in browsing.page.terms.columns[:2]] == ["Full form", "Abbreviation"]
+    browsing.click(filters.opener)
+    assert filters.length.isVisible()
+    browsing.pick(filters.length, (4, 4))
+    browsing.click(filters.opener)
+    assert (filters.length.isVisible(), filters.opener.text()) == (False, "Filters (1)")
+    filters.reset()
+    assert filters.opener.text() == "Filters"

@@ -50,3 +50,11 @@ def test_a_long_legend_stays_inside_the_plot(qtbot, name):
         qtbot.wait(20)
         parts = plot.getPlotItem().vb, *(each for each in plot.scene().items() if isinstance(each, LabelItem))
         assert max(each.sceneBoundingRect().right() for each in parts) <= width
+
+
+def test_a_figure_for_a_paper_has_no_title_or_note_but_says_if_it_is_cut(qapp, tmp_path):
+    panel = ChartPanel()
+    panel.present(TableChart("Kept", "A note.", ["Row"], [[Figure(f"行{number}")] for number in range(201)]))
+    panel.save(tmp_path / "a.svg", captioned=False)
+    text = "".join(map(str.strip, ElementTree.parse(tmp_path / "a.svg").getroot().itertext()))
+    assert [each in text for each in ("Kept", "A note.", "行199", "200 of 201")] == [False, False, True, True]

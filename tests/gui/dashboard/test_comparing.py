@@ -14,7 +14,7 @@ def test_the_dashboard_in_full(user, tmp_path):
     user.start_with(as_tsv(regular_labels()), "none")
     for kind in ("crf", "heuristic"):
         retrain(user.project, kind)
-    user.press("Ctrl+5")
+    user.press("Ctrl+5 Right")
     user.settle()
     page = user.page
     suggestions, crf, heuristic = page.side_by_side.chart.rows
@@ -50,7 +50,7 @@ def test_the_papers_figures_stand_beside_the_papers_test_set(user, corpora):
     with user.dialogs(lambda dialog: user.click(dialog.from_folder), corpora / "pku"):
         user.choose("Load the PKU corpus…")
     user.context.trainer.cancel()
-    user.press("Ctrl+5")
+    user.press("Ctrl+5 Right")
     user.wait(lambda: not user.page.worker.busy)
     rows = {row[0].value: row[1].value for row in user.page.paper.chart.rows}
     assert rows["Paper: BLSTM"] == 56.98

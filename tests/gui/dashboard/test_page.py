@@ -1,3 +1,5 @@
+from PySide6.QtWidgets import QApplication
+
 from db.labelling.decisions import Decision, Shown, decide
 from db.learning.training import retrain
 from db.queries.activity import read_activity
@@ -66,3 +68,18 @@ def test_an_early_report_is_whole(user, tmp_path):
         "1712.06289",
     ):
         assert part in report
+
+
+def test_train_stays_in_sight_and_the_two_accuracies_are_reconciled(user):
+    user.start_with(as_tsv(regular_labels()) + SCHOOLS, "none")
+    on_cards(user.project, terms(user.project)[-12:], "中")
+    page = user.window.project_view.show_page(DashboardPage)
+    QApplication.processEvents()
+    place = page.train.mapTo(user.window, page.train.rect().center())
+    user.settle()
+    assert not page.side_by_side.isVisible() and page.headlines[0][0][0].startswith("Right first time")
+    user.pick(page.kind, "heuristic")
+    user.click(page.train)
+    user.wait(page.side_by_side.isVisible)
+    assert user.window.childAt(place) is page.train
+    assert page.reconciliation.isVisible() and "“Right first time” (100.0%)" in page.reconciliation.text()

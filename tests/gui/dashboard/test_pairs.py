@@ -21,6 +21,7 @@ def test_any_two_models_are_compared_and_errors_leave_with_their_own_answers(use
     user.start_with(as_tsv(regular_labels()), "none")
     older, _newer, _crf = (retrain(user.project, kind).model for kind in ("heuristic", "heuristic", "crf"))
     page = user.window.project_view.show_page(DashboardPage)
+    user.press("Right")
     user.settle()
     assert [each.value for each in page.pair.choices] == [3, 2]
     user.pick(page.pair.choices[1], older.id)

@@ -7,6 +7,8 @@ def test_a_bar_opens_its_rows(browsing):
     patterns = browsing.page
     patterns.word.setText("大学")
     assert patterns.shortenings.chart.data()[1:] == [["大", 100, 1, 1]]
+    assert patterns.tag_patterns.chart.has_data  # It opens on a length that the list has.
+    patterns.length.setValue(4)
     click_cell(patterns.tag_patterns, 0, 1)
     assert shown(browsing) == ["北京大学"]
     browsing.press("Ctrl+4")

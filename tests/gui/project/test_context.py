@@ -32,6 +32,7 @@ def test_an_older_projects_models_are_rebuilt_while_it_is_open(user, trained):
     assert not user.window.project_view.problem.isVisible()
 
     models = user.window.project_view.show_page(DashboardPage).models
+    user.press("Right")
     user.settle()
     models.table.selectRow(1)
     user.click(models.activate)

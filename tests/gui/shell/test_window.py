@@ -94,14 +94,14 @@ def test_settings_switch_language_and_theme_and_keep_the_card(user):
 
     with user.dialogs(change):
         user.press("Ctrl+,")
-    assert (user.window.project_view.page_list.item(0).text(), theme.colours()) == ("标注", theme.DARK)
+    assert (user.window.project_view.rail.entries[0].text(), theme.colours()) == ("标注", theme.DARK)
     user.press("Return Ctrl+2")
     assert (answers(user.project)["城市轨道交通"], read_settings(user.project).retrain_after) == (
         ("城轨",),
         7,
     )
     user.launch(user.project.location)
-    assert (Preferences.load().language, user.window.project_view.page_list.currentRow()) == ("zh_CN", 1)
+    assert (Preferences.load().language, user.window.project_view.rail.current) == ("zh_CN", 1)
 
 
 @pytest.mark.parametrize("keys", ["F1", "Ctrl+/"])
