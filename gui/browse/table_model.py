@@ -46,6 +46,13 @@ def _guess(suggestion: "Suggestion | Candidate | None") -> str:
     return f"≈ {show_answers((suggestion.abbreviation,))}" if suggestion else ""
 
 
+def _suggestions(suggester: "Suggester", terms: Sequence[Term]) -> dict[int, Suggestion]:
+    """Return the suggester's first candidate for each term, by the term's id."""
+    return {
+        term.id: found for term, found in predicted(suggester, suggester.state, terms, lambda _count: None)
+    }
+
+
 def _own_column(name: str) -> Column:
     def text(row: BrowseRow) -> str:
         return cell_text(row.cells.get(name, ""))
@@ -72,7 +79,7 @@ def _columns(own: Sequence[str], answers: ModelAnswers | None = None) -> list[Co
         )
 
     return [
-        Column("term", _("Full form"), 180, lambda row: row.term.text, lambda row: row.term.text),
+        Column("term", _("Full form"), 160, lambda row: row.term.text, lambda row: row.term.text),
         Column("label", _("Abbreviation"), 110, shown_label, typed_label),
         Column("prediction", _("Prediction"), 120, lambda row: _guess(row.prediction)),
         Column("confidence", _("Confidence"), 90, confidence),
@@ -118,7 +125,7 @@ class TermTable(QAbstractTableModel):
         """Return rows with the suggester's present predictions. It may take long, so call it on a thread."""
         rows, suggester = browse_rows(self.project, term_ids), self.suggester
         behind = [row.term for row in rows if self._is_behind(row)]
-        fresh = predicted(suggester, suggester.state, behind) if suggester else {}
+        fresh = _suggestions(suggester, behind) if suggester else {}
         return [row._replace(prediction=fresh.get(row.term.id, row.prediction)) for row in rows]
 
     def _is_behind(self, row: BrowseRow) -> bool:
@@ -142,9 +149,7 @@ class TermTable(QAbstractTableModel):
                 self._unsuggested = {}
                 self._repaint()
 
-            self._worker.start(
-                lambda _report: predicted(suggester, suggester.state, asked), show, self.failed.emit
-            )
+            self._worker.start(lambda _report: _suggestions(suggester, asked), show, self.failed.emit)
 
     def _repaint(self) -> None:
         self._blocks = {}
