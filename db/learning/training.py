@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from sqlalchemy import Connection, func, select
 
+from core.formats import pku
 from core.i18n import _
 from core.models.kinds import KINDS
 from core.models.scoring import evaluate
@@ -181,6 +182,7 @@ def _enough_labels(connection: Connection, last_attempt: int) -> bool:
         judgements.c.id > since,
         (judgements.c.subject + "").in_([Subject.LABEL.value, Subject.RULING.value]),
         judgements.c.undo_count % 2 == 0,
+        judgements.c.annotator != pku.ANNOTATOR,  # Loading the corpus is no request to train on it.
         judgements.c.value.not_in([encode(LATER), "[]"]),
     )
     return 0 < needed == len(connection.execute(fresh.limit(needed)).all())

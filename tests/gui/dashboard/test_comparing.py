@@ -49,7 +49,6 @@ def test_the_papers_figures_stand_beside_the_papers_test_set(user, corpora):
     user.start_with("")
     with user.dialogs(lambda dialog: user.click(dialog.from_folder), corpora / "pku"):
         user.choose("Load the PKU corpus…")
-    user.context.trainer.cancel()
     user.press("Ctrl+5 Right")
     user.wait(lambda: not user.page.worker.busy)
     rows = {row[0].value: row[1].value for row in user.page.paper.chart.rows}
