@@ -1,11 +1,14 @@
 """Replay an annotator through the real window until a list is 95% right, and count the keys and rows read.
 
-python -m benchmarks.delivery [TERMS]
-
-TERMS takes a random sample of each list instead of all of it.
+python -m benchmarks.delivery [--terms N] [--lists NAME...] [--ways WAY...]
 """
 
+import argparse
+import json
+import math
+import os
 import random
+import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,6 +17,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from benchmarks import datasets
+from benchmarks.common import ROOT, release_copy
 from benchmarks.driving import open_window, press, scratch_home, settle, wait_until
 from benchmarks.keys import toggles
 from benchmarks.replies import add
@@ -25,6 +29,7 @@ from db.labelling.filling import make_offer
 from db.labelling.queues import Order
 from db.lifecycle.opening import create_project
 from db.queries.browse import Filter, find_terms
+from gui.common.grid_view import ROW_KEYS
 from gui.filling.dialog import FillDialog
 from gui.project.card import Card
 from gui.shell.window import MainWindow
@@ -33,9 +38,11 @@ LISTS = ("taiwan_companies", "funds")
 WRONG_SHARE = 0.05
 # Labels in the list's own order, for the estimate to rest on, before the least sure terms come first.
 FIRST_LABELS = 100
-ROWS_BETWEEN_LOOKS = 25
+# The fill panel is looked at after each such share of the list.
+SHARE_BETWEEN_LOOKS = 0.04
 # Opening the queue's list and choosing from it; opening the fill panel and closing it.
 KEYS_TO_REORDER, KEYS_TO_LOOK = 4, 2
+WAYS = ("old", "grid", "replies")
 
 
 class Annotator:
@@ -64,33 +71,21 @@ class Annotator:
             afresh = ["X", *toggles(SKIP * len(wanted), wanted)]
             self.press(*min(toggles(card.tags, wanted), afresh, key=len), "Return")
 
-    def do_card(self) -> bool:
-        if card := self.context.session.card:
-            self.press("Return") if self.is_right(card) else self.correct(card)
-            self.rows += 1
-            wait_until(lambda: not self.context.learning.busy)  # As while a person reads the next card.
-        return bool(card)
-
     def do_page(self) -> bool:
         grid = self.page.grid
         wait_until(lambda: not grid.rows or grid.row.seen)
         rows, page = [row for row in grid.rows if row.seen], grid.page
         for index, row in enumerate(rows):
             if not self.is_right(row.card):
-                self.press(*self.way_to(index))
+                jumps = math.ceil((index - grid.current) / len(ROW_KEYS))
+                self.press(*[self.page.grid_face.view.row_key(index)] * jumps)
                 assert grid.row is row
                 self.correct(row.card)
-                wait_until(lambda: not self.context.learning.busy)
         if rows and grid.page == page:
+            wait_until(lambda: not self.context.learning.busy)  # As while a person reads the last rows.
             self.press("Return")
         self.rows += len(rows)
         return bool(rows)
-
-    def way_to(self, index: int) -> list[str]:
-        grid = self.page.grid
-        stops = [at for at in range(grid.current + 1, index + 1) if grid.rows[at].is_doubtful]
-        by_tab = ["Tab"] * len(stops) + ["Down"] * (index - max([grid.current, *stops]))
-        return min(by_tab, ["End", *["Up"] * (len(grid.rows) - 1 - index)], key=len)
 
     def fill_if_safe(self) -> bool:
         """Fill all the rest if the panel expects few enough of them to be wrong."""
@@ -100,6 +95,7 @@ class Annotator:
             price.filled and price.is_supported and price.expected.wrong <= WRONG_SHARE * len(self.truth)
         ):
             return False
+        print(f"  {price.describe_estimate()}")
 
         def answer() -> None:
             if isinstance(dialog := QApplication.activeModalWidget(), FillDialog):
@@ -114,18 +110,31 @@ class Annotator:
         self.keys += 3  # Home on the slider, then Tab and Space to do without the sample.
         return True
 
-    def deliver(self, in_grid: bool, filling: bool) -> None:
-        if in_grid:
-            self.press("R")
-        next_look, is_filled = min(FIRST_LABELS, len(self.truth) // 4), False
-        while self.do_page() if in_grid else self.do_card():
-            if filling and not is_filled and self.rows >= next_look:
-                next_look = self.rows + ROWS_BETWEEN_LOOKS
+    def deliver(self) -> str:
+        """Read the grid until the panel allows a fill. If that was too soon, read filled answers too."""
+        self.press("R")
+        next_look = min(FIRST_LABELS, len(self.truth) // 4)
+        while self.do_page():
+            if self.rows >= next_look:
+                next_look = self.rows + SHARE_BETWEEN_LOOKS * len(self.truth)
                 settle(self.window)
-                is_filled = self.fill_if_safe()
-                if not is_filled and self.context.session.order != Order.UNCERTAIN:
+                if self.fill_if_safe():
+                    break
+                if self.context.session.order != Order.UNCERTAIN:
                     self.reorder()
                 settle(self.window)
+        settle(self.window)
+        at_fill = self.figures()
+        if self.share_right() >= 1 - WRONG_SHARE:
+            return at_fill
+        self.page.queue_bar.open_unchecked()
+        self.keys += KEYS_TO_REORDER
+        while self.share_right() < 1 - WRONG_SHARE:
+            assert self.do_page()
+        return f"{self.figures()} (at the fill: {at_fill})"
+
+    def figures(self) -> str:
+        return f"{self.keys} keys, {self.rows} rows read, {self.share_right():.1%} right"
 
     def reorder(self) -> None:
         choice = self.page.queue_bar.choice
@@ -145,10 +154,9 @@ class Annotator:
         )
 
 
-def replay(
-    path: Path, truth: Sequence[Example], way: str, shown: Sequence[Example] = (), reply: str = ""
-) -> None:
+def replay(path: Path, truth: Sequence[Example], shown: Sequence[Example] = (), reply: str = "") -> str:
     """`shown` are labelled beforehand, as the examples that a language model saw before its `reply`."""
+    path.unlink(missing_ok=True)
     with create_project(path) as project:
         if shown:
             add(project, shown, labelled=True)
@@ -157,10 +165,24 @@ def replay(
             take_reply(project, "", reply)
     with open_window(path) as window:
         settle(window)
-        annotator = Annotator(window, truth)
-        annotator.deliver(in_grid="grid" in way, filling="fill" in way)
-        figures = f"{annotator.keys} keys, {annotator.rows} rows read, {annotator.share_right():.1%} right"
-    print(f"{path.stem}, {len(truth)} terms: {figures}", flush=True)
+        return Annotator(window, truth).deliver()
+
+
+def replay_old_cards(release: Path, truth: Sequence[Example], shown: Sequence[Example] = ()) -> str:
+    """Label every term on 0.2.0's cards. Also say where someone who knew the truth could have stopped."""
+    answers = json.dumps({each.form.text: each.answers for each in (*shown, *truth)})
+    script, environment = ROOT / "benchmarks/delivery_old_cards.py", os.environ | {"PYTHONPATH": str(release)}
+    output = subprocess.check_output(
+        [sys.executable, script], input=answers.encode(), cwd=release, env=environment
+    )
+    return describe_cards(json.loads(output)[len(shown) :])
+
+
+def describe_cards(cards: Sequence[tuple[int, bool]]) -> str:
+    keys, wrong = [count for count, _is_right in cards], [at for at, card in enumerate(cards) if not card[1]]
+    to_mend = wrong[: max(len(wrong) - int(WRONG_SHARE * len(cards)), 0)]
+    rows = max(to_mend, default=-1) + 1
+    return f"{sum(keys[:rows])} keys, {rows} rows read (every card: {sum(keys)} keys)"
 
 
 def regular(examples: Sequence[Example]) -> list[Example]:
@@ -168,21 +190,35 @@ def regular(examples: Sequence[Example]) -> list[Example]:
     return [each for each in examples if tags_of(each.form.text, each.answers[0])]
 
 
-def main(home: Path, most: int | None) -> None:
-    for name in LISTS:
-        whole = regular(datasets.real_list(name))
-        sample = random.Random(0).sample(whole, len(whole))[:most]
-        for way in ("cards", "grid and fill"):
-            replay(home / f"{name}, {way}.jiancheng", sample, way)
-        rows = datasets.rows(f"replies/{name}.tsv")
-        shown = [Example(Form(text), (answer,)) for kind, text, answer in rows if kind == "example"]
-        replies = {text: answer for kind, text, answer in rows if kind == "reply"}
-        asked = [each for each in random.Random(0).sample(whole, len(whole)) if each.form.text in replies]
+def measure(home: Path, name: str, most: int | None, ways: Sequence[str]) -> None:
+    whole, project = regular(datasets.real_list(name)), home / "project.jiancheng"
+    shuffled = random.Random(0).sample(whole, len(whole))
+    rows = datasets.rows(f"replies/{name}.tsv")
+    shown = regular([Example(Form(text), (answer,)) for kind, text, answer in rows if kind == "example"])
+    replies = {text: answer for kind, text, answer in rows if kind == "reply"}
+    sample, asked = shuffled[:most], [each for each in shuffled if each.form.text in replies]
+    release = release_copy("0.2.0", home / "0.2.0")
+
+    def show(truth: Sequence[Example], way: str, figures: str) -> None:
+        print(f"{name}, {len(truth):,} terms, {way}: {figures}", flush=True)
+
+    if "old" in ways:
+        show(sample, "0.2.0's cards", replay_old_cards(release, sample))
+    if "grid" in ways:
+        show(sample, "grid and fill", replay(project, sample))
+    if "replies" in ways:
         reply = "".join(f"{text} → {answer}\n" for text, answer in replies.items())
-        for way, pasted in (("grid, fill and replies", reply), ("cards", ""), ("grid and fill", "")):
-            replay(home / f"{name}, replied terms, {way}.jiancheng", asked, way, shown, pasted)
+        show(asked, "0.2.0's cards", replay_old_cards(release, asked, shown))
+        show(asked, "grid and fill", replay(project, asked, shown))
+        show(asked, "grid, fill and replies", replay(project, asked, shown, reply))
 
 
 if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--terms", type=int, help="a random sample of this size, in place of a whole list")
+    parser.add_argument("--lists", nargs="+", default=LISTS, choices=LISTS)
+    parser.add_argument("--ways", nargs="+", default=WAYS, choices=WAYS)
+    arguments = parser.parse_args()
     with scratch_home() as folder:
-        main(folder, int(sys.argv[1]) if sys.argv[1:] else None)
+        for each in arguments.lists:
+            measure(folder, each, arguments.terms, arguments.ways)

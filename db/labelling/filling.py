@@ -24,6 +24,7 @@ from db.store.schema import terms
 # With fewer labels to compare with, the estimate is little more than the suggester's own word.
 FEWEST_LABELS = 30
 _MOST_LABELS = 1000
+_ROUGH_BEYOND = 0.1
 
 
 class Price(NamedTuple):
@@ -44,6 +45,11 @@ class Price(NamedTuple):
     @property
     def is_supported(self) -> bool:
         return self.labels >= FEWEST_LABELS
+
+    @property
+    def is_rough(self) -> bool:
+        """Whether the range is so wide that one number would mislead."""
+        return self.expected.most - self.expected.wrong > _ROUGH_BEYOND * self.filled
 
     def describe_estimate(self) -> str:
         if not self.filled:

@@ -12,7 +12,7 @@ from core.progress import Reporter
 from core.standing import Status
 from core.terms import Answer
 from gui.annotate.answering import answering_commands
-from gui.annotate.grid_keys import grid_keys
+from gui.annotate.grid_keys import ROW_KEYS_HINT, grid_keys
 from gui.annotate.keys import deciding_keys, editing_keys
 from gui.annotate.warnings import answer_warnings
 from gui.common.grid_view import GridRow, GridView, Option, RowState
@@ -81,6 +81,7 @@ def _grid_row(row: Row, remark: str) -> GridRow:
         row.warning,
         state,
         _badge(card, answers[0]) if answers else "",
+        card.first_numbered,
     )
 
 
@@ -99,7 +100,7 @@ class GridFace(QWidget):
         headers = _("Full form"), _("Abbreviation"), _("Other candidates")
         self.view = GridView(_("Grid"), headers, commands)
         self.view.shown.connect(self._note_seen)
-        self.view.row_clicked.connect(lambda index: self._attempt(partial(self.grid.go_to, index)))
+        self.view.row_chosen.connect(lambda index: self._attempt(partial(self.grid.go_to, index)))
         self.view.character_clicked.connect(lambda index: self._attempt(lambda: self._card.toggle(index)))
         self.view.capacity_changed.connect(self._refill)
         self.setFocusProxy(self.view)
@@ -115,7 +116,7 @@ class GridFace(QWidget):
         captions = {**deciding_keys(), **editing_keys(), **grid_keys()}
         self._hints = {
             key: KeyButton(key, captions[key], partial(self._press, key) if key in commands else None)
-            for key in ("Enter", "↑ ↓", "Tab", "1–9, 0", "T", "N", "L", "Backspace", "W")
+            for key in ("Enter", ROW_KEYS_HINT, "Tab", "N", "T", "L", "W")
         }
         self.key_hints = holder(Flow(*self._hints.values(), spacing=2))
         self.setLayout(column((self.view, 1), self.editor, below, spacing=2))

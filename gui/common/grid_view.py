@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from enum import Enum, auto
+from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, Qt, Signal
@@ -23,8 +24,10 @@ from gui.common.theme import colours, font
 from gui.common.tiles import DIGIT_KEYS
 from gui.common.widgets import Command, tooltip
 
-_HEADER, _LINE, _REMARK_LINE, _GUTTER, _GAP, _DETAIL = 26, 32, 20, 30, 14, 44
+_HEADER, _LINE, _REMARK_LINE, _GUTTER, _GAP, _DETAIL = 26, 32, 20, 46, 14, 44
 _WIDEST_CELL, _NARROWEST_CELL, _WHEEL_STEP = 23, 15, 120
+# The rows take these in turn, and a key goes to the next row that has it. No other command uses them.
+ROW_KEYS = "OPVYZ"
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _CENTRE = Qt.AlignmentFlag.AlignCenter
@@ -63,6 +66,8 @@ class GridRow(NamedTuple):
     warning: str = ""
     state: RowState = RowState.OPEN
     badge: str = ""
+    # The character that the digit 1 stands for.
+    first_numbered: int = 0
 
 
 class _Columns(NamedTuple):
@@ -97,7 +102,9 @@ def _badge_width(badge: str) -> int:
 
 
 def _option_width(option: Option) -> int:
-    return 28 + _width(option.text, 14) + _badge_width(option.badge) + _width(option.detail, 12)
+    # Every percentage takes the same room, so that options of one length line up.
+    detail = max(_width(option.detail, 12), _width("00%", 12))
+    return 28 + _width(option.text, 14) + _badge_width(option.badge) + detail
 
 
 def _paint_badge(painter: QPainter, left: float, middle: float, badge: str) -> None:
@@ -115,7 +122,8 @@ class GridView(KeyCatcher):
     The wheel runs the commands "Up" and "Down", and a click on an option runs the command of its key.
     """
 
-    row_clicked = Signal(int)
+    # A row was clicked, or its key was pressed.
+    row_chosen = Signal(int)
     # The index of a character in the row that was just clicked.
     character_clicked = Signal(int)
     # The range of rows that have just been painted.
@@ -123,7 +131,7 @@ class GridView(KeyCatcher):
     capacity_changed = Signal()
 
     def __init__(self, name: str, headers: tuple[str, str, str], commands: Mapping[str, Command]) -> None:
-        super().__init__(name, commands)
+        super().__init__(name, {**{key: partial(self._jump, key) for key in ROW_KEYS}, **commands})
         self._headers = headers
         self.rows: Sequence[GridRow] = ()
         self.current = self.first = self._turned = 0
@@ -180,6 +188,15 @@ class GridView(KeyCatcher):
         is_command = forwards and "Tab" in self.commands and self.hasFocus()
         return not is_command and super().focusNextPrevChild(forwards)
 
+    def row_key(self, index: int) -> str:
+        return ROW_KEYS[index % len(ROW_KEYS)]
+
+    def _jump(self, key: str) -> None:
+        """Go to the next row on screen that has this key, starting again from the top after the last."""
+        keyed = [index for index in self.on_screen if self.row_key(index) == key]
+        if keyed:
+            self.row_chosen.emit(next((index for index in keyed if index > self.current), keyed[0]))
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._turned += event.angleDelta().y()
         steps = int(self._turned / _WHEEL_STEP)
@@ -196,7 +213,7 @@ class GridView(KeyCatcher):
         characters = [at for at, cell in enumerate(self.character_places(index)) if cell.contains(point)]
         keys = [option.key for option, place in self.option_places(index) if place.contains(point)]
         was_current = index == self.current
-        self.row_clicked.emit(index)
+        self.row_chosen.emit(index)
         # A click that only picks a row must not change its answer.
         if characters and was_current:
             self.character_clicked.emit(characters[0])
@@ -275,7 +292,11 @@ class GridView(KeyCatcher):
         colour = theme.null if row.state == RowState.DOUBTFUL else theme.accent
         painter.setPen(QColor(colour))
         painter.setFont(font(14, bold=True))
-        painter.drawText(QRectF(4, line.top(), _GUTTER - 6, _LINE), _CENTRE, _SIGNS.get(row.state, ""))
+        painter.drawText(QRectF(24, line.top(), _GUTTER - 26, _LINE), _CENTRE, _SIGNS.get(row.state, ""))
+        if index != self.current:
+            painter.setPen(QColor(theme.faint))
+            painter.setFont(font(11, bold=True))
+            painter.drawText(QRectF(6, line.top(), 18, _LINE), _CENTRE, self.row_key(index))
         self._paint_characters(painter, index)
         area = QRectF(columns.answer, line.top(), columns.options - _GAP - columns.answer, _LINE)
         ink = {RowState.DECIDED: theme.accent, RowState.SKIPPED: theme.muted}.get(row.state, theme.text)
@@ -309,12 +330,11 @@ class GridView(KeyCatcher):
             painter.setPen(QColor(ink))
             painter.setFont(font(max(min(16, int(cell.width()) - 2), 6), bold=is_kept))
             painter.drawText(cell, _CENTRE | Qt.TextFlag.TextDontClip, row.text[at])
-            if is_current and at < len(DIGIT_KEYS) and DIGIT_KEYS[at] in self.commands:
+            digit = DIGIT_KEYS[at - row.first_numbered :][:1] if at >= row.first_numbered else ""
+            if is_current and digit in self.commands:
                 painter.setPen(QColor(theme.muted))
                 painter.setFont(font(9))
-                painter.drawText(
-                    QRectF(cell.left(), cell.top() - 9, cell.width(), 9), _CENTRE, DIGIT_KEYS[at]
-                )
+                painter.drawText(QRectF(cell.left(), cell.top() - 9, cell.width(), 9), _CENTRE, digit)
             if is_current and at == self._caret:
                 painter.setPen(QColor(theme.text))
                 painter.setBrush(Qt.BrushStyle.NoBrush)

@@ -88,6 +88,8 @@ class FillDialog(Dialog):
         self.left.setText(f"{price.left:,}")
         if not price.filled:
             self.wrong.setText("0")
+        elif price.is_supported and price.is_rough:
+            self.wrong.setText(f"{price.expected.fewest:,}–{price.expected.most:,}")
         elif price.is_supported:
             self.wrong.setText(_("about {count:,}").format(count=round(price.expected.wrong)))
         else:

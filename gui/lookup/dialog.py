@@ -98,7 +98,7 @@ class LookupDialog(QDialog):
         commands |= {key: partial(self._move, by) for key, by in moves.items()}
         commands = {key: self._attempt(command) for key, command in commands.items()}
         self.grid = GridView(_("Matches"), (_("Full form"), _("Short form"), _("Other matches")), commands)
-        self.grid.row_clicked.connect(lambda index: self._move(index - self._current))
+        self.grid.row_chosen.connect(lambda index: self._move(index - self._current))
         self.editor = LineEditor(self.grid)
         hints = [KeyButton(key, caption, commands[key]) for key, (caption, _command) in captions.items()]
         hints.insert(1, KeyButton(" ".join(_OPTION_KEYS), _("Take another match")))

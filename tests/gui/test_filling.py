@@ -1,7 +1,7 @@
 from core.standing import Status
 from db.history.terms import status_counts
 from gui.dashboard.page import DashboardPage
-from tests.support import regular_labels
+from tests.support import as_tsv, brand_labels, regular_labels
 
 
 def test_filling_and_checking_a_sample_by_keyboard(user):
@@ -26,3 +26,21 @@ def test_filling_and_checking_a_sample_by_keyboard(user):
     assert "11 of 12 filled answers were right" in dashboard.audit.text.text()
     user.click(dashboard.audit.check)
     assert len(user.session.selection.term_ids) == 38
+
+
+def test_an_estimate_from_few_labels_is_shown_as_a_range(user):
+    labels = regular_labels()
+    user.start_with(
+        as_tsv(dict(list(labels.items())[:35])) + "".join(f"\n{text}\t" for text in brand_labels())
+    )
+    shown = []
+
+    def read(dialog):
+        user.press("Home")
+        shown.extend([dialog.wrong.text(), dialog.offer.price(0).expected])
+        user.press("Escape")
+
+    with user.dialogs(read):
+        user.press("Ctrl+Shift+F")
+    text, expected = shown
+    assert text == f"{expected.fewest}–{expected.most}"

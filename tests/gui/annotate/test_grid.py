@@ -126,3 +126,18 @@ def test_likely_mistakes_are_found_in_the_background_and_shown_with_similar_labe
     assert "says 南农大" in row.remark and "北京农业大学 → 北农大" in row.remark
     user.press("X 1 3 5 Return")
     assert answers(user.project)["南京农业大学"] == ("南农大",)
+
+
+def test_a_rows_letter_goes_to_the_next_row_that_shows_it(user):
+    view = open_grid(user)
+    assert view.capacity > 9
+    visited = []
+    for key in (view.row_key(3), view.row_key(3), view.row_key(9), view.row_key(0)):
+        user.press(key)
+        visited.append(view.current)
+    assert visited == [3, 8, 9, 10 if view.capacity > 10 else 0]
+    user.press("End")
+    user.press(view.row_key(2))
+    second = view.rows[2].options[0]
+    user.press(second.key)
+    assert labelled(user) == {TEXTS[2]: (second.text,)}

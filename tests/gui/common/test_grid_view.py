@@ -27,7 +27,7 @@ def test_it_reports_only_the_rows_that_it_painted(qtbot):
 def test_a_click_takes_an_option_and_toggles_only_in_the_current_row(qtbot):
     done = []
     view = grid(qtbot, {"B": lambda: done.append(("B", view.current))})
-    view.row_clicked.connect(lambda index: view.present(ROWS, index))
+    view.row_chosen.connect(lambda index: view.present(ROWS, index))
     view.character_clicked.connect(done.append)
     for place in (view.option_places(2)[0][1], view.character_places(4)[1], view.character_places(4)[3]):
         qtbot.mouseClick(view, Qt.MouseButton.LeftButton, pos=place.center().toPoint())
