@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise, permutations
 from math import log10
 
-from core.chinese import has_chinese
+from core.chinese import has_chinese, simplified
 from core.formats.answers import is_doubtful, is_null_word
 from core.formats.headers import Role, heading, is_plain_header
 from core.formats.ranking import Clue, score, share
@@ -26,7 +26,7 @@ def sheet_clues(terms: list[str], is_named: bool, has_answers: bool) -> Iterator
 
 
 def frame_clues(frame: Frame, expected: str, is_top_chosen: bool) -> Iterator[Clue]:
-    """`expected` is the separator that the file's name suggests."""
+    """Yield the clues for a separator and a header. `expected` is the one that the file's name suggests."""
     yield from _separator_clues(frame, expected)
     top = [*_title_clues(frame), *(_header_clues(frame, frame.header) if frame.header else ())]
     # A header that the user chose can speak for a separator, but never against one.
@@ -68,7 +68,7 @@ def _title_clues(frame: Frame) -> Iterator[Clue]:
 
 
 def _signs_of_title(row: SampleRow, below: SampleRow, body: list[SampleRow]) -> Iterator[Clue]:
-    """Up to 1, the row could still be a term."""
+    """Yield the signs that a row is a title. If they add up to 1 or less, it could still be a term."""
     if len(row.filled) == 1:
         yield 2, has_word(row.filled[0], "title") or is_prose(row.filled[0])
         yield 2, bool(row.spans) and all(each.spans != row.spans for each in body)
@@ -100,6 +100,11 @@ def _header_clues(frame: Frame, header: SampleRow) -> Iterator[Clue]:
     yield 7, any(len(cells) > 1 and all(map(is_number, cells)) for _name, cells in named)
     yield -15, any(map(is_number, header.filled)) and len(frame.roles) < 2
     yield -8, any(name in cells for name, cells in named)
+    # A heading names a kind of thing, where 上海 names one thing.
+    yield (
+        -11,
+        not any(each.names_either for each in frame.headings) and any(map(_is_proper_name, header.filled)),
+    )
     # Unknown headings are Latin words, or short and with no characters in common.
     text = "".join(header.filled)
     yield 7, all(name.isascii() and name[1:].islower() for name in header.filled)
@@ -175,6 +180,15 @@ def _holds_answer(row: SampleRow) -> bool:
         any(is_null_word(cell) or is_doubtful(cell) for cell in row.filled[1:] + cells)
         or any(likeness(*pair) for pair in permutations(cells, 2))
     )
+
+
+def _is_proper_name(cell: str) -> bool:
+    """Say whether jieba's dictionary has the cell as the name of a place or an organisation."""
+    if not has_chinese(cell) or heading(cell).role is not Role.UNKNOWN:
+        return False
+    import rjieba
+
+    return [pos for _word, pos in rjieba.tag(simplified(cell), False)] in (["ns"], ["nt"])
 
 
 def _has_gaps(rows: list[SampleRow]) -> bool:

@@ -3,7 +3,7 @@
 from core.formats.headers import Role, is_plain_header
 from core.formats.ranking import likeliest
 from core.formats.term_lists.choices import Choices, Question
-from core.formats.term_lists.cues import is_termlike, likeness
+from core.formats.term_lists.cues import is_number, is_termlike, likeness
 from core.formats.term_lists.readings import Reading
 from core.formats.term_lists.separators import separator_titles
 from core.i18n import _
@@ -12,12 +12,17 @@ _MOST_OPTIONS = 6
 
 
 def best_reading(readings: list[Reading], choices: Choices) -> tuple[Reading, Question | None]:
-    """The best, and a question on the first matter in which a close reading differs from it."""
+    """Return the best reading, and a question on the first matter in which a close one differs from it."""
     best, *close = likeliest(readings, lambda each: each.clues)
     # A reading is no rival if it gives the same terms and answers, or only some of the best one's aliases.
     aliases = {(best.term, (column,)) for column in best.layout.spare_columns}
     close = [each for each in close if (each.term, each.answers) not in aliases]
     rivals = [best, *(each for each in close if each.outcome != best.outcome)]
+    if choices.header_row is None and _may_lose_term(best):
+        above = (
+            each for each in readings if each.frame.grid is best.frame.grid and not each.frame.side_by_side
+        )
+        rivals += [each for each in above if each.frame.top == best.frame.top - 1][:1]
     if any(each.frame.grid is not best.frame.grid for each in rivals):
         return best, _ask_separator(rivals)
     if choices.term_column is None and not choices.every_cell and _lacks_full_forms(best):
@@ -26,6 +31,19 @@ def best_reading(readings: list[Reading], choices: Choices) -> tuple[Reading, Qu
     if len({each.frame.top for each in rivals if not each.frame.side_by_side}) > 1:
         return best, _ask_top([each for each in rivals if not each.frame.side_by_side])
     return best, _ask_columns(rivals) if len(rivals) > 1 else None
+
+
+def _may_lose_term(best: Reading) -> bool:
+    """Say whether the header is only a guess, so that it could as well be a term and its nickname."""
+    frame = best.frame
+    if not frame.header or len(frame.roles) > 1 or any(each.names_either for each in frame.headings):
+        return False
+    heads_numbers = any(len(cells) > 1 and all(map(is_number, cells)) for cells in frame.columns)
+    return (
+        frame.headings[best.term].role is Role.UNKNOWN
+        and is_termlike(frame.names[best.term])
+        and not heads_numbers
+    )
 
 
 def _lacks_full_forms(best: Reading) -> bool:
