@@ -4,12 +4,14 @@ import datetime
 import json
 import math
 import re
+from collections.abc import Iterable
 from functools import lru_cache
+from json.encoder import encode_basestring
 from typing import Any, NamedTuple
 
 from core.chinese import folded
 from core.formats.grids.grid import Cell
-from core.pinyin import sort_key
+from core.pinyin import sort_keys
 from core.terms import storable, trim
 
 _LONGEST_NAME = 200
@@ -28,12 +30,27 @@ _SORTED_CHARACTERS = 10
 _TIME_TYPES: dict[str, Any] = {
     kind.__name__: kind for kind in (datetime.date, datetime.datetime, datetime.time)
 }
-encode_cells = json.JSONEncoder(
-    ensure_ascii=False, separators=(",", ":"), default=lambda cell: {type(cell).__name__: cell.isoformat()}
+_encode = json.JSONEncoder(
+    ensure_ascii=False, default=lambda cell: {type(cell).__name__: cell.isoformat()}, separators=(",", ":")
 ).encode
 decode_cells = json.JSONDecoder(
     object_hook=lambda cell: next(_TIME_TYPES[kind].fromisoformat(text) for kind, text in cell.items())
 ).decode
+
+
+def encode_cell(cell: Cell) -> str:
+    """Return a cell as JSON. A date or a time becomes an object that names its type."""
+    return encode_basestring(cell) if isinstance(cell, str) else _encode(cell)
+
+
+def encode_cells(cells: Iterable[Cell]) -> str:
+    """Return a row of cells as a JSON list."""
+    return f"[{','.join(map(encode_cell, cells))}]"
+
+
+def decode_all(stored: Iterable[str]) -> list[Any]:
+    """Decode many stored cells or rows at once, which is several times faster than one by one."""
+    return decode_cells(f"[{','.join(stored)}]")
 
 
 class CellKeys(NamedTuple):
@@ -45,12 +62,28 @@ class CellKeys(NamedTuple):
     sort_key: str
 
 
-@lru_cache(maxsize=10_000, typed=True)
-def cell_keys(cell: Cell) -> CellKeys:
-    """Return a cell's keys. Text such as 1,200, 1.2万, 35% or 2019年 counts as a number.
+def keys_of_cells(cells: Iterable[Cell]) -> list[CellKeys]:
+    """Return each cell's keys. Text such as 1,200, 1.2万, 35% or 2019年 counts as a number.
 
     So does a date, however it is written: 2020/1/5 is 2020.0105, which sorts rightly among years too.
     """
+    found = list(map(_unsorted_keys, cells))
+    starts = list({each.sort_key for each in found if each.number is None})
+    # The characters break ties between values with the same pinyin.
+    order = {start: f"{key}\t{folded(start)}" for start, key in zip(starts, sort_keys(starts), strict=True)}
+    return [
+        each if each.number is not None else CellKeys(each.folded, None, order[each.sort_key])
+        for each in found
+    ]
+
+
+def cell_keys(cell: Cell) -> CellKeys:
+    return keys_of_cells([cell])[0]
+
+
+@lru_cache(maxsize=1000, typed=True)
+def _unsorted_keys(cell: Cell) -> CellKeys:
+    """Return a cell's keys, with the start of its text in place of the sort key."""
     text = trim(storable(str(cell)))
     key = folded(text)
     if isinstance(cell, float) and math.isfinite(cell):
@@ -60,9 +93,7 @@ def cell_keys(cell: Cell) -> CellKeys:
     if match := _DATE.fullmatch(key):
         year, *parts = match.groups("0")
         return CellKeys(key, float(f"{year}.{''.join(part.zfill(2) for part in parts)}"), "")
-    start = text[:_SORTED_CHARACTERS]
-    # The characters break ties between values with the same pinyin.
-    return CellKeys(key, None, f"{sort_key(start)}\t{folded(start)}")
+    return CellKeys(key, None, text[:_SORTED_CHARACTERS])
 
 
 def tidy_name(name: str) -> str:
@@ -72,7 +103,7 @@ def tidy_name(name: str) -> str:
 
 def typed_cell(text: str) -> Cell:
     """Turn typed text into a number if that prints exactly the same, and otherwise keep the text."""
-    number = cell_keys(text).number
+    number = _unsorted_keys(text).number
     if number is None:
         return text
     return next((each for each in (int(number), number) if str(each) == text), text)

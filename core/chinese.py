@@ -38,7 +38,13 @@ class _OrdinaryCharacters(dict[int, str]):
         return self[code]
 
 
-_SIMPLIFIED, _ORDINARY = _SimplifiedCharacters(), _OrdinaryCharacters()
+class _FoldedCharacters(dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        self[code] = simplified(chr(code).translate(_RADICALS).casefold())
+        return self[code]
+
+
+_SIMPLIFIED, _ORDINARY, _FOLDED = _SimplifiedCharacters(), _OrdinaryCharacters(), _FoldedCharacters()
 
 
 def ordinary(text: str) -> str:
@@ -53,4 +59,4 @@ def simplified(text: str) -> str:
 
 def folded(text: str) -> str:
     """A key under which script, letter case, character width and radicals make no difference."""
-    return simplified(unicodedata.normalize("NFKC", text).translate(_RADICALS).casefold())
+    return unicodedata.normalize("NFKC", text).translate(_FOLDED)

@@ -3,13 +3,14 @@
 Nothing here looks at clocks or at the order of arrival, so merged projects always agree.
 """
 
-from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
+from functools import cache
+from operator import attrgetter
 from typing import Any, NamedTuple
 
-from core.i18n import _
+from core.i18n import _, language
 from core.people import shown_names
 from core.terms import Answers
 
@@ -51,6 +52,11 @@ UNQUEUED = (Status.UNCHECKED, Status.HIDDEN)
 
 
 def status_title(status: Status) -> str:
+    return _status_titles(language())[status]
+
+
+@cache
+def _status_titles(_language: str) -> dict[Status, str]:
     return {
         Status.UNLABELLED: _("Unlabelled"),
         Status.DEFERRED: _("Deferred"),
@@ -59,7 +65,7 @@ def status_title(status: Status) -> str:
         Status.CONFLICT: _("In conflict"),
         Status.UNCHECKED: _("Unchecked"),
         Status.HIDDEN: _("Removed"),
-    }[status]
+    }
 
 
 def finished_count(counts: Mapping[Status, int]) -> int:
@@ -101,8 +107,10 @@ class Judgement(NamedTuple):
         return tuple(self.value) if isinstance(self.value, list) else ()
 
 
-@dataclass
+@dataclass(slots=True)
 class Standing:
+    """What a term's judgements add up to."""
+
     status: Status = Status.UNLABELLED
     answers: Answers = ()
     tags: tuple[str, ...] = ()
@@ -126,7 +134,7 @@ class Standing:
     @property
     def in_bulk(self) -> bool:
         """Say whether the label rests only on suggestions that were accepted in bulk."""
-        return bool(self.answers) and all(each.in_bulk for each in self.rulings or self.votes)
+        return bool(self.answers) and all(map(attrgetter("in_bulk"), self.rulings or self.votes))
 
     @property
     def votes(self) -> list[Judgement]:
@@ -134,11 +142,13 @@ class Standing:
 
     @property
     def note(self) -> str:
-        return "\n".join(dict.fromkeys(each.value for each in self.notes))
+        return "\n".join(dict.fromkeys(each.value for each in self.notes)) if self.notes else ""
 
     @property
     def signed_note(self) -> str:
-        signed = zip(self.notes, deciders(self.notes), strict=True) if self.notes else ()
+        if not self.notes:
+            return ""
+        signed = zip(self.notes, deciders(self.notes), strict=True)
         return "\n".join(dict.fromkeys(f"{note.value} — {author}" for note, author in signed))
 
     @property
@@ -148,67 +158,64 @@ class Standing:
         return "、".join(sorted(set(deciders(self.rulings or self.votes or self.labels))))
 
 
+# The standing of every term that has no judgements. It is shared, so never change it.
+UNJUDGED = Standing()
+
+
 def deciders(judgements: Sequence[Judgement]) -> list[str]:
-    """Who made each judgement, as it is shown: the file that it came from, or else the person."""
-    names = shown_names(each.annotator for each in judgements if not each.source)
+    """Return who made each judgement, as it is shown: the file that it came from, or else the person."""
+    people = [each.annotator for each in judgements if not each.source]
+    names = shown_names(people) if people else {}
     return [each.source or names[each.annotator] for each in judgements]
 
 
-def current(judgements: Iterable[Judgement], subject: Subject) -> list[Judgement]:
-    """Those on a subject that stand and that no standing one replaces, however indirectly."""
+def current(judgements: Iterable[Judgement], subject: str) -> list[Judgement]:
+    """Return the judgements on a subject that stand and that no standing one replaces, however indirectly."""
     by_uid = {each.uid: each for each in judgements if each.subject == subject}
+    found = [each for each in by_uid.values() if each.stands]
+    if len(found) < 2:
+        return found
     replaced: set[str] = set()
-    waiting = [uid for each in by_uid.values() if each.stands for uid in each.replaces]
+    waiting = [uid for each in found for uid in each.replaces]
     while waiting:
         uid = waiting.pop()
         if uid in by_uid and uid not in replaced:
             replaced.add(uid)
             waiting += by_uid[uid].replaces
-    return sorted(
-        (each for each in by_uid.values() if each.stands and each.uid not in replaced),
-        key=lambda each: (each.annotator, each.uid),
-    )
+    return sorted((each for each in found if each.uid not in replaced), key=attrgetter("annotator", "uid"))
 
 
-def _commonest_first(taggings: Iterable[str]) -> tuple[str, ...]:
-    counts = Counter(taggings)
-    return tuple(sorted(counts, key=lambda tagging: (-counts[tagging], tagging)))
+def _commonest_first(taggings: list[str]) -> tuple[str, ...]:
+    return tuple(sorted(set(taggings), key=lambda tagging: (-taggings.count(tagging), tagging)))
 
 
 def standing_of(judgements: Collection[Judgement]) -> Standing:
-    standing = Standing()
+    """Work out a term's status, answers, notes and word boundaries from all its judgements."""
     if not judgements:
-        return standing
-    subjects = {each.subject for each in judgements}
-
-    def valued(subject: Subject) -> list[Judgement]:
-        return [each for each in current(judgements, subject) if each.value] if subject in subjects else []
-
-    standing.labels, standing.rulings = valued(Subject.LABEL), valued(Subject.RULING)
-    standing.notes = valued(Subject.NOTE)
-    if checked := frozenset(each.value for each in valued(Subject.CHECK)):
+        return UNJUDGED
+    # The current judgements on each subject, without those that only take something back.
+    said: dict[str, list[Judgement]] = {}
+    for judgement in judgements:
+        if judgement.subject not in said:
+            said[judgement.subject] = [each for each in current(judgements, judgement.subject) if each.value]
+    standing = Standing(
+        labels=said.get(Subject.LABEL, []),
+        rulings=said.get(Subject.RULING, []),
+        notes=said.get(Subject.NOTE, []),
+    )
+    if checks := said.get(Subject.CHECK):
+        checked = frozenset(each.value for each in checks)
         # If the label was cleared meanwhile, there is nothing to check against, and their answers are votes.
-        is_settled = standing.rulings or any(vote.annotator not in checked for vote in standing.votes)
-        standing.checked = checked if is_settled else frozenset()
-    standing.words = next(
-        (tuple(each.value) for each in valued(Subject.WORDS) if each.annotator not in standing.checked), ()
-    )
-    # Copies may have been filled differently. That is no conflict: the surer answer is kept.
-    standing.filled = max(
-        valued(Subject.UNCHECKED), key=lambda each: (each.probability or 0, each.uid), default=None
-    )
-    deciding = standing.rulings or standing.votes
-    if len({frozenset(each.answers) for each in deciding}) > 1:
-        standing.status = Status.CONFLICT
-    elif deciding:
-        standing.answers = deciding[0].answers
-        standing.tags = _commonest_first(tagging for each in deciding for tagging in each.tags)
-        standing.status = Status.NULL if standing.answers == (None,) else Status.ABBREVIATED
-        weighed = {uid for ruling in standing.rulings for uid in ruling.replaces}
-        standing.dissent = any(
-            vote.uid not in weighed and not set(vote.answers) <= set(standing.answers)
-            for vote in standing.votes
-        )
+        if standing.rulings or any(vote.annotator not in checked for vote in standing.votes):
+            standing.checked = checked
+    if fixed := said.get(Subject.WORDS):
+        allowed = (tuple(each.value) for each in fixed if each.annotator not in standing.checked)
+        standing.words = next(allowed, ())
+    if fills := said.get(Subject.UNCHECKED):
+        # Copies may have been filled differently. That is no conflict: the surer answer is kept.
+        standing.filled = max(fills, key=lambda each: (each.probability or 0, each.uid))
+    if deciding := standing.rulings or standing.votes:
+        _settle(standing, deciding)
     elif standing.filled:
         standing.status, standing.tags = Status.UNCHECKED, standing.filled.tags
     elif standing.labels:
@@ -216,9 +223,28 @@ def standing_of(judgements: Collection[Judgement]) -> Standing:
     return standing
 
 
-def is_removed(text: str, judgements: Collection[Judgement]) -> bool:
-    """Removing a typo does not remove the term that someone else corrects it into.
+def _settle(standing: Standing, deciding: list[Judgement]) -> None:
+    """Set the status and the answers that the deciding votes or rulings give."""
+    answers = deciding[0].answers
+    taggings = list(deciding[0].tags)
+    for other in deciding[1:]:
+        if set(other.answers) != set(answers):
+            standing.status = Status.CONFLICT
+            return
+        taggings += other.tags
+    standing.answers, standing.tags = answers, _commonest_first(taggings) if taggings else ()
+    standing.status = Status.NULL if answers == (None,) else Status.ABBREVIATED
+    if standing.rulings:
+        weighed = {uid for ruling in standing.rulings for uid in ruling.replaces}
+        standing.dissent = any(
+            vote.uid not in weighed and not set(vote.answers) <= set(answers) for vote in standing.votes
+        )
 
+
+def is_removed(text: str, judgements: Collection[Judgement]) -> bool:
+    """Say whether someone has removed the term with this text from the list.
+
+    Removing a typo does not remove the term that someone else corrects it into.
     Nor can a settled term be removed by someone who has it only as a check.
     """
     return any(each.subject == Subject.REMOVAL for each in judgements) and any(

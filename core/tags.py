@@ -24,8 +24,12 @@ def gives(text: str, tags: str, answer: Answer) -> bool:
 
 def is_subsequence(part: str, whole: str) -> bool:
     """Say whether the part's characters all occur in the whole, in order."""
-    remaining = iter(whole)
-    return all(character in remaining for character in part)
+    after = 0
+    for character in part:
+        after = whole.find(character, after) + 1
+        if not after:
+            return False
+    return True
 
 
 def tags_of(text: str, answer: Answer, own: Iterable[str] = ()) -> str | None:

@@ -44,6 +44,7 @@ class Split(StrEnum):
     TEST = "test"
 
 
+_SPLITS = (Split.TEST, Split.DEV, *[Split.TRAIN] * 8)
 _INVISIBLE = (
     "\x00\xad\u180e\u200b\u200c\u200d\u200e\u200f"
     "\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
@@ -68,6 +69,10 @@ def word_spans(words: Iterable[Word]) -> Iterator[tuple[Word, slice]]:
 def trim(text: str) -> str:
     """Drop the spaces and invisible characters around a text."""
     return text.strip(_PADDING)
+
+
+def trimmed_texts(values: Iterable[object]) -> list[str]:
+    return [str(value).strip(_PADDING) for value in values]
 
 
 def is_storable(text: str) -> bool:
@@ -113,8 +118,8 @@ def fingerprint(text: str) -> int:
 
 
 def split_of(text: str) -> Split:
-    """Eight terms in ten train, one tunes and one tests."""
-    return {0: Split.TEST, 1: Split.DEV}.get(fingerprint(text) % 10, Split.TRAIN)
+    """Return a term's split, from a hash of its text: eight terms in ten train, one tunes and one tests."""
+    return _SPLITS[fingerprint(text) % 10]
 
 
 def checked_name(name: str) -> str:

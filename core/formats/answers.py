@@ -61,7 +61,7 @@ def read_answers(cell: str, term: str, unclear_texts: Collection[str] = ()) -> A
         return AnswerCell()
     if cell in unclear_texts:
         return _UNCLEAR
-    if len(cell) > 1 and _IS_ONE_WORD(cell) and len(cell) < len(term) and is_subsequence(cell, term):
+    if 1 < len(cell) < len(term) and _IS_ONE_WORD(cell) and is_subsequence(cell, term):
         return AnswerCell((cell,))
     try:
         if (listed := _json_list(cell)) is not None:
@@ -197,7 +197,9 @@ def show_answers(answers: Answers, separator: str = "、", null_text: str = NULL
 
 
 def format_answers(answers: Answers, term: str, null_text: str = NULL_TEXT) -> str:
-    """A cell that reads back as the same answers: plain if it can be, else a JSON list."""
+    """Return a cell that reads back as the same answers: plain if it can be, else a JSON list."""
+    if not answers:
+        return ""
     plain = show_answers(answers, next(mark for mark in _SEPARATORS if mark not in term), null_text)
     return (
         plain if read_answers(plain, term) == AnswerCell(answers) else json.dumps(answers, ensure_ascii=False)

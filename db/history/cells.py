@@ -2,26 +2,39 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Select, bindparam, func, select
+from sqlalchemy import BindParameter, Connection, Select, bindparam, func, select
 
-from core.cells import cell_keys, decode_cells, encode_cells, typed_cell
+from core.cells import CellKeys, decode_all, encode_cell, keys_of_cells, typed_cell
 from core.formats.grids.grid import Cell
 from core.standing import Judgement, Subject, current
 from db.history.derived_state import canonical_ids, judgement_of
 from db.store.schema import ABSENT, DONE, cells, imported_rows, judgements, sheets, steps, terms
-from db.store.sql import chunks, insert_many
+from db.store.sql import chunks, insert_columns, named_columns, plain_rows
 
 Cells = dict[str, Cell]
-_CELLS = select(cells.c.term_id, cells.c.name, cells.c.value).where(
-    cells.c.name.in_(bindparam("names", expanding=True)),
-    cells.c.term_id.in_(bindparam("ids", expanding=True)),
+CellsByColumn = dict[str, dict[int, Cell]]
+# By sheet id: the position and the name of each of the user's own columns.
+OwnColumns = dict[int, list[tuple[int, str]]]
+# A sheet's id, a term's id, and the cells of a row.
+ImportedRow = tuple[int, int, Sequence[Cell]]
+
+_IDS: BindParameter[Any] = bindparam("ids", expanding=True)
+_CELLS = select(cells.c.term_id, cells.c.value).where(
+    cells.c.name == bindparam("name"), cells.c.term_id.in_(_IDS)
 )
+_DELETE_CELLS = cells.delete().where(
+    cells.c.name.in_(bindparam("names", expanding=True)), cells.c.term_id.in_(_IDS)
+)
+_IMPORTED_ROWS = select(
+    imported_rows.c.sheet_id, imported_rows.c.number, imported_rows.c.term_id, imported_rows.c.cells
+).where(imported_rows.c.term_id.in_(_IDS))
+_TYPOS = select(terms.c.id, terms.c.corrected_to).where(terms.c.corrected_to.in_(_IDS))
 
 
-def _sheet_columns(connection: Connection) -> dict[int, list[tuple[int, str]]]:
+def _sheet_columns(connection: Connection) -> OwnColumns:
     query = select(sheets.c.id, sheets.c.own_columns).join(steps).where(steps.c.state == DONE)
     return {id_: json.loads(columns) for id_, columns in connection.execute(query.order_by(sheets.c.id))}
 
@@ -41,11 +54,12 @@ def cells_in(
 ) -> dict[int, Cells]:
     """The cells that are not blank, by term, in the order of `names` or of all the columns."""
     found: dict[int, Cells] = {}
-    order = {name: at for at, name in enumerate(column_names_in(connection) if names is None else names)}
-    for chunk in chunks(term_ids if order else ()):
-        rows = connection.execute(_CELLS, {"names": list(order), "ids": chunk}).all()
-        for term_id, name, value in sorted(rows, key=lambda row: order[row[1]]):
-            found.setdefault(term_id, {})[name] = decode_cells(value)
+    names = column_names_in(connection) if names is None else list(names)
+    for chunk in chunks(term_ids if names else ()):
+        for name in names:
+            rows = plain_rows(connection, _CELLS, name=name, ids=chunk)
+            for (term_id, _stored), cell in zip(rows, decode_all(row[1] for row in rows), strict=True):
+                found.setdefault(term_id, {})[name] = cell
     return found
 
 
@@ -66,12 +80,14 @@ def edits_of(found: Iterable[Judgement], name: str) -> list[Judgement]:
 
 def _spellings(connection: Connection, term_ids: Collection[int]) -> dict[int, int]:
     """Each of the terms, and each typo that was corrected into one, with the term that it counts for."""
-    typos = select(terms.c.id, terms.c.corrected_to).where(terms.c.corrected_to.in_(term_ids))
-    return {each: each for each in term_ids} | dict(connection.execute(typos).all())
+    return {each: each for each in term_ids} | dict(plain_rows(connection, _TYPOS, ids=list(term_ids)))
 
 
 def edited_cells_in(connection: Connection, term_ids: Collection[int]) -> dict[int, Cells]:
-    """A cell that was edited differently in two copies shows both values, until someone edits it again."""
+    """Return the cells that were edited in the project, by term.
+
+    A cell that was edited differently in two copies shows both values, until someone edits it again.
+    """
     owners = _spellings(connection, term_ids)
     query = select(judgements.c.term_id, *(judgements.c[name] for name in Judgement._fields)).where(
         # `|| ''` keeps the look-up on the terms.
@@ -92,19 +108,39 @@ def edited_cells_in(connection: Connection, term_ids: Collection[int]) -> dict[i
     return edited
 
 
-def _imported_cells(
-    connection: Connection, term_ids: Collection[int], columns: dict[int, list[tuple[int, str]]]
-) -> dict[int, Cells]:
-    """Where rows differ, the latest file's first row counts."""
-    owners = _spellings(connection, term_ids)
-    found: dict[int, Cells] = defaultdict(dict)
-    rows = connection.execute(imported_rows.select().where(imported_rows.c.term_id.in_(owners))).all()
-    for sheet_id, _number, _part, term_id, stored in sorted(rows, key=lambda row: (row[0], -row[1])):
-        row = decode_cells(stored)
+def _cells_of_rows(rows: Iterable[ImportedRow], columns: OwnColumns) -> CellsByColumn:
+    """Pick each term's own cells from imported rows. Where rows differ, the last one that is given counts."""
+    found: CellsByColumn = defaultdict(dict)
+    for sheet_id, term_id, row in rows:
         for at, name in columns.get(sheet_id, ()):
             if at < len(row) and row[at] != "":
-                found[owners[term_id]][name] = row[at]
+                found[name][term_id] = row[at]
     return found
+
+
+def _imported_rows(connection: Connection, term_ids: Collection[int]) -> Iterator[ImportedRow]:
+    """Return the terms' imported rows, with the first row of the latest file last."""
+    owners = _spellings(connection, term_ids)
+    rows = plain_rows(connection, _IMPORTED_ROWS, ids=list(owners))
+    rows.sort(key=lambda row: (row[0], -row[1]))
+    decoded = decode_all(row[3] for row in rows)
+    return ((row[0], owners[row[2]], each) for row, each in zip(rows, decoded, strict=True))
+
+
+def _insert_cells(connection: Connection, found: CellsByColumn) -> None:
+    for name, column in found.items():
+        term_ids = sorted(column)
+        values = [column[each] for each in term_ids]
+        keyed = zip(term_ids, map(encode_cell, values), keys_of_cells(values), strict=True)
+        filled = [(term_id, name, value, *keys) for term_id, value, keys in keyed if keys.folded]
+        insert_columns(
+            connection, cells, named_columns(("term_id", "name", "value", *CellKeys._fields), filled)
+        )
+
+
+def add_first_cells(connection: Connection, rows: Sequence[ImportedRow]) -> None:
+    """Derive the cells of new terms from their rows, which are given in the file's order."""
+    _insert_cells(connection, _cells_of_rows(reversed(rows), _sheet_columns(connection)))
 
 
 def update_cells(connection: Connection, term_ids: Iterable[int]) -> None:
@@ -117,18 +153,13 @@ def update_cells(connection: Connection, term_ids: Iterable[int]) -> None:
         return
     canonical = canonical_ids(connection, term_ids)
     for chunk in chunks(sorted({*canonical, *canonical.values()})):
-        connection.execute(cells.delete().where(cells.c.name.in_(names), cells.c.term_id.in_(chunk)))
+        connection.execute(_DELETE_CELLS, {"names": names, "ids": chunk})
         owners = [each for each in chunk if canonical.get(each, each) == each]
-        found = _imported_cells(connection, owners, columns)
+        found = _cells_of_rows(_imported_rows(connection, owners) if any(columns.values()) else (), columns)
         for term_id, edited in edited_cells_in(connection, owners).items() if has_edits else ():
-            found[term_id] |= edited
-        rows = [
-            {"name": name, "term_id": term_id, "value": encode_cells(cell), **keys._asdict()}
-            for term_id, row in found.items()
-            for name, cell in row.items()
-            if (keys := cell_keys(cell)).folded
-        ]
-        insert_many(connection, cells, rows)
+            for name, cell in edited.items():
+                found[name][term_id] = cell
+        _insert_cells(connection, found)
 
 
 def terms_of_sheets(connection: Connection, step_id: int) -> set[int]:

@@ -3,13 +3,16 @@
 import json
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from typing import Any
+from functools import cache
+from itertools import compress
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, bindparam, select
+from sqlalchemy import Connection, Row, bindparam, func, select
 
 from core.chinese import folded
-from core.pinyin import sort_key
+from core.pinyin import abbreviation_sort_keys, sort_keys
 from core.standing import (
+    UNJUDGED,
     UNQUEUED,
     Judgement,
     Standing,
@@ -25,7 +28,16 @@ from core.terms import split_of, storable
 from db.store.awaited import TERM_IS_AWAITED
 from db.store.schema import ABSENT, answers, judgements, suggestions, terms, totals, voters
 from db.store.settings import TERM_IS_WANTED, settings_in
-from db.store.sql import chunks, encode, insert_many
+from db.store.sql import (
+    Columns,
+    chunks,
+    columns_of,
+    encode,
+    insert_columns,
+    named_columns,
+    plain_rows,
+    update_columns,
+)
 
 _JUDGEMENT_COLUMNS = [judgements.c[name] for name in Judgement._fields]
 _TERMS = select(
@@ -33,6 +45,9 @@ _TERMS = select(
 )
 _TERMS_BY_ID = _TERMS.where(terms.c.id.in_(bindparam("ids", expanding=True)))
 _TYPOS = _TERMS.where(terms.c.corrected_to.in_(bindparam("ids", expanding=True)))
+_CANONICAL = select(terms.c.id, func.coalesce(terms.c.corrected_to, terms.c.id)).where(
+    terms.c.id.in_(bindparam("ids", expanding=True))
+)
 _JUDGEMENTS = select(judgements.c.term_id, *_JUDGEMENT_COLUMNS).where(
     judgements.c.term_id.in_(bindparam("ids", expanding=True)), judgements.c.undo_count != ABSENT
 )
@@ -53,87 +68,126 @@ _UPDATE_SUGGESTIONS = (
 _UPDATE_TOTAL = (
     totals.update().where(totals.c.status == bindparam("of")).values(terms=totals.c.terms + bindparam("by"))
 )
+# A term's id, its text and its standing.
+_Derived = tuple[int, str, Standing]
 _HIDDEN, _REMOVED = Standing(Status.HIDDEN), Standing(Status.HIDDEN, removed=True)
 
 
 def judgement_of(row: Sequence[Any]) -> Judgement:
     uid, annotator, subject, value, replaces, undo_count, blind, tags, *rest = row
-    value, replaces = json.loads(value), tuple(json.loads(replaces))
+    value, replaces = json.loads(value), () if replaces == "[]" else tuple(json.loads(replaces))
     return Judgement(uid, annotator, subject, value, replaces, undo_count, blind, tuple(tags.split()), *rest)
 
 
+class SearchKeys(NamedTuple):
+    """The columns that a term is searched and sorted by, which follow from its text."""
+
+    length: int
+    folded: str
+    ending: str
+    pinyin: str
+
+
+def search_keys(texts: Sequence[str]) -> list[SearchKeys]:
+    keys = list(map(folded, texts))
+    endings = [key[::-1] for key in keys]
+    return list(map(SearchKeys._make, zip(map(len, texts), keys, endings, sort_keys(texts), strict=True)))
+
+
 def text_columns(term_id: int, text: str, step_id: int | None, listed: bool = True) -> dict[str, Any]:
-    """The part of a new term's row that does not depend on judgements."""
-    key = folded(text)
+    """Return what `insert_terms` needs to know of a new term."""
     return {
         "id": term_id,
         "text": text,
         "position": term_id,
-        "split": split_of(text).value,
+        "split": str(split_of(text)),
         "source_words": None,
         "listed": listed,
         "step_id": step_id,
-        "length": len(text),
-        "folded": key,
-        "ending": key[::-1],
-        "pinyin": sort_key(text),
     }
 
 
 def standing_columns(text: str, standing: Standing, votes_needed: int) -> dict[str, Any]:
+    """Return the columns of a term's row that follow from its judgements, except the answer's pinyin."""
     # Unchecked answers are searched and sorted as labels are.
-    shown = standing.answers or standing.unchecked
-    abbreviations = [answer for answer in shown if answer is not None]
+    labels, unchecked = standing.answers, standing.unchecked
+    shown = labels or unchecked
     votes = len({vote.annotator for vote in standing.votes})
-    patterns = sorted({tags_of(text, answer, standing.tags) or "" for answer in shown} - {""})
+    patterns = sorted({tags for answer in shown if (tags := tags_of(text, answer, standing.tags))})
     return {
-        "status": standing.status.value,
-        "answers": encode(standing.answers) if standing.answers else "[]",
-        "unchecked": encode(standing.unchecked) if standing.unchecked else "[]",
-        "probability": standing.filled.probability if standing.filled and standing.unchecked else None,
+        "status": int(standing.status),
+        "answers": encode(labels),
+        "unchecked": encode(unchecked),
+        "probability": standing.filled.probability if standing.filled and unchecked else None,
         "in_bulk": standing.in_bulk,
-        "answer_search": "\n".join(map(folded, abbreviations)),
-        "answer_pinyin": sort_key(abbreviations[0], text, standing.tags) if abbreviations else "",
-        "pattern": f" {' '.join(patterns)} " if patterns and standing.answers else "",
+        "answer_search": "\n".join([folded(answer) for answer in shown if answer is not None]),
+        "pattern": f" {' '.join(patterns)} " if patterns and labels else "",
         "decided_by": standing.decided_by,
         "votes": votes,
         "ruled": bool(standing.rulings),
         "dissent": standing.dissent,
         "wanted": standing.status not in UNQUEUED and not standing.rulings and votes < votes_needed,
-        "note": storable(standing.note),
-        "signed_note": storable(standing.signed_note),
+        "note": standing.note and storable(standing.note),
+        "signed_note": standing.signed_note and storable(standing.signed_note),
         "removed": standing.removed,
-        "tags": " ".join(each for each in standing.tags if each in patterns),
+        "tags": " ".join([each for each in standing.tags if each in patterns]),
         "words": encode(standing.words) if standing.words and "".join(standing.words) == text else "[]",
     }
 
 
+@cache
+def _columns_without_judgements(votes_needed: int) -> dict[int, dict[str, Any]]:
+    """Return the columns of the standings that many terms share, by the identity of the standing."""
+    return {id(each): standing_columns("", each, votes_needed) for each in (UNJUDGED, _HIDDEN, _REMOVED)}
+
+
+def _derived_columns(derived: Sequence[_Derived], votes_needed: int) -> Columns:
+    """Return all the columns that follow from the terms' judgements."""
+    shared = _columns_without_judgements(votes_needed)
+    columns = columns_of(
+        [shared.get(id(each)) or standing_columns(text, each, votes_needed) for _id, text, each in derived]
+    )
+    answered = {
+        term_id: (next(filter(None, standing.answers or standing.unchecked)), text, standing.tags)
+        for term_id, text, standing in compress(derived, columns["answer_search"])
+    }
+    keys = dict(zip(answered, abbreviation_sort_keys(list(answered.values())), strict=True))
+    columns["answer_pinyin"] = [keys.get(term_id, "") for term_id, _text, _standing in derived]
+    return columns
+
+
 def insert_terms(
-    connection: Connection, rows: list[dict[str, Any]], standings: Sequence[Standing] = ()
+    connection: Connection,
+    rows: list[dict[str, Any]],
+    standings: Sequence[Standing] = (),
+    keys: Sequence[SearchKeys] = (),
 ) -> None:
-    """`rows` come from `text_columns`. Without `standings`, the terms stay hidden until updated."""
-    needed = settings_in(connection).votes_needed
-    standings = standings or [_HIDDEN] * len(rows)
-    blank = Standing()
-    unlabelled = standing_columns("", blank, needed)
-    for row, standing in zip(rows, standings, strict=True):
-        row.update(unlabelled if standing == blank else standing_columns(row["text"], standing, needed))
-    insert_many(connection, terms, rows)
-    _index(connection, [(row["id"], row["text"], each) for row, each in zip(rows, standings, strict=True)])
-    _add_to_totals(connection, Counter(standing.status for standing in standings))
+    """Add terms whose rows come from `text_columns`. Without `standings`, they stay hidden until updated.
+
+    `keys` are their search keys, if those have been worked out already.
+    """
+    if not rows:
+        return
+    columns = columns_of(rows)
+    columns |= named_columns(SearchKeys._fields, keys or search_keys(columns["text"]))
+    derived = list(zip(columns["id"], columns["text"], standings or [_HIDDEN] * len(rows), strict=True))
+    columns |= _derived_columns(derived, settings_in(connection).votes_needed)
+    insert_columns(connection, terms, columns)
+    _index(connection, derived)
+    _add_to_totals(connection, Counter(columns["status"]))
 
 
 def terms_with_judgements(
     connection: Connection, term_ids: Collection[int]
 ) -> list[tuple[Row[Any], bool, list[Judgement]]]:
-    """Each term, whether it is listed, and its judgements, counting in the typos corrected into it."""
+    """Return each term, whether it is listed, and its judgements, with those of typos corrected into it."""
     rows = connection.execute(_TERMS_BY_ID, {"ids": list(term_ids)}).all()
     typos = connection.execute(_TYPOS, {"ids": list(term_ids)}).all()
     canonical = {row.id: row.id for row in rows} | {typo.id: typo.corrected_to for typo in typos}
     listed = {canonical[row.id] for row in (*rows, *typos) if row.listed}
     found = defaultdict(list)
-    for term_id, *columns in connection.execute(_JUDGEMENTS, {"ids": list(canonical)}):
-        found[canonical[term_id]].append(judgement_of(columns))
+    for row in connection.execute(_JUDGEMENTS, {"ids": list(canonical)}).all():
+        found[canonical[row[0]]].append(judgement_of(row[1:]))
     return [(row, row.id in listed, found[row.id]) for row in rows]
 
 
@@ -142,39 +196,34 @@ def own_judgements(connection: Connection, term_id: int) -> list[Judgement]:
 
 
 def derive(row: Row[Any], listed: bool, found: list[Judgement]) -> Standing:
+    """Return a term's standing, which is hidden if it is a typo, was removed, or is no longer listed."""
     # Someone's work keeps a term whose import was undone. Having been handed out as a check does not.
-    has_work = any(each.stands and each.subject != Subject.CHECK for each in found)
-    if row.corrected_to is None and (listed or has_work):
-        return _REMOVED if is_removed(row.text, found) else standing_of(found)
+    is_kept = listed or (found and any(each.stands and each.subject != Subject.CHECK for each in found))
+    if row.corrected_to is None and is_kept:
+        return _REMOVED if found and is_removed(row.text, found) else standing_of(found)
     return _HIDDEN
 
 
 def canonical_ids(connection: Connection, term_ids: Iterable[int]) -> dict[int, int]:
     """The term that each id now stands for, after any corrections."""
-    return {
-        row.id: row.corrected_to or row.id
-        for chunk in chunks(term_ids)
-        for row in connection.execute(_TERMS_BY_ID, {"ids": chunk})
-    }
+    return dict(row for chunk in chunks(term_ids) for row in plain_rows(connection, _CANONICAL, ids=chunk))
 
 
 def update_derived_state(connection: Connection, term_ids: Iterable[int]) -> None:
+    """Work out again, from their judgements, all that is stored about these terms."""
     needed = settings_in(connection).votes_needed
     canonical = canonical_ids(connection, term_ids)
     for chunk in chunks(sorted({*canonical, *canonical.values()})):
-        change: Counter[Status] = Counter()
-        derived = []
-        for row, listed, found in terms_with_judgements(connection, chunk):
-            standing = derive(row, listed, found)
-            derived.append((row.id, row.text, standing))
-            change[Status(row.status)] -= 1
-            change[standing.status] += 1
-        columns = [{"term_id": id_, **standing_columns(text, each, needed)} for id_, text, each in derived]
-        connection.execute(_UPDATE_TERM, columns)
+        found = terms_with_judgements(connection, chunk)
+        derived = [(row.id, row.text, derive(row, listed, own)) for row, listed, own in found]
+        ids, columns = [each[0] for each in derived], _derived_columns(derived, needed)
+        change = Counter(columns["status"])
+        change.subtract(Counter(row.status for row, _listed, _own in found))
+        update_columns(connection, terms, ids, columns)
         for statement in _UNINDEX:
             connection.execute(statement, {"ids": chunk})
         _index(connection, derived)
-        if wanted := [each["term_id"] for each in columns if each["wanted"]]:
+        if wanted := list(compress(ids, columns["wanted"])):
             connection.execute(_HOLD_BACK, {"ids": wanted})
         connection.execute(_UPDATE_SUGGESTIONS, {"ids": chunk})
         _add_to_totals(connection, change)
@@ -205,22 +254,22 @@ def follow_corrections(connection: Connection) -> set[int]:
     return changed
 
 
-def _index(connection: Connection, derived: list[tuple[int, str, Standing]]) -> None:
-    voted, answered = [], []
+def _index(connection: Connection, derived: Sequence[_Derived]) -> None:
+    """List who has labelled the terms, and their answers."""
+    voted: list[tuple[int, str]] = []
+    answered = []
     for term_id, text, standing in derived:
         if standing.labels:
-            names = {each.annotator for each in standing.labels}
-            voted += [{"term_id": term_id, "annotator": name} for name in names]
+            voted += {(term_id, each.annotator) for each in standing.labels}
         if standing.answers:
             key = folded(text)
-            answered += [
-                {"term_id": term_id, "abbreviation": answer, "folded": key, "ending": key[::-1]}
-                for answer in standing.answers
-            ]
-    insert_many(connection, voters, voted)
-    insert_many(connection, answers, answered)
+            answered += [(term_id, answer, key, key[::-1]) for answer in standing.answers]
+    insert_columns(connection, voters, named_columns(("term_id", "annotator"), voted))
+    insert_columns(
+        connection, answers, named_columns(("term_id", "abbreviation", "folded", "ending"), answered)
+    )
 
 
-def _add_to_totals(connection: Connection, change: Counter[Status]) -> None:
-    if rows := [{"of": status.value, "by": count} for status, count in change.items() if count]:
+def _add_to_totals(connection: Connection, change: Counter[int]) -> None:
+    if rows := [{"of": status, "by": count} for status, count in change.items() if count]:
         connection.execute(_UPDATE_TOTAL, rows)

@@ -14,7 +14,7 @@ from core.terms import Answer, Answers, Example, Form, Split, Word
 from db.history.derived_state import canonical_ids, terms_with_judgements
 from db.store.project import Project
 from db.store.schema import ABSENT, judgements, terms, totals, voters
-from db.store.sql import CHUNK, chunks
+from db.store.sql import CHUNK, chunks, plain_rows
 
 IS_FINISHED = terms.c.status.in_([status.value for status in FINISHED])
 # Labels that may score a model, or a person.
@@ -41,11 +41,15 @@ _COLUMNS = (
 )
 TERM_QUERY = select(*(terms.c[name] for name in _COLUMNS))
 _BY_ID = TERM_QUERY.where(terms.c.id.in_(bindparam("ids", expanding=True)))
+_STATUSES = {status.value: status for status in Status}
 _TOTALS = totals.select().where(totals.c.status != Status.HIDDEN.value).order_by(totals.c.status)
 
 
-@dataclass(frozen=True, slots=True)
+# Not frozen, which would make it five times as slow to build.
+@dataclass(slots=True, unsafe_hash=True)
 class Term:
+    """A term as it stands now, with what its judgements add up to."""
+
     id: int
     text: str
     status: Status
@@ -96,11 +100,27 @@ class HistoryEntry(NamedTuple):
 
 
 def term_of(row: Sequence[Any]) -> Term:
-    id_, text, status, answers, decided_by, split, note, dissent, words, tags, *rest = row[: len(_COLUMNS)]
-    fixed = fixed_words_of(words)
-    given, taggings = answers_of(answers), tuple(tags.split())
-    rest[-1] = answers_of(rest[-1])
-    return Term(id_, text, Status(status), given, decided_by, split, note, dissent, taggings, fixed, *rest)
+    """Build a term from a row that begins with the columns of TERM_QUERY."""
+    id_, text, status, answers, decided_by, split, note, dissent, words, tags = row[:10]
+    source_words, wanted, signed_note, probability, in_bulk, unchecked = row[10:16]
+    return Term(
+        id_,
+        text,
+        _STATUSES[status],
+        answers_of(answers),
+        decided_by,
+        split,
+        note,
+        bool(dissent),
+        tuple(tags.split()),
+        fixed_words_of(words),
+        source_words,
+        bool(wanted),
+        signed_note,
+        probability,
+        bool(in_bulk),
+        answers_of(unchecked),
+    )
 
 
 def fixed_words_of(stored: str) -> tuple[Word, ...] | None:
@@ -112,11 +132,11 @@ def answers_of(stored: str) -> Answers:
 
 
 def terms_in(connection: Connection, term_ids: Sequence[int]) -> list[Term]:
-    """In the order asked for."""
+    """Return the terms with these ids, in the same order."""
     found = {
-        row.id: term_of(row)
+        row[0]: term_of(row)
         for chunk in chunks(term_ids)
-        for row in connection.execute(_BY_ID, {"ids": chunk})
+        for row in plain_rows(connection, _BY_ID, ids=chunk)
     }
     return [found[term_id] for term_id in term_ids if term_id in found]
 
@@ -178,7 +198,7 @@ def locate(project: Project, term_id: int) -> tuple[Term, Standing] | None:
 
 
 def history(project: Project, term_id: int) -> list[HistoryEntry]:
-    """Newest first."""
+    """Return every judgement on a term and on its typos, newest first."""
     with project.read() as connection:
         spellings = [term_id, *connection.scalars(select(terms.c.id).where(terms.c.corrected_to == term_id))]
         query = judgements.select().where(

@@ -154,34 +154,54 @@ class Step:
         **context: Any,
     ) -> Judgement:
         """Record a judgement, unless it only repeats the note or the word boundaries that it replaces."""
-        uid = f"{self._prefix}-{self._next_id}"
         replaces = list(replaces)
-        replaced = tuple(each.uid for each in replaces)
         judgement = Judgement(
-            uid,
+            f"{self._prefix}-{self._next_id}",
             self.annotator,
-            subject.value,
+            str(subject),
             value,
-            replaced,
+            tuple([each.uid for each in replaces]),
             tags=tuple(tags),
             source=self.source,
             probability=probability,
             in_bulk=in_bulk,
         )
-        said_before = [each.value for each in replaces if each.value]
-        if subject not in _DESCRIPTIONS or said_before != ([value] if value else []):
+        if subject not in _DESCRIPTIONS or [each.value for each in replaces if each.value] != (
+            [value] if value else []
+        ):
             self.append(term_id, judgement, **context)
         return judgement
 
     def append(self, term_id: int, judgement: Judgement, **context: Any) -> int:
-        row = judgement._asdict() | {"value": encode(judgement.value), "replaces": encode(judgement.replaces)}
-        row["tags"] = " ".join(judgement.tags)
-        row |= {"id": self._next_id, "term_id": term_id, "step_id": self.id, "made_at": time.time()}
-        self._rows.append(
-            row
-            | {"suggestion": None, "model": None, "seconds": None, "withheld": False, "reason": ""}
-            | context
+        """Record a judgement as it is, and return its id. `context` holds further columns of its row."""
+        uid, annotator, subject, value, replaces, undo_count, blind, tags, source, probability, in_bulk = (
+            judgement
         )
+        self._rows.append(
+            {
+                "id": self._next_id,
+                "uid": uid,
+                "term_id": term_id,
+                "step_id": self.id,
+                "annotator": annotator,
+                "subject": subject,
+                "value": encode(value),
+                "replaces": encode(replaces),
+                "undo_count": undo_count,
+                "blind": blind,
+                "tags": " ".join(tags),
+                "source": source,
+                "probability": probability,
+                "in_bulk": in_bulk,
+                "made_at": time.time(),
+                "suggestion": None,
+                "model": None,
+                "seconds": None,
+                "withheld": False,
+                "reason": "",
+            }
+        )
+        self._rows[-1].update(context)
         self._next_id += 1
         self.changed_anything = True
         return self._next_id - 1

@@ -2,19 +2,17 @@
 
 import json
 
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import Connection, func, select
 
 from core.formats.export_columns import unused_name
 from core.i18n import _
 from core.progress import Progress, Reporter
 from core.standing import Status
 from db.history.cells import update_cells
-from db.history.derived_state import text_columns, update_derived_state
+from db.history.derived_state import SearchKeys, search_keys, update_derived_state
 from db.store.schema import sheets, terms, totals
-from db.store.sql import chunks, encode, insert_many
+from db.store.sql import chunks, encode, insert_many, named_columns, update_columns
 from db.transfer.sheets import name_own_columns, sheets_in, stored_body
-
-_SEARCH_KEYS = ("folded", "ending", "pinyin")
 
 
 def refresh_derived_data(connection: Connection, report: Reporter) -> None:
@@ -47,12 +45,8 @@ def _add_missing_own_columns(connection: Connection) -> None:
 
 
 def _refresh_search_keys(connection: Connection, term_ids: list[int]) -> None:
-    query = select(terms.c.id, terms.c.text, *(terms.c[name] for name in _SEARCH_KEYS))
-    stale = []
-    for term_id, text, *stored in connection.execute(query.where(terms.c.id.in_(term_ids))).all():
-        columns = text_columns(term_id, text, None)
-        keys = {name: columns[name] for name in _SEARCH_KEYS}
-        if list(keys.values()) != stored:
-            stale.append({"term": term_id, **keys})
-    if stale:
-        connection.execute(terms.update().where(terms.c.id == bindparam("term")), stale)
+    query = select(terms.c.id, terms.c.text, *(terms.c[name] for name in SearchKeys._fields))
+    rows = connection.execute(query.where(terms.c.id.in_(term_ids))).all()
+    fresh = search_keys([row.text for row in rows])
+    stale = {row.id: keys for row, keys in zip(rows, fresh, strict=True) if row[2:] != keys}
+    update_columns(connection, terms, list(stale), named_columns(SearchKeys._fields, list(stale.values())))

@@ -1,5 +1,6 @@
 """What an import did with each row."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -30,7 +31,10 @@ class Difference(NamedTuple):
 
 @dataclass
 class ImportReport:
-    """rows = added + duplicates + rejected. Titles, headers and comments are `skipped`, and not counted."""
+    """The outcome of an import, in which rows = added + duplicates + rejected.
+
+    Titles, headers and comments are `skipped`, and not counted.
+    """
 
     rows: int = 0
     added: int = 0
@@ -59,11 +63,13 @@ class ImportReport:
     def listed_rows(self) -> list[ReportedRow]:
         return sorted(self.skipped + self.rejected + self.unclear)
 
-    def count(self, row: Row) -> None:
-        self.rows += not row.aside
-        if row.outcome:
-            listed = self.skipped if row.aside else self.rejected if row.problem else self.unclear
-            listed.append(ReportedRow(row.number, row.text, row.outcome))
+    def count(self, rows: Iterable[Row]) -> None:
+        """Count the rows, and list those that give no term or no clear answer."""
+        for row in rows:
+            self.rows += not row.aside
+            if row.aside or row.problem or row.unclear:
+                listed = self.skipped if row.aside else self.rejected if row.problem else self.unclear
+                listed.append(ReportedRow(row.number, row.text, row.outcome))
 
     def summary(self) -> str:
         totals = _("Rows: {rows:,}. Added: {added:,}. Duplicates: {duplicates:,}. Rejected: {rejected:,}.")

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
+from core.background import made_ahead
 from core.errors import UserError
 from core.formats import pku
 from core.formats.term_lists.reading import TermList, read_term_list
@@ -15,7 +16,13 @@ from core.i18n import _
 from core.progress import Progress, Reporter, silent
 from core.standing import ANSWERED, FINISHED, LATER, Judgement, Status, Subject, current, standing_of
 from core.terms import Answers, Split
-from db.history.derived_state import insert_terms, terms_with_judgements, text_columns
+from db.history.derived_state import (
+    SearchKeys,
+    insert_terms,
+    search_keys,
+    terms_with_judgements,
+    text_columns,
+)
 from db.history.undo import Kind, Step, new_step
 from db.labelling.decisions import MAX_NOTE_LENGTH
 from db.store.project import Project
@@ -23,6 +30,11 @@ from db.store.schema import judgements, terms
 from db.store.sql import Item, chunks, next_id
 from db.transfer.import_report import Difference, ImportReport
 from db.transfer.sheets import keep_rows, keep_sheet
+
+_BATCH = 4000
+_KNOWN = select(terms.c.id, terms.c.text, terms.c.status, terms.c.listed, terms.c.corrected_to).where(
+    terms.c.text.in_(bindparam("texts", expanding=True))
+)
 
 
 def import_table(
@@ -32,7 +44,10 @@ def import_table(
     keep_cells: bool = True,
     report: Reporter = silent,
 ) -> ImportReport:
-    """Answers fill undecided terms. With `annotator`, they are that person's votes, beside anyone else's."""
+    """Add a table's terms and answers to the project, as one undo step.
+
+    Answers fill undecided terms. With `annotator`, they are that person's votes, beside anyone else's.
+    """
     return _import(project, table.name, [(table, None)], annotator, keep_cells, report)
 
 
@@ -48,7 +63,7 @@ def pku_tables(folder: Path) -> list[tuple[TermList, Split]]:
 def import_pku_corpus(
     project: Project, tables: list[tuple[TermList, Split]], report: Reporter = silent
 ) -> ImportReport:
-    """The labels stay credited to the corpus, and new terms keep its splits."""
+    """Import the corpus as one undo step. Its labels are credited to it, and new terms keep its splits."""
     return _import(project, "PKU", tables, pku.ANNOTATOR, False, report)
 
 
@@ -66,17 +81,33 @@ def _import(
         importer = _Importer(step, ImportReport(source=step.source, annotator=annotator))
         for table, split in tables:
             sheet_id = keep_sheet(step, table) if keep_cells else None
-            for rows in chunks(table.all_rows()):
-                report(
-                    Progress(
-                        _("Importing {name}").format(name=table.name), rows[0].number / max(table.height, 1)
-                    )
-                )
-                ids = importer.add(rows, split)
-                if sheet_id is not None:
-                    keep_rows(step, sheet_id, rows, ids)
+            stage = _("Importing {name}").format(name=table.name)
+            with made_ahead(map(_batch_of, chunks(table.all_rows(), _BATCH))) as batches:
+                for batch in batches:
+                    report(Progress(stage, batch.rows[0].number / max(table.height, 1)))
+                    first_new_id = importer.next_id
+                    ids = importer.add(batch, split)
+                    if sheet_id is not None:
+                        keep_rows(step, sheet_id, batch.rows, ids, first_new_id)
         report(Progress(_("Saving"), 1))
     return importer.finish()
+
+
+class _Batch(NamedTuple):
+    """Some rows of a table, with all that can be worked out without the project."""
+
+    rows: list[Row]
+    # All that the rows say of each term.
+    by_term: dict[str, Row]
+    keys: dict[str, SearchKeys]
+
+
+def _batch_of(rows: list[Row]) -> _Batch:
+    by_term: dict[str, Row] = {}
+    for row in rows:
+        if term := row.term:
+            by_term[term] = _joined(by_term[term], row) if term in by_term else row
+    return _Batch(rows, by_term, dict(zip(by_term, search_keys(list(by_term)), strict=True)))
 
 
 class _Importer:
@@ -88,10 +119,9 @@ class _Importer:
         self._said: dict[str, Answers] = {}
 
     def _count_further_answer(self, row: Row) -> None:
-        if row.answers:
-            said = self._said.get(row.term, ())
-            self.report.further_answers += bool(said) and not set(row.answers) <= set(said)
-            self._said[row.term] = _union(said, row.answers) if said else row.answers
+        said = self._said.get(row.term, ())
+        self.report.further_answers += bool(said) and not set(row.answers) <= set(said)
+        self._said[row.term] = _union(said, row.answers) if said else row.answers
 
     def finish(self) -> ImportReport:
         self.report.differences = [
@@ -99,27 +129,27 @@ class _Importer:
         ]
         return self.report
 
-    def add(self, rows: list[Row], split: Split | None) -> dict[str, int]:
-        """Returns the id of each term in the rows."""
-        by_term: dict[str, Row] = {}
+    def add(self, batch: _Batch, split: Split | None) -> dict[str, int]:
+        """Import a batch of rows, and return the id of each of their terms."""
+        rows, by_term, keys = batch
+        self.report.count(rows)
         for row in rows:
-            self.report.count(row)
-            if row.term:
+            if row.answers:
                 self._count_further_answer(row)
-                by_term[row.term] = _joined(by_term[row.term], row) if row.term in by_term else row
-        query = select(terms.c.id, terms.c.text, terms.c.status, terms.c.listed, terms.c.corrected_to)
-        known = self.step.connection.execute(query.where(terms.c.text.in_(by_term))).all()
+        known = self.step.connection.execute(_KNOWN, {"texts": list(by_term)}).all()
         ids = {row.text: row.id for row in known}
-        ids |= self._add_new([row for text, row in by_term.items() if text not in ids], split)
-        self._add_known(known, by_term)
+        ids |= self._add_new([row for text, row in by_term.items() if text not in ids], keys, split)
+        if known:
+            self._add_known(known, by_term)
         self.step.flush()
         return ids
 
-    def _add_new(self, rows: list[Row], split: Split | None) -> dict[str, int]:
+    def _add_new(self, rows: list[Row], keys: dict[str, SearchKeys], split: Split | None) -> dict[str, int]:
         columns: list[dict[str, Any]] = []
         standings = []
         for term_id, row in enumerate(rows, self.next_id):
-            columns.append(text_columns(term_id, row.term, self.step.id) | {"source_words": row.words})
+            columns.append(text_columns(term_id, row.term, self.step.id))
+            columns[-1]["source_words"] = row.words
             if given_split := split or row.split:
                 columns[-1]["split"] = given_split.value
             made = []
@@ -134,7 +164,7 @@ class _Importer:
             if row.note:
                 made.append(self.step.judge(term_id, Subject.NOTE, row.note[:MAX_NOTE_LENGTH]))
             standings.append(standing_of(made))
-        insert_terms(self.step.connection, columns, standings)
+        insert_terms(self.step.connection, columns, standings, [keys[row.term] for row in rows])
         self.next_id += len(rows)
         self.report.added += len(rows)
         self.step.changed_anything |= bool(rows)
@@ -179,7 +209,7 @@ class _Importer:
         )
 
     def _answer(self, term_id: int, row: Row, found: list[Judgement], from_this_file: set[str]) -> bool:
-        """Returns whether this is the term's first answer."""
+        """Record a known term's answers, or note that they differ. Say whether they are its first."""
         standing = standing_of(found)
         own = self.step.own_labels(found)
         own_votes = [label for label in own if label.answers]
@@ -198,7 +228,7 @@ class _Importer:
         return not own_votes
 
     def _note(self, term_id: int, note: str, found: list[Judgement]) -> None:
-        """A note that the term has, or had until someone rewrote it, is not added again."""
+        """Add those lines of a note that the term does not have, and never had."""
         written = {
             line
             for each in found
@@ -211,7 +241,7 @@ class _Importer:
 
 
 def _joined(first: Row, second: Row) -> Row:
-    """Two rows of one term."""
+    """Combine two rows of one term."""
     notes = "\n".join(filter(None, dict.fromkeys((first.note, second.note))))
     return first._replace(
         answers=_union(first.answers, second.answers),

@@ -16,11 +16,11 @@ from core.formats.term_lists.layout import Layout
 from core.formats.term_lists.reading import TermList
 from core.formats.term_lists.table import Row
 from core.i18n import _, in_any_language
-from db.history.cells import update_cells
+from db.history.cells import add_first_cells, update_cells
 from db.history.undo import Step
 from db.store.project import Project
 from db.store.schema import DONE, imported_rows, sheets, steps, terms
-from db.store.sql import encode, insert_many, next_id
+from db.store.sql import Columns, encode, insert_columns, insert_many, next_id
 
 # Leaves room for the number that tells namesakes apart.
 _LONGEST_HEADER = 190
@@ -75,7 +75,7 @@ def stored_body(connection: Connection, sheet: Sheet) -> Iterator[list[Cell]]:
 
 
 def keep_sheet(step: Step, table: TermList) -> int | None:
-    """None if this very sheet is kept already."""
+    """Store a table's description and return its id, or None if this very sheet is kept already."""
     # Terms that stood side by side come back in a row each, which the workbook has no room for.
     workbook = None if table.choices.every_cell else table.file.xlsx
     described = {"tab": table.sheet, "header": table.header} | asdict(table.layout)
@@ -109,20 +109,27 @@ def _find_apostrophes(table: TermList) -> dict[int, list[int]]:
     return found
 
 
-def keep_rows(step: Step, sheet_id: int, rows: Sequence[Row], term_ids: dict[str, int]) -> None:
-    kept = [
-        {
-            "sheet_id": sheet_id,
-            "number": row.number,
-            "part": row.part,
-            "term_id": term_ids.get(row.term),
-            "cells": encode_cells(row.cells),
-        }
-        for row in rows
-        if row.aside != _("Markup")
+def keep_rows(
+    step: Step, sheet_id: int, rows: Sequence[Row], term_ids: dict[str, int], first_new_id: int
+) -> None:
+    """Store some of a sheet's rows, and derive their terms' cells. Terms from `first_new_id` on are new."""
+    markup = _("Markup")
+    rows = [row for row in rows if row.aside != markup]
+    ids = [term_ids.get(row.term) for row in rows]
+    columns: Columns = {
+        "number": [row.number for row in rows],
+        "sheet_id": [sheet_id] * len(rows),
+        "part": [row.part for row in rows],
+        "term_id": ids,
+        "cells": [encode_cells(row.cells) for row in rows],
+    }
+    insert_columns(step.connection, imported_rows, columns)
+    new = [
+        (sheet_id, id_, row.cells) for id_, row in zip(ids, rows, strict=True) if id_ and id_ >= first_new_id
     ]
-    insert_many(step.connection, imported_rows, kept)
-    update_cells(step.connection, term_ids.values())
+    add_first_cells(step.connection, new)
+    if known := [id_ for id_ in term_ids.values() if id_ < first_new_id]:
+        update_cells(step.connection, known)
 
 
 def list_sheets(project: Project) -> list[Sheet]:

@@ -62,7 +62,7 @@ def is_number(text: str) -> bool:
 
 
 def is_prose(text: str) -> bool:
-    if len(text) < 10:
+    if len(text) < 10 or text.isalnum():
         return False
     if not has_chinese(text):
         return text.count(" ") > 4 and text.endswith((".", "!", "?", ":"))

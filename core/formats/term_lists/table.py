@@ -35,12 +35,13 @@ from core.formats.vocabulary import has_word
 from core.i18n import _
 from core.standing import Status
 from core.tags import gives
-from core.terms import Answers, Example, Form, Split, checked_text, trim
+from core.terms import Answers, Example, Form, Split, checked_text, trim, trimmed_texts
 
 _SPREADSHEET_ERRORS = frozenset(
     {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", "#SPILL!", "#CALC!"}
 )
 _LONGEST_TEXT = 200
+_SPLITS = frozenset(Split)
 
 
 class Row(NamedTuple):
@@ -108,7 +109,7 @@ def answer_cells(layout: Layout, cells: list[Cell], term: str) -> dict[int, Answ
         if (
             text == term
             and len(layout.answer_columns) == 1
-            and (other := _texts(cells)[layout.term_column : layout.term_column + 1]) != [term]
+            and (other := trimmed_texts(cells)[layout.term_column : layout.term_column + 1]) != [term]
         ):
             # The row has its two cells the other way round.
             return {layout.term_column: read_answers("".join(other), term)}
@@ -138,7 +139,7 @@ class TermTable:
         return self.likeliest_rows()
 
     def good_rows(self) -> Iterator[Row]:
-        """For callers that cannot list rejected rows: the first one stops the reading."""
+        """Yield the terms, and raise UserError at the first rejected row."""
         for row in self.rows():
             if row.problem:
                 raise UserError(row.describe())
@@ -165,15 +166,15 @@ class TermTable:
                 yield Row(found.number, found.cells, part, problem=problem)
             elif layout.block_starts:
                 for block, cells in enumerate(layout.parts(found.cells)):
-                    texts = _texts(cells)
+                    texts = trimmed_texts(cells)
                     if any(text for at, text in enumerate(texts) if at in used):
                         yield self._row(found.number, cells, block, texts)
             else:
                 yield self._row(found.number, found.cells, part, texts)
 
     def _filled_rows(self) -> Iterator[tuple[GridRow, list[str]]]:
-        """With their trimmed texts. A title that stands on a repeated header is marked as one."""
-        filled = ((row, texts) for row in self.grid.rows() if any(texts := _texts(row.cells)))
+        """Yield each row that is not blank, with its trimmed texts. A title above a header is marked."""
+        filled = ((row, texts) for row in self.grid.rows() if any(texts := trimmed_texts(row.cells)))
         last_number, header = 0, self.header if len(self.header) > 1 else None
         for (row, texts), (below, names) in pairwise(chain(filled, [(GridRow(0, []), [])])):
             check_size(row.number - 2, len(texts))
@@ -196,13 +197,18 @@ class TermTable:
     def _marking_columns(self) -> list[int]:
         return marking_columns(self.header, bool(self.layout.block_starts))
 
+    @cached_property
+    def _has_added_columns(self) -> bool:
+        return bool(WORDS_FIELD in self.header or self._own_columns or self._marking_columns)
+
     def _aside(self, row: GridRow, texts: list[str]) -> str:
+        """Return what the row is if it was never meant as a term, such as a title, or else nothing."""
         layout = self.layout
         if row.aside or row.number < layout.first_row:
             return row.aside or (_("Header") if row.number == layout.header_row else _("Title"))
         if self._is_own or row.problem:
             return ""
-        first = next(filter(None, texts))
+        first = texts[0] or next(filter(None, texts))
         # Terms are merged across columns too: for room, or where they have no answer.
         is_across = row.spans and any(column in row.spans for column in layout.answer_columns)
         if is_across and (row.spans.start != layout.term_column or has_word(first, "group", "title_or_term")):
@@ -210,47 +216,70 @@ class TermTable:
         return kind_of_aside(first, len(texts) - texts.count("") == 1)
 
     def _row(self, number: int, cells: list[Cell], part: int, texts: list[str]) -> Row:
-        texts += [""] * (len(self.header) - len(texts))
+        if len(texts) < len(self.header):
+            texts += [""] * (len(self.header) - len(texts))
         layout = self.layout
-        text, given = texts[layout.term_column], [texts[column] for column in layout.answer_columns]
+        text, given = texts[layout.term_column], list(map(texts.__getitem__, layout.answer_columns))
+        is_answered = any(given)
         try:
             if not self._is_own:
-                self._reject_if_no_term(cells, texts, given)
+                self._reject_if_no_term(cells, texts, given if is_answered else [])
                 # A row may have its two cells the other way round.
-                if len(given) == 1 and len(given[0]) > len(text) and given[0].isalpha():
+                if is_answered and len(given) == 1 and len(given[0]) > len(text) and given[0].isalpha():
                     text = given[0] if likeness(text, given[0]) == Likeness.SCATTERED else text
             term = checked_text(LIST_MARKER.sub("", text) if layout.has_list_markers else text)
         except UserError as error:
             return Row(number, cells, part, problem=str(error))
-        found = answer_cells(layout, cells, term) if any(given) or layout.spare_columns else {}
-        answers = tuple({answer: None for cell in found.values() for answer in cell.answers})
-        row = Row(number, cells, part, term, answers)
-        if noted := [column for column, cell in found.items() if cell.is_unclear or cell.has_remark]:
-            row = row._replace(
-                unclear=" | ".join(texts[column] for column in noted if found[column].is_unclear),
-                note="\n".join(": ".join((self.header[at] or _("Abbreviation"), texts[at])) for at in noted),
-            )
-        if WORDS_FIELD in self.header:
-            row = row._replace(words=_matching_words(texts[self.header.index(WORDS_FIELD)], term))
-        if self._own_columns:
-            row = self._with_own_columns(row, texts)
-        if row.answers and any(marks_as_unchecked(texts[at], term, answers) for at in self._marking_columns):
-            row = row._replace(answers=(), unchecked=answers)
-        return row
+        if is_answered or layout.spare_columns:
+            row = self._answered_row(number, cells, part, term, texts)
+        else:
+            row = Row(number, cells, part, term)
+        return self._with_added_columns(row, texts) if self._has_added_columns else row
+
+    def _answered_row(self, number: int, cells: list[Cell], part: int, term: str, texts: list[str]) -> Row:
+        found = answer_cells(self.layout, cells, term)
+        answers: Answers = ()
+        noted = []
+        for column, cell in found.items():
+            answers += cell.answers
+            if cell.is_unclear or cell.has_remark:
+                noted.append(column)
+        row = Row(number, cells, part, term, tuple(dict.fromkeys(answers)) if len(answers) > 1 else answers)
+        if not noted:
+            return row
+        return row._replace(
+            unclear=" | ".join(texts[column] for column in noted if found[column].is_unclear),
+            note="\n".join(": ".join((self.header[at] or _("Abbreviation"), texts[at])) for at in noted),
+        )
 
     def _reject_if_no_term(self, cells: list[Cell], texts: list[str], given: list[str]) -> None:
-        text = texts[self.layout.term_column]
-        if text in _SPREADSHEET_ERRORS or (text and isinstance(cells[self.layout.term_column], NoValue)):
+        """Raise UserError if the row is an error, a sentence, a header or a row of totals."""
+        column = self.layout.term_column
+        text = texts[column]
+        if text in _SPREADSHEET_ERRORS or (text and type(cells[column]) is NoValue):
             raise UserError(_("The full form is a spreadsheet error, or a formula with no value."))
         if is_prose(text):
             raise UserError(_("This is a sentence, not a term."))
         if len(texts) == 1:
             return
-        is_named = any(map(is_answer_name, given)) and is_term_name(text)
-        if texts == self.header or (is_named and not any(likeness(each, text) for each in given)):
+        is_named = given and any(map(is_answer_name, given)) and is_term_name(text)
+        if texts == self.header or (is_named and not _any_shortens(given, text)):
             raise UserError(_("This row repeats the header."))
-        if is_total(next(filter(None, texts))) and not any(likeness(each, text) for each in given):
+        if is_total(texts[0] or next(filter(None, texts))) and not _any_shortens(given, text):
             raise UserError(_("This looks like a row of totals."))
+
+    def _with_added_columns(self, row: Row, texts: list[str]) -> Row:
+        """Return the row with what the columns that an export adds say of it."""
+        answers = row.answers
+        if WORDS_FIELD in self.header:
+            row = row._replace(words=_matching_words(texts[self.header.index(WORDS_FIELD)], row.term))
+        if self._own_columns:
+            row = self._with_own_columns(row, texts)
+        if row.answers and any(
+            marks_as_unchecked(texts[at], row.term, answers) for at in self._marking_columns
+        ):
+            row = row._replace(answers=(), unchecked=answers)
+        return row
 
     def _with_own_columns(self, row: Row, texts: list[str]) -> Row:
         own = {key: texts[column] for key, column in self._own_columns.items()}
@@ -266,9 +295,13 @@ class TermTable:
             tags=tuple(
                 tags for tags in taggings if any(gives(row.term, tags, answer) for answer in row.answers)
             ),
-            split=Split(own["split"]) if own.get("split") in set(Split) else None,
+            split=Split(own["split"]) if own.get("split") in _SPLITS else None,
             is_deferred=status in status_names(Status.DEFERRED),
         )
+
+
+def _any_shortens(cells: list[str], term: str) -> bool:
+    return any(likeness(each, term) for each in cells)
 
 
 def _probability(text: str) -> float | None:
@@ -276,10 +309,6 @@ def _probability(text: str) -> float | None:
         return number if 0 <= (number := float(text)) <= 1 else None
     except ValueError:
         return None
-
-
-def _texts(cells: list[Cell]) -> list[str]:
-    return list(map(trim, map(str, cells)))
 
 
 def _matching_words(text: str, term: str) -> str | None:
