@@ -13,12 +13,14 @@ import numpy as np
 
 from benchmarks.driving import scratch_home, write_sheet
 from core.formats.term_lists.reading import read_term_list
+from core.segmentation.catalogue import default_segmenter
+from core.standing import Status
 from db.labelling.decisions import mark_null
 from db.labelling.queues import ColumnOrder, next_terms
 from db.labelling.tidying import look_alikes
 from db.lifecycle.opening import create_project
 from db.queries.browse import Filter, OwnColumn, browse_rows, find_terms
-from db.queries.conditions import SEVERAL_ANSWERS, parse_condition
+from db.queries.conditions import SEVERAL_ANSWERS, Condition, Field, Operator, parse_condition
 from db.store.project import Project
 from db.transfer.importing import import_table
 
@@ -40,6 +42,18 @@ FILTERS = {
     "regular expression": Filter("委员会$", regex=True, in_notes=True),
     "regular expression with a back-reference": Filter(r"(.)\1", regex=True, in_notes=True),
     "word structure": Filter("2+2+2", in_notes=True),
+    "word structure by parts of speech": Filter("n+v", in_notes=True),
+    "what 北大 stands for": Filter("北大", reverse=True),
+    "a status": Filter(statuses=(Status.UNLABELLED,)),
+    "a length": Filter(length=(8, 12)),
+    "a term that lacks 公司": Filter(conditions=(Condition(Field.TERM, Operator.LACKS, "公司"),)),
+    "any column that matches": Filter(conditions=(Condition(Field.ANY_COLUMN, Operator.MATCHES, "^高"),)),
+    "any column that contains": Filter(conditions=(Condition(Field.ANY_COLUMN, Operator.CONTAINS, "高"),)),
+    "a column that matches": where(f"{CATEGORY}~~^高"),
+    "everything, by pinyin": Filter(sort="term"),
+    "everything, by answer": Filter(sort="label", descending=True),
+    "everything, by status": Filter(sort="status", descending=True),
+    "everything, by prediction": Filter(sort="prediction"),
     "several answers": Filter(conditions=(SEVERAL_ANSWERS,)),
     "a category": where(f"{CATEGORY}=高校"),
     "all but a category": where(f"{CATEGORY}!=高校"),
@@ -81,6 +95,8 @@ def main(folder: Path) -> None:
     with create_project(folder / "large.jiancheng", "none", "annotator") as project:
         show("import", lambda: import_table(project, read_term_list(sheet)), 1)
         print(f"The project file: {Path(project.location).stat().st_size / 2**20:.0f} MB")
+        # The window has done this by the time of its first card.
+        show("loading the segmenter", lambda: default_segmenter().cut("简称"), 1)
         for name, wanted in FILTERS.items():
             show(name, partial(first_rows, project, wanted))
         show("look-alikes", partial(look_alikes, project), 1)

@@ -31,7 +31,7 @@ def _too_costly() -> UserError:
 
 
 class Expression:
-    """For folded text, so script, width and letter case make no difference."""
+    """A regular expression that searches folded text, so script, width and letter case do not matter."""
 
     def __init__(self, pattern: str) -> None:
         import regex
@@ -50,22 +50,21 @@ class Expression:
             )
             raise UserError(message.format(reason=getattr(error, "msg", error))) from None
 
-    def matching(self, texts: Sequence[str], report: Reporter = silent) -> list[int]:
-        """The indexes of the texts that hold a match."""
-        search, found = self._search, []
+    def matches(self, texts: Sequence[str], report: Reporter = silent) -> list[bool]:
+        """Say of each text whether it holds a match."""
+        search, found = self._search, list[bool]()
         # The thread's own time, so that a busy machine does not make a plain expression fail.
         limit = time.thread_time() + _SECONDS + _SECONDS_A_TEXT * len(texts)
         next_check = 0.0
         try:
-            for at, text in enumerate(texts):
+            for text in texts:
                 if (now := time.monotonic()) > next_check:
                     next_check = now + 0.05
-                    report(Progress(_("Searching"), at / len(texts)))
+                    report(Progress(_("Searching"), len(found) / len(texts)))
                     if time.thread_time() > limit:
                         raise TimeoutError
                 # The last is the timeout. Named, it would double the time of a search.
-                if search(text, None, None, None, False, _SECONDS):
-                    found.append(at)
+                found.append(search(text, None, None, None, False, _SECONDS) is not None)
         except (TimeoutError, MemoryError):
             raise _too_costly() from None
         return found

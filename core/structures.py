@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from core.chinese import folded
-from core.terms import Word
+from core.terms import MAX_TERM_LENGTH, Word
 
 _SLOT = re.compile(r"\*|([a-z]{1,4}|\?)?([0-9]{1,2})?")
 _UNKNOWN = "?"
@@ -15,20 +16,29 @@ def lengths_of(words: Sequence[Word]) -> str:
 
 
 def classes_of(words: Sequence[Word]) -> str:
-    """A tag's first letter is its main class: ns, a place name, is a noun."""
+    """Return the words' main classes, as in n+v. That is a tag's first letter: ns, a place, is a noun."""
     return "+".join((word.pos[:1] or _UNKNOWN).lower() for word in words)
 
 
 def structure_of(words: Sequence[Word]) -> str:
-    """Both at once, as in ns:2+n:2, for `structure_test` to look at."""
-    return "+".join(f"{word.pos.lower() or _UNKNOWN}:{len(word.text)}" for word in words)
+    """Return each word's part of speech and length, as in ns:2+n:2."""
+    return "+".join([f"{pos.lower() or _UNKNOWN}:{len(text)}" for text, pos in words])
 
 
-def structure_test(query: str) -> Callable[[str], object] | None:
-    """None if the query is no structure. Each word is a length, the start of a tag, both (n2), or *."""
-    slots = []
-    for slot in folded(query).split("+"):
-        if not (match := _SLOT.fullmatch(slot.strip())) or not match[0]:
-            return None
-        slots.append(f"{re.escape(match[1] or '')}[^:+]*:{match[2] or '[0-9]+'}")
-    return re.compile(r"\+".join(slots)).fullmatch
+class StructureQuery(NamedTuple):
+    # Tests what `structure_of` returns.
+    fits: Callable[[str], object]
+    # The lengths that a term which fits may have.
+    lengths: range
+
+
+def parse_structure(query: str) -> StructureQuery | None:
+    """Read a query in which each word is a length, the start of a tag, both (n2), or *. None if it is not."""
+    slots = [_SLOT.fullmatch(slot.strip()) for slot in folded(query).split("+")]
+    words = [match.groups("") for match in slots if match and match[0]]
+    if len(words) < len(slots):
+        return None
+    pattern = r"\+".join(f"{re.escape(tag)}[^:+]*:{length or '[0-9]+'}" for tag, length in words)
+    shortest = sum(int(length or 1) for _tag, length in words)
+    longest = shortest if all(length for _tag, length in words) else MAX_TERM_LENGTH
+    return StructureQuery(re.compile(pattern).fullmatch, range(shortest, longest + 1))

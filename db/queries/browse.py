@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import filterfalse
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Select, case, exists, func, or_, select
@@ -93,6 +94,7 @@ class BrowseRow(NamedTuple):
 
 
 def find_terms(project: Project, wanted: Filter, report: Reporter = silent) -> list[int]:
+    """Return the ids of the terms that pass the filter, in its order."""
     matcher = Matcher(project, report, wanted.ids)
     matcher.where += [terms.c.removed if wanted.removed else IS_SHOWN, *_term_conditions(wanted)]
     order = _order(wanted)
@@ -123,8 +125,8 @@ def find_terms(project: Project, wanted: Filter, report: Reporter = silent) -> l
         keys = {at: sort_key(each.abbreviation or "") for at, each in wanted.model_answers.by_term.items()}
         found.sort(key=lambda term_id: keys.get(term_id, ""), reverse=wanted.descending)
     if only is not None:
-        found = [each for each in found if each in only]
-    return [each for each in found if each not in excluded] if excluded else found
+        found = list(filter(only.__contains__, found))
+    return list(filterfalse(excluded.__contains__, found)) if excluded else found
 
 
 def _order(wanted: Filter) -> list[Any]:
@@ -137,7 +139,7 @@ def _order(wanted: Filter) -> list[Any]:
 
 
 def _by_column(connection: Connection, term_ids: list[int], name: str, descending: bool) -> list[int]:
-    """Numbers come first, then text by its pinyin, and blank cells last, whichever the direction."""
+    """Sort terms by a column: numbers, then text by its pinyin, then blanks, whichever the direction."""
     import numpy as np
 
     found = np.array(term_ids, int)
@@ -148,7 +150,7 @@ def _by_column(connection: Connection, term_ids: list[int], name: str, descendin
 
 
 def _joined(connection: Connection, wanted: Filter) -> Select[Any]:
-    """Term ids, with the predictions that the filter needs."""
+    """Return a query for term ids, joined to the predictions that the filter needs."""
     query = select(terms.c.id).select_from(terms).where(*_prediction_conditions(wanted))
     if wanted.uses_predictions:
         query = query.outerjoin(_active, (_active.c.role == SUGGESTER) & (_active.c.term_id == terms.c.id))

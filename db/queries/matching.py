@@ -3,9 +3,10 @@
 import json
 from collections.abc import Iterable
 from functools import cached_property
-from typing import Any, cast
+from itertools import compress
+from typing import Any
 
-from sqlalchemy import Connection, Select, Text, exists, func, or_, select
+from sqlalchemy import Connection, Select, Text, func, or_, select
 
 from core.chinese import folded
 from core.errors import UserError
@@ -14,22 +15,24 @@ from core.i18n import _
 from core.pinyin_search import PinyinSearch, pinyin_letters
 from core.progress import Reporter
 from core.standing import Status
-from core.structures import structure_test
+from core.structures import parse_structure
 from core.terms import trim
 from db.history.cells import column_names_in
 from db.queries.conditions import OPPOSITES, Condition, Field, Operator, answer_count_test, cell_test
 from db.queries.structures import terms_with_structure
 from db.store.project import Project
 from db.store.schema import IS_NOTED, answers, cells, terms
+from db.store.sql import plain_rows
 
 LONGEST_QUERY = 500
 _MOST_WORDS = 20
+_NEVER_IN_FOLDED_TEXT = "A"
 
 
 def ids_of_query(connection: Connection, query: Select[Any]) -> list[int]:
-    # Straight from the driver: making a Row of each id takes three times as long as the query.
-    with connection.execute(query) as result:
-        return [term_id for (term_id,) in cast(Iterable[tuple[int]], result.cursor)]
+    """Return the ids that a query selects, in order. One long text is fetched faster than many rows."""
+    listed = connection.scalar(select(func.aggregate_strings(query.subquery().c[0].cast(Text), ",")))
+    return json.loads(f"[{listed or ''}]")
 
 
 def checked_query(text: str) -> str:
@@ -40,7 +43,10 @@ def checked_query(text: str) -> str:
 
 
 class Matcher:
-    """A term is found if it meets `where`, is among `only` where that is set, and is not among `excluded`."""
+    """Gathers a search's conditions.
+
+    A term is found if it meets `where`, is among `only` where that is set, and is not among `excluded`.
+    """
 
     def __init__(self, project: Project, report: Reporter, only: Iterable[int] | None = None) -> None:
         self.project, self.report = project, report
@@ -49,7 +55,7 @@ class Matcher:
         self.excluded: set[int] = set()
 
     def add_words(self, text: str, in_notes: bool) -> None:
-        """Each word must be in the term or in its label, as characters or pinyin, or be its structure."""
+        """Require each word in the term or its label, as characters or pinyin, or as the term's structure."""
         words = set(folded(text).split())
         if len(words) > _MOST_WORDS:
             raise UserError(_("A search holds {limit} words at most.").format(limit=_MOST_WORDS))
@@ -61,12 +67,12 @@ class Matcher:
             if letters == word:
                 self._keep(also)  # Latin letters read as themselves, so these include the plain matches.
                 continue
-            if "+" in word and (fits := structure_test(word)):
-                also |= terms_with_structure(self.project, fits, self.report)
+            if "+" in word and (structure := parse_structure(word)):
+                also |= terms_with_structure(self.project, structure, self.report)
             columns = (terms.c.folded, terms.c.answer_search)
             contains = or_(*(column.contains(word, autoescape=True) for column in columns))
             if also:
-                self._keep(also.union(self._ids_where(contains)))
+                self._keep(also.union(self._ids_of(select(terms.c.id).where(contains))))
             else:
                 self.where.append(contains)
 
@@ -83,9 +89,9 @@ class Matcher:
         if field == Field.ANSWER_COUNT:
             self._meet(answer_count_test(operator, value) if value else terms.c.answers != "[]", wanted)
         elif field == Field.STRUCTURE:
-            if not (fits := structure_test(value)):
+            if not (structure := parse_structure(value)):
                 raise UserError(_("Write a word structure as lengths or parts of speech: 2+2, n+v."))
-            self._keep(terms_with_structure(self.project, fits, self.report), wanted)
+            self._keep(terms_with_structure(self.project, structure, self.report), wanted)
         elif operator == Operator.MATCHES:
             self._keep(self._matching(field, value))
         elif field in (Field.TERM, Field.LABEL, Field.NOTE):
@@ -95,8 +101,8 @@ class Matcher:
                 {term_id for term_id, text in pairs if (key == text if whole else key in text)}, wanted
             )
         else:
-            own = exists().where(self._in(field), cells.c.term_id == terms.c.id, cell_test(operator, value))
-            self._meet(own, wanted)
+            query = select(cells.c.term_id).where(self._in(field), cell_test(operator, value))
+            self._keep(self._ids_of(query), wanted)
 
     def _meet(self, condition: Any, wanted: bool) -> None:
         self.where.append(condition if wanted else ~condition)
@@ -107,9 +113,9 @@ class Matcher:
         else:
             self.only = set(term_ids) if self.only is None else self.only.intersection(term_ids)
 
-    def _ids_where(self, condition: Any) -> list[int]:
+    def _ids_of(self, query: Select[Any]) -> list[int]:
         with self.project.read() as connection:
-            return ids_of_query(connection, select(terms.c.id).where(condition))
+            return ids_of_query(connection, query)
 
     def _in(self, field: Field | str) -> Any:
         if isinstance(field, str):
@@ -117,37 +123,48 @@ class Matcher:
         with self.project.read() as connection:
             return cells.c.name.in_(column_names_in(connection))
 
-    def _joined(self, term_id: Any, text: Any) -> tuple[list[int], str]:
-        """Term ids, and a line of text for each. One long string is fetched far faster than many rows."""
-        query = select(func.aggregate_strings(term_id.cast(Text), ","), func.aggregate_strings(text, "\n"))
+    def _joined(self, term_id: Any, text: Any, *where: Any, separator: str = "\n") -> tuple[list[int], str]:
+        """Return term ids, and their texts joined by the separator. That is faster than a row for each."""
+        query = select(
+            func.aggregate_strings(term_id.cast(Text), ","), func.aggregate_strings(text, separator)
+        )
         with self.project.read() as connection:
-            ids, lines = connection.execute(query.where(text.is_not(None))).one()
-        return json.loads(f"[{ids or ''}]"), lines or ""
+            ids, texts = connection.execute(query.where(text.is_not(None), *where)).one()
+        return json.loads(f"[{ids or ''}]"), texts or ""
+
+    def _folded_texts(self, term_id: Any, text: Any, *where: Any) -> tuple[list[int], list[str]]:
+        ids, texts = self._joined(term_id, text, *where, separator=_NEVER_IN_FOLDED_TEXT)
+        return ids, texts.split(_NEVER_IN_FOLDED_TEXT) if ids else []
 
     def _texts(self, field: Field | str) -> tuple[list[int], list[str]]:
-        """Each folded text that is not blank, beside its term's id. Each answer is a text of its own."""
+        """Return each folded text that is not blank, and its term's id. Each answer is a text of its own."""
         if field == Field.TERM:
-            ids, lines = self._joined(terms.c.id, terms.c.folded)
-            return ids, lines.split("\n") if ids else []
+            return self._folded_texts(terms.c.id, terms.c.folded)
         if field == Field.LABEL:
-            query = select(terms.c.id, terms.c.answer_search).where(
-                terms.c.status.in_([Status.ABBREVIATED.value, Status.UNCHECKED.value]),
-                terms.c.answer_search != "",
+            is_answered = terms.c.status.in_([Status.ABBREVIATED.value, Status.UNCHECKED.value])
+            ids, texts = self._folded_texts(
+                terms.c.id, terms.c.answer_search, is_answered, terms.c.answer_search != ""
             )
-        elif field == Field.NOTE:
-            query = select(terms.c.id, terms.c.note).where(IS_NOTED)
-        else:
-            query = select(cells.c.term_id, cells.c.folded).where(self._in(field))
-        with self.project.read() as connection:
-            rows: Any = connection.execute(query).all()
-        if field == Field.LABEL:
-            rows = [(term_id, answer) for term_id, text in rows for answer in text.split("\n")]
-        return [row[0] for row in rows], [folded(row[1]) if field == Field.NOTE else row[1] for row in rows]
+            for at in [at for at, text in enumerate(texts) if "\n" in text]:
+                texts[at], *others = texts[at].split("\n")
+                ids += [ids[at]] * len(others)
+                texts += others
+            return ids, texts
+        if field == Field.NOTE:
+            with self.project.read() as connection:
+                rows = plain_rows(connection, select(terms.c.id, terms.c.note).where(IS_NOTED))
+            return [term_id for term_id, _note in rows], [folded(note) for _id, note in rows]
+        return self._folded_texts(cells.c.term_id, cells.c.folded, self._in(field))
 
     def _matching(self, field: Field | str, pattern: str) -> list[int]:
         expression = Expression(pattern)
         ids, texts = self._texts(field)
-        return [ids[at] for at in expression.matching(texts, self.report)]
+        if isinstance(field, Field) and field != Field.ANY_COLUMN:
+            return list(compress(ids, expression.matches(texts, self.report)))
+        # A column's values repeat.
+        values = list(set(texts))
+        found = set(compress(values, expression.matches(values, self.report)))
+        return list(compress(ids, map(found.__contains__, texts)))
 
     @cached_property
     def _pinyin(self) -> tuple[list[int], PinyinSearch]:
