@@ -22,7 +22,7 @@ def shared(arguments: argparse.Namespace) -> None:
     from db.transfer.synonyms import abbreviations_of
 
     with options.opened(arguments) as project:
-        found = shared_abbreviations(abbreviations_of(project, ONLY_FINISHED))
+        found = shared_abbreviations(abbreviations_of(project, ONLY_FINISHED, with_local_names=True))
     for abbreviation, terms in found.items():
         as_json = {"abbreviation": abbreviation, "full_forms": terms}
         options.print_result(arguments, as_json, "\t".join([abbreviation, *terms]))
@@ -46,7 +46,9 @@ def chosen_synonyms(arguments: argparse.Namespace, project: "Project") -> Synony
     from db.transfer.synonyms import abbreviations_of
 
     omitted: set[tuple[str, str]] = set()
-    abbreviations = abbreviations_of(project, ONLY_FINISHED) if arguments.leave_out else {}
+    abbreviations = (
+        abbreviations_of(project, ONLY_FINISHED, with_local_names=True) if arguments.leave_out else {}
+    )
     for typed in arguments.leave_out:
         pairs = {
             (term, answer)

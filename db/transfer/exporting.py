@@ -11,8 +11,6 @@ from core.i18n import _
 from core.outputs import Output
 from core.progress import Progress, Reporter, silent
 from core.standing import FINISHED, Status, deciders
-from db.documents.citations import cite_definitions, cite_examples
-from db.documents.examples import find_examples
 from db.history.cells import cells_in
 from db.history.terms import standings_in, status_counts, terms_in
 from db.labelling.audits import read_audit
@@ -23,6 +21,7 @@ from db.queries.own_columns import column_names
 from db.store.project import Project
 from db.store.sql import CHUNK, chunks
 from db.transfer.sheets import imported_files
+from db.transfer.synonyms import local_name_test
 
 EVERYTHING = Filter()
 ONLY_FINISHED = Filter(statuses=FINISHED)
@@ -53,12 +52,19 @@ def records_by_id(project: Project, term_ids: list[int], predictions: bool) -> d
         predicted = suggestions_in(connection, term_ids) if predictions else {}
     built = {}
     for term in found:
-        answers = term.answers or term.unchecked
         record = Record(
-            term.text, answers, term.status, term.decided_by, term.note, term.split, term.known_words
+            term.text,
+            term.answers or term.unchecked,
+            term.status,
+            term.decided_by,
+            term.note,
+            term.split,
+            term.known_words,
+            term.tags,
+            other_columns=others.get(term.id) or {},
+            probability=term.probability,
+            in_bulk=term.in_bulk,
         )
-        record.tags, record.probability, record.in_bulk = term.tags, term.probability, term.in_bulk
-        record.other_columns = others.get(term.id, {})
         if standing := disputed.get(term.id):
             votes = standing.rulings or standing.votes
             for name, vote in zip(deciders(votes), votes, strict=True):
@@ -78,9 +84,12 @@ def _with_words(record: Record) -> Record:
 
 
 def _with_examples(project: Project, found: Iterator[Record], sources: bool) -> Iterator[Record]:
+    from db.documents.citations import cite_examples
+    from db.documents.confidentiality import sentences_to_share
+
     for chunk in chunks(found):
         answered = {record.text: record for record in chunk if any(record.answers)}
-        examples = find_examples(project, [(text, record.answers) for text, record in answered.items()])
+        examples = sentences_to_share(project, [(text, record.answers) for text, record in answered.items()])
         for each in examples:
             answered[each.term].examples[each.abbreviation] = each.sentence
         for each, citation in cite_examples(project, examples).items() if sources else ():
@@ -89,6 +98,8 @@ def _with_examples(project: Project, found: Iterator[Record], sources: bool) -> 
 
 
 def _with_sources(project: Project, found: Iterator[Record]) -> Iterator[Record]:
+    from db.documents.citations import cite_definitions
+
     for chunk in chunks(found):
         by_pair = {(record.text, answer): record for record in chunk for answer in record.answers if answer}
         for pair, citation in cite_definitions(project, by_pair).items():
@@ -130,6 +141,8 @@ def export_terms(
     export = Export(
         found, names, predictions, synonyms or SynonymChoices(), examples=examples, sources=sources
     )
+    if file_format == "synonyms":
+        export.is_local = local_name_test(project)
     if wanted == ONLY_FINISHED and (unchecked := status_counts(project)[Status.UNCHECKED]):
         remark = _("Unchecked answers are not finished, and were left out: {count:,}")
         export.report.remarks.append(remark.format(count=unchecked))

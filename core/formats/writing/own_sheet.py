@@ -15,8 +15,9 @@ from core.formats.status_cells import unchecked_mark
 from core.formats.term_lists.layout import Layout
 from core.formats.term_lists.table import answer_cells
 from core.formats.writing.records import ExportReport, Record
-from core.formats.writing.sheets import own_cells
-from core.formats.writing.spreadsheet import SHEET_FORMATS, Changed, Verbatim, write_cells
+from core.formats.writing.sheets import OWN_CELLS
+from core.formats.writing.spreadsheet import SHEET_FORMATS, Verbatim, write_cells
+from core.formats.writing.xlsx import Changed
 from core.i18n import _
 from core.terms import Answer, trim
 
@@ -238,12 +239,12 @@ class _Filler:
         present = {key: column for key, column in ours.items() if key in ("status", "tags", *keys)}
         columns: dict[tuple[str, int], int] = {(key, 0): column for key, column in present.items()}
         for row, record, number, shift in self._terms() if keys or present else ():
-            cells = own_cells(record)
             for key in dict.fromkeys((*present, *keys)):
+                cell = OWN_CELLS[key](record)
                 if (key, shift) not in columns:
                     columns[key, shift] = self._new_column(own_column_titles()[key])
-                if cell_text(cells[key]) != self.text_at((number, columns[key, shift])):
-                    self.edits[number, columns[key, shift]] = cells[key]
+                if cell_text(cell) != self.text_at((number, columns[key, shift])):
+                    self.edits[number, columns[key, shift]] = cell
             if "status" in keys and row.text != record.text:
                 spelled = (at for at, cell in enumerate(row.cells) if trim(cell_text(cell)) == row.text)
                 self.edits[number, next(spelled, self.layout.term_column) + shift] = Changed(record.text)

@@ -12,8 +12,10 @@ from core.tags import tags_of
 from core.terms import Answer, Answers, Word
 
 
-@dataclass
+@dataclass(slots=True)
 class Record:
+    """All that an export may say of one term."""
+
     text: str
     # The label or, if the status says so, the unchecked answer.
     answers: Answers = ()
@@ -44,7 +46,7 @@ class Record:
 
     @property
     def taggings(self) -> list[str]:
-        """One for each answer that is not irregular."""
+        """The P/S/N tags of each answer that is not irregular."""
         return list(filter(None, (tags_of(self.text, answer, self.tags) for answer in self.answers)))
 
 
@@ -73,10 +75,12 @@ class ExportReport:
 
     def count(self, record: Record) -> None:
         self.written += 1
-        self.answered += bool(record.answers)
-        self.blank += not record.answers
-        self.unchecked += record.is_unchecked
-        self.conflicts += record.status == Status.CONFLICT
+        if record.answers:
+            self.answered += 1
+            self.unchecked += record.is_unchecked
+        else:
+            self.blank += 1
+            self.conflicts += record.status == Status.CONFLICT
 
     def summary(self) -> str:
         counts = _("Answers written: {answered:,} of {total:,}. Still blank: {blank:,}")
@@ -118,6 +122,8 @@ class Export:
     report: ExportReport = field(default_factory=ExportReport)
     examples: bool = False
     sources: bool = False
+    # For synonyms: whether an answer means its term only inside one document.
+    is_local: Callable[[str, str], bool] = lambda _term, _answer: False
 
     def write_lines(self, path: Path, lines_of: Callable[[Record, ExportReport], str]) -> None:
         with path.open("w", encoding="utf-8", newline="\n") as file:

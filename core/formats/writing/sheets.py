@@ -1,6 +1,7 @@
 """Terms as a table, in xlsx, CSV or TSV."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import attrgetter
 
 from core.formats.answers import NULL_TEXT, format_answers, show_answers
 from core.formats.export_columns import own_column_titles, unused_name
@@ -17,25 +18,36 @@ STATUS_COLUMNS, PREDICTION_COLUMNS = ("status", "note"), ("prediction", "confide
 def _status(record: Record) -> str:
     if record.is_unchecked:
         return unchecked_mark(record.text, record.answers)
-    votes = "; ".join(f"{name}: {show_answers(answers)}" for name, answers in record.disputed.items())
-    remark = bulk_remark() if record.in_bulk else votes
-    return status_title(record.status) + (f" ({remark})" if remark else "")
+    title = status_title(record.status)
+    if record.in_bulk:
+        return f"{title} ({bulk_remark()})"
+    if record.disputed:
+        votes = (f"{name}: {show_answers(answers)}" for name, answers in record.disputed.items())
+        return f"{title} ({'; '.join(votes)})"
+    return title
 
 
-def own_cells(record: Record) -> dict[str, Cell]:
-    """By the keys of `own_column_titles`."""
-    answer, confidence = record.prediction or ("", None)
-    return {
-        "decided_by": record.decided_by,
-        "status": _status(record),
-        "note": record.note,
-        "prediction": NULL_TEXT if answer is None else answer,
-        "confidence": "" if confidence is None else round(confidence, 4),
-        "tags": " ".join(record.taggings),
-        "examples": "\n".join(dict.fromkeys(record.examples.values())),
-        "example_sources": "\n".join(map(str, dict.fromkeys(record.example_sources.values()))),
-        "sources": "\n".join(map(str, dict.fromkeys(record.sources.values()))),
-    }
+def _prediction(record: Record) -> str:
+    answer = record.prediction[0] if record.prediction else ""
+    return NULL_TEXT if answer is None else answer
+
+
+def _lines(values: Iterable[object]) -> str:
+    return "\n".join(map(str, dict.fromkeys(values)))
+
+
+# What a record has in each column that an export adds, by the keys of `own_column_titles`.
+OWN_CELLS: dict[str, Callable[[Record], Cell]] = {
+    "decided_by": attrgetter("decided_by"),
+    "status": _status,
+    "note": attrgetter("note"),
+    "prediction": _prediction,
+    "confidence": lambda record: round(record.prediction[1], 4) if record.prediction else "",
+    "tags": lambda record: " ".join(record.taggings) if record.answers else "",
+    "examples": lambda record: _lines(record.examples.values()),
+    "example_sources": lambda record: _lines(record.example_sources.values()),
+    "sources": lambda record: _lines(record.sources.values()),
+}
 
 
 def _rows(export: Export) -> Iterator[Sequence[Cell]]:
@@ -48,15 +60,15 @@ def _rows(export: Export) -> Iterator[Sequence[Cell]]:
         namesakes = set(export.other_columns) - {name}
         header.append(unused_name(name, {*header, *namesakes, *titles.values()}, len(header)))
     yield [*header, *titles.values()]
+    own_cells = [OWN_CELLS[key] for key in keys]
     for record in export.records:
         export.report.count(record)
-        others, own = [record.other_columns.get(name, "") for name in export.other_columns], own_cells(record)
-        yield [
-            record.text,
-            format_answers(record.answers, record.text),
-            *others,
-            *map(own.__getitem__, titles),
-        ]
+        row: list[Cell] = [record.text, format_answers(record.answers, record.text)]
+        for name in export.other_columns:
+            row.append(record.other_columns.get(name, ""))
+        for cell_of in own_cells:
+            row.append(cell_of(record))
+        yield row
 
 
 def _sheet_format(kind: str, title: Callable[[], str]) -> Format:

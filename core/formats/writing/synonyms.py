@@ -16,7 +16,7 @@ _MOST_NAMED = 5
 
 
 def shared_abbreviations(abbreviations: Abbreviations) -> dict[str, list[str]]:
-    """Those that lead to several terms, with the terms. One that is a term itself counts too.
+    """Return the abbreviations that lead to several terms, with the terms. One may be a term itself.
 
     Engines fold letter case, width and often script, so spellings that differ only in those are one.
     """
@@ -37,10 +37,14 @@ def _exported(export: Export) -> tuple[Abbreviations, Abbreviations]:
     labels: Abbreviations = {}
     unchecked: Abbreviations = {}
     report, omitted = export.report, 0
+    local: list[str] = []
     for record in export.records:
         given = [answer for answer in usable_answers(record, report) if answer not in (None, record.text)]
         wanted = [each for each in given if each and (record.text, each) not in export.synonyms.omitted]
         omitted += len(given) - len(wanted)
+        # As a synonym, 公司 would make every search for a company find this one.
+        local += (own_local := [each for each in wanted if export.is_local(record.text, each)])
+        wanted = [each for each in wanted if each not in own_local]
         # An engine refuses the whole file if its analyser leaves nothing of one member.
         searchable = [each for each in wanted if _has_letters(each) and _has_letters(record.text)]
         if record.answers and not given:
@@ -52,7 +56,15 @@ def _exported(export: Export) -> tuple[Abbreviations, Abbreviations]:
             report.count(record)
     if omitted:
         report.remarks.append(_("Answers that you left out: {count:,}").format(count=omitted))
+    if local:
+        remark = _("Names that mean something only inside one document, left out: {count:,} ({names})")
+        report.remarks.append(remark.format(count=len(local), names=_some_of(local)))
     return labels, unchecked
+
+
+def _some_of(names: Iterable[str]) -> str:
+    listed = list(dict.fromkeys(names))
+    return "、".join(listed[:_MOST_NAMED]) + "…" * (len(listed) > _MOST_NAMED)
 
 
 def _has_letters(text: str) -> bool:
@@ -60,7 +72,7 @@ def _has_letters(text: str) -> bool:
 
 
 def _rules(abbreviations: Abbreviations, one_way: set[str]) -> Iterator[tuple[str, Abbreviations]]:
-    """Each line, and what it says. `one_way` holds folded abbreviations."""
+    """Yield each line, and what it says. `one_way` holds folded abbreviations."""
     leads_to = defaultdict(list)
     for term, answers in abbreviations.items():
         if mutual := [each for each in answers if folded(each) not in one_way]:
@@ -96,9 +108,8 @@ def _write(path: Path, export: Export) -> None:
     ]
     path.write_text("".join(line + "\n" for line in lines), "utf-8", newline="\n")
     if report.shared:
-        names = "、".join([*report.shared][:_MOST_NAMED]) + "…" * (len(report.shared) > _MOST_NAMED)
         remark = _("Abbreviations that several terms share, written one way: {count:,} ({names})")
-        report.remarks.append(remark.format(count=len(report.shared), names=names))
+        report.remarks.append(remark.format(count=len(report.shared), names=_some_of(report.shared)))
 
 
 SYNONYMS = Format(lambda: _("Synonyms for Solr and Elasticsearch"), (".synonyms", "synonyms.txt"), _write)

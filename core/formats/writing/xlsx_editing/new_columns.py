@@ -10,8 +10,9 @@ from lxml import etree
 from core.errors import UserError
 from core.formats.export_columns import unused_name
 from core.formats.grids.grid import Cell, cell_text
-from core.formats.writing.xlsx_editing.references import LAST_COLUMN, Area, Place, column_letters
-from core.formats.writing.xlsx_editing.sheet import SheetEditor, xml_text
+from core.formats.writing.references import LAST_COLUMN, Area, Place, column_letters
+from core.formats.writing.xlsx import xml_text
+from core.formats.writing.xlsx_editing.sheet import SheetEditor
 from core.i18n import _
 
 _LEAST_WIDTH, _MOST_WIDTH = 12, 40

@@ -57,7 +57,7 @@ class Package:
             else self.archive.read(name)
             for name in self._names
         }
-        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as saved:
+        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as saved:
             for name, content in contents.items():
                 saved.writestr(name, content)
 

@@ -1,30 +1,22 @@
 """Writing cells in one sheet's XML, without breaking its merged cells or its formulas."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping
 
 from lxml import etree
 
 from core.formats.grids.grid import Cell, cell_text
-from core.formats.writing.spreadsheet import Changed
-from core.formats.writing.xlsx_editing.references import (
+from core.formats.writing.references import (
     Area,
     Place,
     column_letters,
     column_number,
     moved_formula,
 )
+from core.formats.writing.xlsx import Changed, xml_text
 from core.formats.writing.xlsx_editing.styles import Styles
 
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_LIKE_AN_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
 _SPACE = "{http://www.w3.org/XML/1998/namespace}space"
-
-
-def xml_text(text: str) -> str:
-    """The text as a workbook must spell it. Excel reads _x0041_ as an escape for A."""
-    return _LIKE_AN_ESCAPE.sub("_x005F_", _NOT_XML.sub("", text))
 
 
 class SheetEditor:

@@ -4,7 +4,7 @@ import copy
 
 from lxml import etree
 
-from core.formats.writing.spreadsheet import CHANGED_COLOUR
+from core.formats.writing.xlsx import CHANGED_COLOUR
 
 
 class Styles:

@@ -9,9 +9,9 @@ from lxml import etree
 from core.errors import UserError
 from core.formats.grids.grid import Cell
 from core.formats.grids.packages import WORKBOOK_PART, opened_package, sheet_parts
+from core.formats.writing.references import Place, column_letters
 from core.formats.writing.xlsx_editing.new_columns import ColumnAdder, NewColumns
 from core.formats.writing.xlsx_editing.package import CONTENT_TYPES, Package
-from core.formats.writing.xlsx_editing.references import Place, column_letters
 from core.formats.writing.xlsx_editing.sheet import SheetEditor
 from core.formats.writing.xlsx_editing.styles import Styles
 from core.i18n import _

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from openpyxl.formula.translate import Translator
 
-from core.formats.writing.xlsx_editing.references import column_letters, moved_formula
+from core.formats.writing.references import column_letters, moved_formula
 
 CELLS = st.builds(
     "{}{}{}{}".format,
