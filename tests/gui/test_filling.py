@@ -1,7 +1,7 @@
 from core.standing import Status
 from db.history.terms import status_counts
 from gui.dashboard.page import DashboardPage
-from tests.support import as_tsv, brand_labels, regular_labels
+from tests.support import as_tsv, regular_labels
 
 
 def test_filling_and_checking_a_sample_by_keyboard(user):
@@ -29,10 +29,12 @@ def test_filling_and_checking_a_sample_by_keyboard(user):
 
 
 def test_an_estimate_from_few_labels_is_shown_as_a_range(user):
-    labels = regular_labels()
-    user.start_with(
-        as_tsv(dict(list(labels.items())[:35])) + "".join(f"\n{text}\t" for text in brand_labels())
-    )
+    # The starter is right about some of these, so the labels leave much in doubt.
+    mixed = {
+        text: answer if at % 3 else text[:2] for at, (text, answer) in enumerate(regular_labels().items())
+    }
+    labelled, waiting = dict(list(mixed.items())[::2][:40]), list(mixed)[1::2][:40]
+    user.start_with("\n".join([as_tsv(labelled), *(f"{text}\t" for text in waiting)]))
     shown = []
 
     def read(dialog):
