@@ -24,13 +24,11 @@ _WINDOW = 25_000
 # A process takes a second or two to start, and as much memory as this one.
 _WORTH_SHARING, _MOST_HELPERS = 10_000, 3
 
-Predictions = list[list[Candidate]]
-
 
 class _Task(NamedTuple):
     forms: Sequence[Form]
-    # None if a helper took it and failed.
-    done: Future[Predictions | None]
+    # Each form's candidates, as plain tuples or not. None if a helper took the task and failed.
+    done: Future[Sequence[Sequence[tuple[Any, ...]]] | None]
 
 
 def predict_many(
@@ -58,7 +56,7 @@ def predict_many(
 
     def finished(window: list[Form], tasks: list[_Task]) -> Iterator[list[Candidate]]:
         nonlocal done
-        found = dict[Form, list[Candidate]]()
+        found = dict[Form, Sequence[tuple[Any, ...]]]()
         for task in tasks:
             with suppress(Empty):
                 while not task.done.done() and (other := waiting.get_nowait()):
@@ -69,7 +67,7 @@ def predict_many(
             if on_progress:
                 on_progress(done + len(found))
         done += len(window)
-        return (found[form] for form in window)
+        return (list(map(Candidate._make, found[form])) for form in window)
 
     with ExitStack() as helpers:
         if len(first) >= _WORTH_SHARING and (count := _spare_cores()):
@@ -115,8 +113,8 @@ def _relay(pipe: Any, copied: bytes, waiting: SimpleQueue[_Task | None]) -> None
         pipe.send_bytes(copied)
         pipe.recv()
         while task := waiting.get():
-            pipe.send([tuple(form) for form in task.forms])
-            task.done.set_result([[Candidate._make(each) for each in found] for found in pipe.recv()])
+            pipe.send(list(map(tuple, task.forms)))
+            task.done.set_result(pipe.recv())
     # Whatever went wrong, the caller's own process does the task, and so raises any error itself.
     if task:
         task.done.set_result(None)

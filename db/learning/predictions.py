@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, exists, func, select
 
 from core.chinese import folded
 from core.i18n import _
-from core.pinyin import sort_key
+from core.pinyin import abbreviation_sort_keys
 from core.progress import Progress, Reporter, silent
 from core.terms import Answer
 from db.history.terms import IS_SHOWN, TERM_QUERY, Term, scan, term_of
@@ -127,7 +127,8 @@ def _store(
     lacking = (term_of(row) for rows in scan(project, TERM_QUERY.where(is_lacking)) for row in rows)
     found = predicted(predictor, state, lacking, lambda done: report(Progress(stage, min(done / total, 1))))
     for part in chunks(found, _WRITE_BATCH):
-        rows = [_row(role, term, suggestion) for term, suggestion in part]
+        keys = abbreviation_sort_keys([(each.abbreviation or "", term.text, ()) for term, each in part])
+        rows = [_row(role, term, each, key) for (term, each), key in zip(part, keys, strict=True)]
         these = (suggestions.c.role == role) & suggestions.c.term_id.in_([row["term_id"] for row in rows])
         with project.write(None) as connection:
             connection.execute(suggestions.delete().where(these))
@@ -135,7 +136,6 @@ def _store(
             connection.execute(suggestions.update().where(these).values(wanted=TERM_IS_WANTED))
 
 
-def _row(role: int, term: Term, suggestion: Suggestion) -> dict[str, Any]:
-    text = suggestion.abbreviation or ""
-    keys = {"folded": folded(text), "pinyin": sort_key(text, term.text), "wanted": False}
+def _row(role: int, term: Term, suggestion: Suggestion, pinyin: str) -> dict[str, Any]:
+    keys = {"folded": folded(suggestion.abbreviation or ""), "pinyin": pinyin, "wanted": False}
     return {"role": role, "term_id": term.id, **suggestion._asdict(), **keys}

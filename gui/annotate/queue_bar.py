@@ -122,6 +122,9 @@ class QueueBar(QWidget):
 
     def _offer_mistakes(self, doubts: dict[int, Doubt]) -> None:
         """Offer what was found. If it opened by itself, a key meant for the card would fall on it."""
+        doubts = {
+            term_id: each for term_id, each in doubts.items() if term_id not in self.session.reconfirmed
+        }
         if not doubts:
             text = _("No label looks like a slip. With few labels, most slips cannot be found.")
             self.context.noticed.emit(text, False)

@@ -102,6 +102,8 @@ class Session:
         self.drawn: list[int] | None = None
         # Counts the changes of queue, so that the grid can tell that its rows are from an earlier one.
         self.listing = 0
+        # The labelled terms that the annotator has looked at again and left as they were.
+        self.reconfirmed: set[int] = set()
 
     @property
     def in_grid(self) -> bool:
@@ -255,6 +257,8 @@ class Session:
             decisions.decide(self.project, [card.decision(answers, each) for card, answers in news], overrule)
             if self.suggester:
                 self.suggester = self.suggester.avoiding({card.term.text: given for card, given in news})
+        changed = {card.term.id for card, _answers in news}
+        self.reconfirmed = self.reconfirmed.union(card.term.id for card, _answers in decided) - changed
         for card, answers in news:
             card.label, card.label_tags = answers, card.taggings(answers)
 

@@ -128,6 +128,17 @@ def test_likely_mistakes_are_found_in_the_background_and_shown_with_similar_labe
     assert answers(user.project)["南京农业大学"] == ("南农大",)
 
 
+def test_a_doubted_label_that_is_kept_is_not_offered_again(user):
+    user.start_with(as_tsv(regular_labels() | {"南京农业大学": "京业学", "深圳大学": ""}), "none")
+    user.press("Q")
+    user.wait(user.page.queue_bar.show_found.isVisible)
+    notices = []
+    user.context.noticed.connect(lambda text, _is_problem: notices.append(text))
+    user.press("Q Return Q")
+    user.wait(lambda: notices or user.page.queue_bar.show_found.isVisible())
+    assert "No label looks like a slip" in "".join(notices)
+
+
 def test_a_rows_letter_goes_to_the_next_row_that_shows_it(user):
     view = open_grid(user)
     assert view.capacity > 9
