@@ -59,4 +59,4 @@ def simplified(text: str) -> str:
 
 def folded(text: str) -> str:
     """A key under which script, letter case, character width and radicals make no difference."""
-    return unicodedata.normalize("NFKC", text).translate(_FOLDED)
+    return text.lower() if text.isascii() else unicodedata.normalize("NFKC", text).translate(_FOLDED)

@@ -138,9 +138,9 @@ def _insert_cells(connection: Connection, found: CellsByColumn) -> None:
         )
 
 
-def add_first_cells(connection: Connection, rows: Sequence[ImportedRow]) -> None:
+def add_first_cells(connection: Connection, rows: Sequence[ImportedRow], columns: OwnColumns) -> None:
     """Derive the cells of new terms from their rows, which are given in the file's order."""
-    _insert_cells(connection, _cells_of_rows(reversed(rows), _sheet_columns(connection)))
+    _insert_cells(connection, _cells_of_rows(reversed(rows), columns))
 
 
 def update_cells(connection: Connection, term_ids: Iterable[int]) -> None:

@@ -172,9 +172,9 @@ def insert_terms(
     columns |= named_columns(SearchKeys._fields, keys or search_keys(columns["text"]))
     derived = list(zip(columns["id"], columns["text"], standings or [_HIDDEN] * len(rows), strict=True))
     columns |= _derived_columns(derived, settings_in(connection).votes_needed)
+    _add_to_totals(connection, Counter(columns["status"]))
     insert_columns(connection, terms, columns)
     _index(connection, derived)
-    _add_to_totals(connection, Counter(columns["status"]))
 
 
 def terms_with_judgements(

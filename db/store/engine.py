@@ -38,13 +38,17 @@ def make_engine(location: str, patience: float) -> Engine:
 def _with_storable_text(
     _connection: Any, _cursor: Any, statement: str, parameters: Any, _context: Any, is_many: bool
 ) -> tuple[str, Any]:
-    """Pass every text through `storable`, whichever statement carries it."""
+    return statement, storable_parameters(parameters, is_many)
+
+
+def storable_parameters(parameters: Any, is_many: bool = False) -> Any:
+    """Return a statement's parameters, or its rows of them, with every text passed through `storable`."""
     rows = parameters if is_many else [parameters]
     is_named = isinstance(rows[0], Mapping)
     values = chain.from_iterable((row.values() for row in rows) if is_named else rows)
     # One look at all the text together, since nearly all of it needs nothing.
     if is_storable("".join(filter(str.__instancecheck__, values))):
-        return statement, parameters
+        return parameters
 
     def clean(value: Any) -> Any:
         return storable(value) if isinstance(value, str) else value
@@ -53,7 +57,7 @@ def _with_storable_text(
         {name: clean(value) for name, value in row.items()} if is_named else tuple(map(clean, row))
         for row in rows
     ]
-    return statement, rows if is_many else rows[0]
+    return rows if is_many else rows[0]
 
 
 def _file_engine(location: str, patience: float) -> Engine:

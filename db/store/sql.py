@@ -11,6 +11,7 @@ from typing import Any, TypeVar, cast
 from sqlalchemy import Connection, Select, Table, bindparam, func, select
 
 from db.store import schema
+from db.store.write_behind import execute_insert
 
 Item = TypeVar("Item")
 Columns = dict[str, Sequence[Any]]
@@ -89,7 +90,7 @@ def insert_columns(connection: Connection, table: Table, columns: Columns) -> No
     marks = f"({','.join('?' * len(varying))})"
     for rows in chunks(zip(*varying, strict=True), _MOST_PARAMETERS // len(varying)):
         statement = f"{insert} SELECT {', '.join(selected)} FROM (VALUES {','.join([marks] * len(rows))})"
-        connection.exec_driver_sql(statement, (*shared, *chain.from_iterable(rows)))
+        execute_insert(connection, statement, (*shared, *chain.from_iterable(rows)))
 
 
 def update_columns(connection: Connection, table: Table, ids: Sequence[int], columns: Columns) -> None:

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from sqlalchemy import bindparam, select
 
-from core.background import made_ahead
 from core.errors import UserError
 from core.formats import pku
 from core.formats.term_lists.reading import TermList, read_term_list
@@ -28,10 +27,11 @@ from db.labelling.decisions import MAX_NOTE_LENGTH
 from db.store.project import Project
 from db.store.schema import judgements, terms
 from db.store.sql import Item, chunks, next_id
+from db.store.write_behind import writing_behind
 from db.transfer.import_report import Difference, ImportReport
 from db.transfer.sheets import keep_rows, keep_sheet
 
-_BATCH = 4000
+_BATCH = 8000
 _KNOWN = select(terms.c.id, terms.c.text, terms.c.status, terms.c.listed, terms.c.corrected_to).where(
     terms.c.text.in_(bindparam("texts", expanding=True))
 )
@@ -80,34 +80,17 @@ def _import(
         step.source = "" if annotator or tables[0][0].file.is_pasted else name
         importer = _Importer(step, ImportReport(source=step.source, annotator=annotator))
         for table, split in tables:
-            sheet_id = keep_sheet(step, table) if keep_cells else None
+            sheet = keep_sheet(step, table) if keep_cells else None
             stage = _("Importing {name}").format(name=table.name)
-            with made_ahead(map(_batch_of, chunks(table.all_rows(), _BATCH))) as batches:
-                for batch in batches:
-                    report(Progress(stage, batch.rows[0].number / max(table.height, 1)))
+            with writing_behind(step.connection):
+                for rows in chunks(table.all_rows(), _BATCH):
+                    report(Progress(stage, rows[0].number / max(table.height, 1)))
                     first_new_id = importer.next_id
-                    ids = importer.add(batch, split)
-                    if sheet_id is not None:
-                        keep_rows(step, sheet_id, batch.rows, ids, first_new_id)
+                    ids = importer.add(rows, split)
+                    if sheet is not None:
+                        keep_rows(step, sheet, rows, ids, first_new_id)
         report(Progress(_("Saving"), 1))
     return importer.finish()
-
-
-class _Batch(NamedTuple):
-    """Some rows of a table, with all that can be worked out without the project."""
-
-    rows: list[Row]
-    # All that the rows say of each term.
-    by_term: dict[str, Row]
-    keys: dict[str, SearchKeys]
-
-
-def _batch_of(rows: list[Row]) -> _Batch:
-    by_term: dict[str, Row] = {}
-    for row in rows:
-        if term := row.term:
-            by_term[term] = _joined(by_term[term], row) if term in by_term else row
-    return _Batch(rows, by_term, dict(zip(by_term, search_keys(list(by_term)), strict=True)))
 
 
 class _Importer:
@@ -129,13 +112,17 @@ class _Importer:
         ]
         return self.report
 
-    def add(self, batch: _Batch, split: Split | None) -> dict[str, int]:
+    def add(self, rows: list[Row], split: Split | None) -> dict[str, int]:
         """Import a batch of rows, and return the id of each of their terms."""
-        rows, by_term, keys = batch
         self.report.count(rows)
+        by_term: dict[str, Row] = {}
         for row in rows:
-            if row.answers:
-                self._count_further_answer(row)
+            if term := row.term:
+                by_term[term] = _joined(by_term[term], row) if term in by_term else row
+                if row.answers:
+                    self._count_further_answer(row)
+        # This comes before the query, while the previous batch is still being written.
+        keys = dict(zip(by_term, search_keys(list(by_term)), strict=True))
         known = self.step.connection.execute(_KNOWN, {"texts": list(by_term)}).all()
         ids = {row.text: row.id for row in known}
         ids |= self._add_new([row for text, row in by_term.items() if text not in ids], keys, split)

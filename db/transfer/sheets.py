@@ -74,8 +74,8 @@ def stored_body(connection: Connection, sheet: Sheet) -> Iterator[list[Cell]]:
     yield from map(decode_cells, connection.scalars(query))
 
 
-def keep_sheet(step: Step, table: TermList) -> int | None:
-    """Store a table's description and return its id, or None if this very sheet is kept already."""
+def keep_sheet(step: Step, table: TermList) -> Sheet | None:
+    """Store a table's description and return it, or None if this very sheet is kept already."""
     # Terms that stood side by side come back in a row each, which the workbook has no room for.
     workbook = None if table.choices.every_cell else table.file.xlsx
     described = {"tab": table.sheet, "header": table.header} | asdict(table.layout)
@@ -97,7 +97,7 @@ def keep_sheet(step: Step, table: TermList) -> int | None:
     row["own_columns"] = name_own_columns(table.header, table.layout, body)
     insert_many(step.connection, sheets, [row | {"layout": layout, "workbook": workbook}])
     step.changed_anything = True
-    return sheet_id
+    return sheets_in(step.connection, sheets.c.id == sheet_id)[0]
 
 
 def _find_apostrophes(table: TermList) -> dict[int, list[int]]:
@@ -110,7 +110,7 @@ def _find_apostrophes(table: TermList) -> dict[int, list[int]]:
 
 
 def keep_rows(
-    step: Step, sheet_id: int, rows: Sequence[Row], term_ids: dict[str, int], first_new_id: int
+    step: Step, sheet: Sheet, rows: Sequence[Row], term_ids: dict[str, int], first_new_id: int
 ) -> None:
     """Store some of a sheet's rows, and derive their terms' cells. Terms from `first_new_id` on are new."""
     markup = _("Markup")
@@ -118,16 +118,16 @@ def keep_rows(
     ids = [term_ids.get(row.term) for row in rows]
     columns: Columns = {
         "number": [row.number for row in rows],
-        "sheet_id": [sheet_id] * len(rows),
+        "sheet_id": [sheet.id] * len(rows),
         "part": [row.part for row in rows],
         "term_id": ids,
         "cells": [encode_cells(row.cells) for row in rows],
     }
     insert_columns(step.connection, imported_rows, columns)
     new = [
-        (sheet_id, id_, row.cells) for id_, row in zip(ids, rows, strict=True) if id_ and id_ >= first_new_id
+        (sheet.id, id_, row.cells) for id_, row in zip(ids, rows, strict=True) if id_ and id_ >= first_new_id
     ]
-    add_first_cells(step.connection, new)
+    add_first_cells(step.connection, new, {sheet.id: list(sheet.own_columns.items())})
     if known := [id_ for id_ in term_ids.values() if id_ < first_new_id]:
         update_cells(step.connection, known)
 

@@ -100,11 +100,10 @@ def _header_clues(frame: Frame, header: SampleRow) -> Iterator[Clue]:
     yield 7, any(len(cells) > 1 and all(map(is_number, cells)) for _name, cells in named)
     yield -15, any(map(is_number, header.filled)) and len(frame.roles) < 2
     yield -8, any(name in cells for name, cells in named)
-    # A heading names a kind of thing, where 上海 names one thing.
-    yield (
-        -11,
-        not any(each.names_either for each in frame.headings) and any(map(_is_proper_name, header.filled)),
-    )
+    # A heading names a kind of thing, where 上海 names one thing. Loading the dictionary takes a moment.
+    top = (cell for row in frame.rows[: frame.top] for cell in row.filled)
+    is_open = not (_holds_answer(header) or any(heading(cell).names_either for cell in top))
+    yield -11, is_open and any(map(_is_proper_name, header.filled))
     # Unknown headings are Latin words, or short and with no characters in common.
     text = "".join(header.filled)
     yield 7, all(name.isascii() and name[1:].islower() for name in header.filled)
