@@ -30,6 +30,10 @@ def _design_matrix(members: Sequence[np.ndarray]) -> np.ndarray:
     return design
 
 
+def has_vote(member: int, weights: np.ndarray) -> bool:
+    return bool(weights[member] or weights[member + len(weights) // 2])
+
+
 def mixed(members: Sequence[np.ndarray], weights: np.ndarray) -> np.ndarray:
     """Return the ensemble's log-probabilities, as (forms, slots)."""
     scores = np.where(members[0] > IMPOSSIBLE / 2, _design_matrix(members) @ weights, IMPOSSIBLE)

@@ -143,9 +143,12 @@ class Ranker(BatchedModel):
         proposed = pool.shortlist.scores
         if pool.batch.length < self.second_stage.shortest:
             return proposed - np.logaddexp.reduce(proposed, axis=1, keepdims=True)
-        features = self.second_stage.features.matrix(pool, self.first_stage.precedents, ignored)
-        members = [proposed, proposed + self.second_stage.network.scores(features), *other_members]
-        return ensemble.mixed(members, self.second_stage.mix)
+        members, stage = [proposed, proposed, *other_members], self.second_stage
+        # Labels that teach nothing new leave the whole vote to the starter, and the network need not run.
+        if ensemble.has_vote(1, stage.mix):
+            features = stage.features.matrix(pool, self.first_stage.precedents, ignored)
+            members[1] = proposed + stage.network.scores(features)
+        return ensemble.mixed(members, stage.mix)
 
     def explain(self, form: Form, candidate: Candidate) -> list[Reason]:
         return heaviest(self._reasons(form, candidate))
