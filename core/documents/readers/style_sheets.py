@@ -23,6 +23,11 @@ _HIDING = {
 # An inner element can set these again, and is then seen.
 _INHERITED = {"visibility": "hidden|collapse", "font-size": _ZERO, "color": "transparent"}
 _VALUES = _HIDING | _INHERITED
+_WHITE = r"white|#fff|#ffffff|rgb\(255[, ]+255[, ]+255\)"
+_WRITES_IN_WHITE = re.compile(rf"(?<![\w-])color\s*:\s*(?:{_WHITE})(?!\w)").search
+# White text may show if it, or an element around it, has any other value of these.
+_BLANK = f"{_WHITE}|none|transparent|initial|inherit|unset|static|relative|0"
+_BACKDROPS = ("background", "background-color", "background-image", "text-shadow", "position")
 _HIDING_DECLARATIONS = {
     name: re.compile(rf"{name}(?<![\w-]{name})\s*:\s*(?:{values})(?![\w.])")
     for name, values in _VALUES.items()
@@ -55,6 +60,13 @@ def hidden_nodes(page: LexborHTMLParser, linked_sheets: Sequence[str] = ()) -> l
     everything = ";".join([*sheets, *{_COMMENT.sub("", style) for _node, style in styled}]).lower()
     # Parsing CSS is slow, so only the properties that hide something on this page are followed.
     names = tuple(name for name, hiding in _HIDING_DECLARATIONS.items() if hiding.search(everything))
+    white = [node for node in page.css("font[color]") if _is_white(node.attrs.sget("color"))]
+    # A style sheet that is not at hand could put a colour behind any text.
+    has_all_sheets = linked_sheets or not (
+        "@import" in everything or page.css_first("link[rel~=stylesheet i]")
+    )
+    if may_be_white := bool(has_all_sheets and (white or _WRITES_IN_WHITE(everything))):
+        names = tuple(dict.fromkeys((*names, "color", *_BACKDROPS)))
     if not names:
         return []
     declared = [
@@ -72,11 +84,38 @@ def hidden_nodes(page: LexborHTMLParser, linked_sheets: Sequence[str] = ()) -> l
                 winners[key] = node, each
     set_again = {key for key, (_node, each) in winners.items() if not _RELATIVE(each.value)}
     hidden: list[LexborNode] = []
+    backed = {
+        node.mem_id
+        for node in page.css("[background],[bgcolor]")
+        if not _is_white(node.attrs.sget("bgcolor"))
+    }
+    white = [node for node in white if (node.mem_id, "color") not in set_again]
     for node, each in winners.values():
-        # A page that hides itself whole does so only until its scripts have run.
-        if re.fullmatch(_VALUES[each.name], each.value) and node.tag not in ("html", "body"):
+        if each.name in _BACKDROPS:
+            backed.update(() if re.fullmatch(_BLANK, each.value) else [node.mem_id])
+        elif node.tag in ("html", "body"):
+            continue  # A page that hides itself whole does so only until its scripts have run.
+        elif each.name == "color" and _is_white(each.value):
+            white.append(node)
+        elif re.fullmatch(_VALUES[each.name], each.value):
             hidden += _inheriting_text(node, each.name, set_again) if each.name in _INHERITED else [node]
+    # These have colours of their own, with no style to say so.
+    set_again |= {(node.mem_id, "color") for node in page.css("font[color],a[href]")}
+    for node in white if may_be_white else ():
+        hidden += (
+            text for text in _inheriting_text(node, "color", set_again) if not _is_within(text, backed)
+        )
     return hidden
+
+
+def _is_white(colour: str) -> bool:
+    return bool(re.fullmatch(_WHITE, colour.strip().lower()))
+
+
+def _is_within(node: LexborNode | None, elements: set[int]) -> bool:
+    while node is not None and node.mem_id not in elements:
+        node = node.parent
+    return node is not None
 
 
 def _inheriting_text(element: LexborNode, name: str, set_again: set[tuple[int, str]]) -> Iterator[LexborNode]:

@@ -90,17 +90,17 @@ def _pieces(archive: "ZipFile", source: Source, gaps: list[str]) -> Iterator[str
     What cannot be read is described in `gaps`.
     """
     from core.documents.readers.word_blocks import Blocks, heading_styles
-    from core.documents.readers.word_hiding import Styles, attribute, remove_hidden
+    from core.documents.readers.word_hiding import Styles, attribute, remove_hidden, white_runs
 
     main = relations(archive, "").get("officeDocument", "word/document.xml")
     related = relations(archive, main)
     styles_name = related.get("styles", "word/styles.xml")
     styles_data = archive.read(styles_name) if styles_name in archive.namelist() else b""
-    # The styles are often far longer than the document, so they are parsed only if one can hide text.
-    can_hide = any("vanish".encode(encoding) in styles_data for encoding in ("utf-8", "utf-16-le"))
-    styles = Styles(_part(archive, styles_name) if can_hide else None)
-    embedded = cache(lambda name: replace(source, name=name, data=archive.read(name)))
     body = _part(archive, main)
+    # The styles are often far longer than the document, so they are parsed only if they bear on hiding.
+    can_hide = any("vanish".encode(encoding) in styles_data for encoding in ("utf-8", "utf-16-le"))
+    styles = Styles(_part(archive, styles_name) if styles_data and (can_hide or white_runs(body)) else None)
+    embedded = cache(lambda name: replace(source, name=name, data=archive.read(name)))
     running_on = remove_hidden(body, styles)
     if objects := sum(
         each.get("ProgID", "").startswith(_EMBEDDED_DOCUMENTS) for each in body.iter("{*}OLEObject")

@@ -6,6 +6,8 @@ from typing import Any
 from lxml import etree
 
 _OFF = ("0", "false", "off")
+_WHITE = "FFFFFF"
+_FORMATS = ("{*}rPr", "{*}pPr", "{*}tcPr", "{*}tblPrEx", "{*}tblPr")
 _CONTENT = ("t", "tab", "br", "cr", "noBreakHyphen", "footnoteReference", "endnoteReference")
 
 
@@ -47,13 +49,26 @@ class Styles:
 
     def hide(self, run: Any) -> bool:
         """Whether any style hides the run. In Word two hiding styles cancel out; here they still hide."""
-        return bool(self._all_hidden) or any(
-            owner is not None and self._style_of(owner, path, kind) in self._hiding
+        return bool(self._all_hidden) or not self._hiding.isdisjoint(self._styles_of(run))
+
+    def shade(self, run: Any) -> bool:
+        """Whether any of the run's styles, or one that they are based on, has a background colour."""
+        waiting, passed = list(self._styles_of(run)), set()
+        while waiting:
+            if (name := waiting.pop()) in self._styles and name not in passed:
+                passed.add(name)
+                waiting.append(attribute(self._styles[name].find("{*}basedOn"), "val"))
+        return any(_has_shading(self._styles[name]) for name in passed)
+
+    def _styles_of(self, run: Any) -> Iterator[str | None]:
+        return (
+            self._style_of(owner, path, kind)
             for owner, path, kind in (
                 (run, "{*}rPr/{*}rStyle", "character"),
                 (next(run.iterancestors("{*}p"), None), "{*}pPr/{*}pStyle", "paragraph"),
                 (next(run.iterancestors("{*}tbl"), None), "{*}tblPr/{*}tblStyle", "table"),
             )
+            if owner is not None
         )
 
     def _style_of(self, owner: Any, path: str, kind: str) -> str | None:
@@ -76,7 +91,12 @@ def remove_hidden(part: Any, styles: Styles) -> set[Any]:
             elif properties.tag.endswith("}rPr") and owner.tag.endswith("}pPr"):
                 running_on.add(owner.getparent())
     etree.strip_elements(part, "{*}Fallback", "{*}moveFrom", "{*}del", "{*}rt", "{*}tabs")
-    for element in [*_field_codes(part), *_hidden_runs(part, styles), *_hidden_shapes(part)]:
+    for element in [
+        *_field_codes(part),
+        *_hidden_runs(part, styles),
+        *_white_on_white(part, styles),
+        *_hidden_shapes(part),
+    ]:
         if (parent := element.getparent()) is not None:
             parent.remove(element)
     return running_on
@@ -112,6 +132,41 @@ def _hidden_runs(part: Any, styles: Styles) -> Iterator[Any]:
             and (direct[run] if run in direct else styles.hide(run))
         ):
             yield run
+
+
+def white_runs(part: Any) -> list[Any]:
+    """Return the runs that are themselves formatted as white."""
+    colours = (each for each in part.iter("{*}color") if (attribute(each, "val") or "").upper() == _WHITE)
+    runs = (each.getparent().getparent() for each in colours)
+    return [run for run in runs if run is not None and run.tag.endswith("}r")]
+
+
+def _white_on_white(part: Any, styles: Styles) -> Iterator[Any]:
+    """Yield the white runs that have nothing behind them."""
+    if not (runs := white_runs(part)):
+        return
+    # A coloured page, or a picture behind the text, could lie under any run.
+    if (attribute(part.find("{*}background"), "color") or _WHITE).upper() != _WHITE or any(
+        each.get("behindDoc") in ("1", "true") or "z-index:-" in each.get("style", "")
+        for each in part.iter("{*}anchor", "{*}shape", "{*}rect")
+    ):
+        return
+    for run in runs:
+        owners = [run, *run.iterancestors("{*}p", "{*}tc", "{*}tr", "{*}tbl")]
+        formats = (each for owner in owners for each in owner.iterchildren(*_FORMATS))
+        is_in_shape = next(run.iterancestors("{*}txbxContent"), None) is not None
+        if not (is_in_shape or any(map(_has_shading, formats)) or styles.shade(run)):
+            yield run
+
+
+def _has_shading(properties: Any) -> bool:
+    return any(
+        attribute(each, "val") not in ("none", "white") for each in properties.iter("{*}highlight")
+    ) or any(
+        (attribute(each, "fill") or _WHITE).upper() not in (_WHITE, "AUTO")
+        or attribute(each, "val") not in ("clear", "nil", None)
+        for each in properties.iter("{*}shd")
+    )
 
 
 def _hidden_shapes(part: Any) -> Iterator[Any]:

@@ -9,6 +9,7 @@ from db.lifecycle.opening import open_project
 from db.lifecycle.sharing import save_copy
 from db.store.schema import documents
 from db.team.packages import make_packages
+from db.transfer.exporting import export_terms
 from tests.document_files import LAW
 from tests.support import add, answers, merge_in
 
@@ -100,6 +101,8 @@ def test_documents_that_an_older_release_read_give_no_sentence_until_added_again
     save_copy(project, tmp_path / "before")
     for path in (tmp_path / "before", *make_packages(project, tmp_path, ["甲"])):
         assert held(path, "底价", "应当公开", "欠缴三亿") == []
+    export_terms(project, exported := tmp_path / "terms.csv", examples=True)
+    assert "底价" not in exported.read_text("utf-8")
 
     add_documents(project, paths)
     assert (len(list_documents(project)), copy_contents(project).suspect_documents) == (2, [])
