@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Iterable, Sequence
 
-from core.formats.status_cells import status_names
+from core.formats.status_cells import is_unchecked_mark, status_names
 from core.i18n import _, in_any_language
 from core.standing import Status
 
@@ -38,6 +38,8 @@ _COMPANIONS: dict[str, list[set[str]]] = {
     "unchecked": [set()],
 }
 _CELL_PATTERNS = {"tags": r'[PSN\s\[\]",]+', "confidence": r"[\d.,%eE-]+", "split": "train|dev|test"}
+# The term and its answer.
+_FEWEST_COLUMNS_BEFORE_MARK = 2
 _COLUMN_NUMBER = re.compile(r" \(\d+\)$")
 
 
@@ -103,6 +105,8 @@ def marking_columns(header: Sequence[str], has_blocks: bool) -> list[int]:
 
     Where blocks of terms stand side by side, exports do not renew the status, so it may be out of date.
     """
+    if not any(header):
+        return list(range(_FEWEST_COLUMNS_BEFORE_MARK, len(header)))
     keys = ("unchecked",) if has_blocks else ("status", "unchecked")
     titles = {name.casefold() for key in keys for name in in_any_language(own_column_titles()[key])}
     return [column for column, name in enumerate(header) if _COLUMN_NUMBER.sub("", name).casefold() in titles]
@@ -111,8 +115,10 @@ def marking_columns(header: Sequence[str], has_blocks: bool) -> list[int]:
 def proven_own_columns(header: Sequence[str], rows: Iterable[Sequence[object]]) -> dict[str, int]:
     """Find those of `own_columns` that hold nothing but what an export writes.
 
-    `rows` are the rows under the header. They are read only if the header has such columns.
+    `rows` are the rows under the header. They are read only if the header has such columns, or is blank.
     """
+    if not any(header):
+        return _untitled_marks(marking_columns(header, False), rows)
     found = own_columns(header)
     statuses = {name for each in Status for name in status_names(each)}
     # A conflict's votes, or an unchecked answer, follow the status in brackets.
@@ -133,6 +139,17 @@ def proven_own_columns(header: Sequence[str], rows: Iterable[Sequence[object]]) 
     witnesses = {key: "confidence" if key in ("prediction", "confidence") else "status" for key in found}
     witnesses["unchecked"] = "unchecked"
     return {key: column for key, column in found.items() if not foreign & {key, witnesses[key]}}
+
+
+def _untitled_marks(columns: Sequence[int], rows: Iterable[Sequence[object]]) -> dict[str, int]:
+    """Find the column that holds nothing but marks of unchecked answers, in a sheet with no header."""
+    possible, marked = set(columns), set()
+    for cells in rows:
+        if not possible:
+            break
+        for column in [each for each in possible if each < len(cells) and cells[each] != ""]:
+            (marked.add if is_unchecked_mark(str(cells[column])) else possible.remove)(column)
+    return {"unchecked": min(found)} if (found := possible & marked) else {}
 
 
 def is_own_export(header: Sequence[str]) -> bool:

@@ -34,6 +34,12 @@ def marks_as_unchecked(cell: str, term: str, answers: Answers) -> bool:
     )
 
 
+def is_unchecked_mark(cell: str) -> bool:
+    """Say whether a cell begins as the mark of an unchecked answer does, in any language."""
+    found = _REMARKED.fullmatch(cell.partition("\n")[0])
+    return found is not None and found[1].casefold() in status_names(Status.UNCHECKED)
+
+
 def bulk_remark() -> str:
     return _("accepted in bulk")
 

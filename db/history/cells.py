@@ -31,6 +31,7 @@ _DELETE_CELLS = cells.delete().where(
 _IMPORTED_ROWS = select(
     imported_rows.c.sheet_id, imported_rows.c.number, imported_rows.c.term_id, imported_rows.c.cells
 ).where(imported_rows.c.term_id.in_(_IDS))
+_ANY_EDIT = select(judgements.c.id).where(judgements.c.subject == Subject.CELL.value).limit(1)
 _TYPOS = select(terms.c.id, terms.c.corrected_to).where(terms.c.corrected_to.in_(_IDS))
 
 
@@ -83,11 +84,17 @@ def _spellings(connection: Connection, term_ids: Collection[int]) -> dict[int, i
     return {each: each for each in term_ids} | dict(plain_rows(connection, _TYPOS, ids=list(term_ids)))
 
 
+def _has_edits(connection: Connection) -> bool:
+    return connection.scalar(_ANY_EDIT) is not None
+
+
 def edited_cells_in(connection: Connection, term_ids: Collection[int]) -> dict[int, Cells]:
     """Return the cells that were edited in the project, by term.
 
     A cell that was edited differently in two copies shows both values, until someone edits it again.
     """
+    if not _has_edits(connection):
+        return {}
     owners = _spellings(connection, term_ids)
     query = select(judgements.c.term_id, *(judgements.c[name] for name in Judgement._fields)).where(
         # `|| ''` keeps the look-up on the terms.
@@ -147,16 +154,14 @@ def update_cells(connection: Connection, term_ids: Iterable[int]) -> None:
     """Derive these terms' cells again."""
     columns = _sheet_columns(connection)
     names = column_names_in(connection)
-    is_edit = judgements.c.subject == Subject.CELL.value
-    has_edits = connection.scalar(select(judgements.c.id).where(is_edit).limit(1))
-    if not (names or has_edits):
+    if not (names or _has_edits(connection)):
         return
     canonical = canonical_ids(connection, term_ids)
     for chunk in chunks(sorted({*canonical, *canonical.values()})):
         connection.execute(_DELETE_CELLS, {"names": names, "ids": chunk})
         owners = [each for each in chunk if canonical.get(each, each) == each]
         found = _cells_of_rows(_imported_rows(connection, owners) if any(columns.values()) else (), columns)
-        for term_id, edited in edited_cells_in(connection, owners).items() if has_edits else ():
+        for term_id, edited in edited_cells_in(connection, owners).items():
             for name, cell in edited.items():
                 found[name][term_id] = cell
         _insert_cells(connection, found)

@@ -44,11 +44,14 @@ def records(
             yield record
 
 
-def records_by_id(project: Project, term_ids: list[int], predictions: bool) -> dict[int, Record]:
+def records_by_id(
+    project: Project, term_ids: list[int], predictions: bool, own_columns: Sequence[str] | None = None
+) -> dict[int, Record]:
+    """Return the terms' records, with their cells in `own_columns`, or by default in all the user's."""
     with project.read() as connection:
         found = terms_in(connection, term_ids)
-        disputed = standings_in(connection, [term.id for term in found if term.status == Status.CONFLICT])
-        others = cells_in(connection, term_ids)
+        disputed = standings_in(connection, [term.id for term in found if term.status is Status.CONFLICT])
+        others = cells_in(connection, term_ids, own_columns)
         predicted = suggestions_in(connection, term_ids) if predictions else {}
     built = {}
     for term in found:

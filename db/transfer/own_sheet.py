@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sqlalchemy import func, select
 
-from core.cells import decode_cells
+from core.cells import decode_all
 from core.errors import UserError
 from core.formats.writing.own_sheet import OWN_SHEET_FORMATS, OwnSheet, SheetRow, write_own_sheet
 from core.formats.writing.records import ExportReport
@@ -18,7 +18,7 @@ from db.learning.predictions import refresh_suggestions
 from db.queries.breaches import export_remarks
 from db.store.project import Project
 from db.store.schema import DONE, imported_rows, sheets, steps, terms
-from db.store.sql import CHUNK
+from db.store.sql import CHUNK, plain_rows
 from db.transfer.exporting import output_of, records_by_id, with_audit
 from db.transfer.sheets import Sheet, sheets_in
 
@@ -80,12 +80,14 @@ def _other_tabs(project: Project, sheet: Sheet, predictions: bool, report: Repor
 
 
 def _rows(project: Project, sheet: Sheet, predictions: bool, report: Reporter) -> list[SheetRow]:
-    """Read in batches, so that no read holds up a decision for long."""
+    """Return a sheet's rows with their terms as they stand. Short reads never hold up a decision for long."""
     numbers = imported_rows.c.number
+    term_id = func.coalesce(terms.c.corrected_to, terms.c.id)
     query = (
-        select(imported_rows, terms.c.text, terms.c.corrected_to)
-        .outerjoin(terms)
+        select(numbers, imported_rows.c.part, imported_rows.c.cells, terms.c.text, term_id)
+        .outerjoin_from(imported_rows, terms)
         .where(imported_rows.c.sheet_id == sheet.id)
+        .order_by(numbers, imported_rows.c.part)
     )
     with project.read() as connection:
         last = connection.scalar(select(func.max(numbers)).where(imported_rows.c.sheet_id == sheet.id)) or 0
@@ -93,23 +95,15 @@ def _rows(project: Project, sheet: Sheet, predictions: bool, report: Reporter) -
     for first in range(1, last + 1, CHUNK):
         report(Progress(_("Exporting"), first / last))
         with project.read() as connection:
-            batch = query.where(numbers.between(first, first + CHUNK - 1)).order_by(
-                numbers, imported_rows.c.part
-            )
-            rows = connection.execute(batch).all()
-            term_ids = [row.corrected_to or row.term_id for row in rows if row.term_id]
+            rows = plain_rows(connection, query.where(numbers.between(first, first + CHUNK - 1)))
+            term_ids = [row[-1] for row in rows if row[-1]]
             edited = edited_cells_in(connection, term_ids)
-        records = records_by_id(project, term_ids, predictions)
-        shown = {term_id: record for term_id, record in records.items() if record.status != Status.HIDDEN}
+        records = records_by_id(project, term_ids, predictions, own_columns=())
+        shown = {id_: record for id_, record in records.items() if record.status is not Status.HIDDEN}
         found += [
-            SheetRow(
-                row.number,
-                row.part,
-                decode_cells(row.cells),
-                row.text or "",
-                shown.get(row.corrected_to or row.term_id),
-                edited.get(row.corrected_to or row.term_id),
+            SheetRow(number, part, cells, text or "", shown.get(id_), edited.get(id_))
+            for (number, part, _stored, text, id_), cells in zip(
+                rows, decode_all(row[2] for row in rows), strict=True
             )
-            for row in rows
         ]
     return found

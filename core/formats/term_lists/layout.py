@@ -8,6 +8,7 @@ from itertools import pairwise
 from core.formats.answers import is_null_word
 from core.formats.grids.grid import Cell
 from core.formats.headers import is_term_name
+from core.formats.status_cells import is_unchecked_mark
 from core.formats.term_lists.cues import Likeness, likeness
 
 
@@ -59,7 +60,7 @@ def find_blocks(names: list[str]) -> tuple[tuple[int, ...], int]:
 def find_spare_columns(
     names: list[str], rows: list[list[str]], term: int, answers: tuple[int, ...]
 ) -> tuple[int, ...]:
-    """Unnamed columns into which the answers run on, as in a list of aliases."""
+    """Find the unnamed columns into which the answers run on, as in a list of aliases."""
     spare = []
     for at in range(answers[-1] + 1, len(names)) if answers else ():
         shown = [likeness(cells[at], cells[term]) for cells in rows]
@@ -67,12 +68,12 @@ def find_spare_columns(
         is_other = all(cells[at] for cells in rows) and 2 * shown.count(Likeness.SCATTERED) < len(rows)
         if names[at] or at == term or is_other or any(cells[at] and not cells[at - 1] for cells in rows):
             break
-        spare += [at] * any(shown)
+        spare += [at] * (any(shown) and not any(is_unchecked_mark(cells[at]) for cells in rows))
     return tuple(spare)
 
 
 def find_unclear_texts(rows: list[list[str]], term: int, answers: tuple[int, ...]) -> tuple[str, ...]:
-    """Whatever stands beside several terms that it has nothing in common with; and N among Latin symbols."""
+    """Find texts that are no answers: those beside several unrelated terms, and N among Latin symbols."""
     terms_of = defaultdict(set)
     for cells in rows:
         for column in answers:

@@ -11,6 +11,7 @@ from core.formats.export_columns import ANSWERS_FIELD, TERM_FIELD, is_own_export
 from core.formats.grids.grid import Grid, GridRow
 from core.formats.headers import Role
 from core.formats.ranking import Clue, likeliest, score
+from core.formats.status_cells import is_unchecked_mark
 from core.formats.term_lists.choices import Choices
 from core.formats.term_lists.clues import answer_clues, frame_clues, term_clues
 from core.formats.term_lists.cues import LIST_MARKER, is_number, is_prose
@@ -113,6 +114,8 @@ def _readings(frame: Frame, for_frame: tuple[Clue, ...], choices: Choices) -> It
     # The later blocks are read as the first is.
     later = range(starts[1], starts[-1] + width) if starts else ()
     free = [at for at in range(len(frame.names)) if at not in (*later, *(choices.answer_columns or ()))]
+    # An export's marks repeat the answers, and a sheet with no header has no title for them.
+    free = [at for at in free if not _holds_marks(frame.columns[at])] or free
     for_term = {at: tuple(term_clues(frame, at)) for at in free if choices.term_column in (None, at)}
     for term in likeliest(for_term, for_term.__getitem__, _HOPELESS)[: _MOST_COLUMNS // 2]:
         groups = (
@@ -122,6 +125,10 @@ def _readings(frame: Frame, for_frame: tuple[Clue, ...], choices: Choices) -> It
             # The best column speaks for a group, since a further one may hold only irregular answers.
             for_answers = max((tuple(answer_clues(frame, term, at)) for at in answers), key=score, default=())
             yield Reading(frame, term, answers, for_frame + for_term[term] + for_answers, blocks)
+
+
+def _holds_marks(cells: list[str]) -> bool:
+    return bool(cells) and all(map(is_unchecked_mark, cells))
 
 
 def _answer_groups(frame: Frame, term: int, columns: list[int]) -> list[tuple[int, ...]]:

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import filterfalse
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from core.formats.writing.xlsx_editing.workbook import SheetEdits
 
 OWN_SHEET_FORMATS = (*SHEET_FORMATS, "xlsm")
+_ONLY_NULL = AnswerCell((None,))
 # Such as -5%, a telephone number or a dash, which can run nothing.
 _IS_FIGURE = re.compile(r"[+-][\d\s.,%]*").fullmatch
 
@@ -129,7 +131,7 @@ class _Filler:
         return [*cells[:first], *[""] * width, *cells[first + width :]]
 
     def fill(self, added_columns: Sequence[str]) -> bool:
-        """Returns whether the sheet needs a header that it lacks."""
+        """Work out the sheet's edits, and say whether they need a header that it lacks."""
         if self.sheet.only_adds_cells:
             # A workbook that has no header does without one, which keeps its formatting.
             return self.fill_edited_cells() and self.layout.header_row is None and not self.sheet.workbook
@@ -143,7 +145,8 @@ class _Filler:
         self.add_columns(added_columns, ours)
         has_status = "status" in (*added_columns, *ours) and not self.layout.block_starts
         if "unchecked" in ours or not has_status:
-            has_new_columns |= self.mark_unchecked(ours.get("unchecked"))
+            # The marks explain themselves, so a workbook can do without a header and keep its formatting.
+            has_new_columns |= self.mark_unchecked(ours.get("unchecked")) and not self.sheet.workbook
         # Added columns need names, above all the one that holds predictions.
         return (bool(added_columns) or has_new_columns) and self.layout.header_row is None
 
@@ -190,7 +193,7 @@ class _Filler:
         for row, record, _number, _shift, cells in found:
             for column, cell in cells.items():
                 in_sheet[record.text].update(cell.answers)
-                if cell == AnswerCell((None,)) and "[" not in (text := trim(cell_text(row.cells[column]))):
+                if cell == _ONLY_NULL and "[" not in (text := trim(cell_text(row.cells[column]))):
                     null_texts[text] += 1
         null_text = max(null_texts, key=null_texts.__getitem__, default=NULL_TEXT)
         added: dict[int, int] = {}
@@ -207,7 +210,7 @@ class _Filler:
         self.report.changed = (self.report.changed or 0) + changed
 
     def fill_edited_cells(self) -> bool:
-        """Returns whether that took columns which the sheet lacks."""
+        """Write the cells that were edited in the project, and say whether that took new columns."""
         present = {name: column for column, name in self.sheet.own_columns.items()}
         block = range(first := min(self.layout.block_starts, default=0), first + self.layout.block_width)
         added: dict[tuple[str, int], int] = {}
@@ -224,6 +227,8 @@ class _Filler:
 
     def mark_unchecked(self, column: int | None) -> bool:
         """Name each row's unchecked answers in this column, or in a new one. Return whether it is new."""
+        if column is None and not self.report.unchecked:
+            return False
         marks: dict[int, list[str]] = defaultdict(list)
         for row, record, number, _shift in self._terms():
             marks[number] += [unchecked_mark(row.text, record.answers)] if record.is_unchecked else []
@@ -308,8 +313,8 @@ def _changes(
     cells: dict[int, AnswerCell], answers: Sequence[Answer], in_sheet: set[Answer]
 ) -> dict[int, tuple[Answer, ...]]:
     """The new answers of the row's cells that must change. `in_sheet` is what any row says of the term."""
-    kept = {column: tuple(each for each in cell.answers if each in answers) for column, cell in cells.items()}
-    missing = tuple(each for each in answers if each not in in_sheet)
+    kept = {column: tuple(filter(answers.__contains__, cell.answers)) for column, cell in cells.items()}
+    missing = tuple(filterfalse(in_sheet.__contains__, answers))
     if not any(kept.values()):
         missing = missing or tuple(answers)
     if missing:

@@ -11,6 +11,7 @@ from db.labelling.unchecked import confirm
 from db.lifecycle.opening import create_project
 from db.queries.own_columns import column_names
 from db.transfer.exporting import ONLY_FINISHED, export_terms
+from db.transfer.importing import import_table
 from db.transfer.own_sheet import export_own_sheet
 from db.transfer.sheets import list_sheets
 from tests.support import add, add_file, fill_with, ids, label, terms
@@ -132,3 +133,26 @@ def test_labels_accepted_in_bulk_come_back_as_such(filled, fresh, tmp_path, endi
     export_terms(filled, tmp_path / f"out.{ending}")
     add_file(fresh, tmp_path / f"out.{ending}")
     assert [each.in_bulk for each in terms(fresh)] == [False, True, True, True]
+
+
+@pytest.mark.parametrize("first", [["北京大学"], ["北京大学", "北大"]])
+def test_a_workbook_with_no_header_keeps_its_formatting(file_project, fresh, tmp_path, first):
+    book = openpyxl.Workbook()
+    for row in (first, ["环境影响评价"], ["高速铁路"], ["哈尔滨工业大学"]):
+        book.active.append(row)
+    book.active["A1"].font = openpyxl.styles.Font(italic=True)
+    book.save(source := tmp_path / "bare.xlsx")
+    import_table(file_project, read_term_list(source))
+    fill_with(file_project, {"环境影响评价": "环评", "高速铁路": "高铁"})
+    export_own_sheet(file_project, out := tmp_path / "out.xlsx", list_sheets(file_project)[-1])
+    sheet = openpyxl.load_workbook(out).active
+    assert sheet["A1"].font.italic
+    assert [cell.value for cell in sheet[2]] == ["环境影响评价", "环评", "Unchecked (环评)"]
+
+    import_table(fresh, read_term_list(out))
+    assert (state(fresh), column_names(fresh)) == (state(file_project), [])
+    confirm(fresh, ids(fresh, "环境影响评价"))
+    export_own_sheet(fresh, again := tmp_path / "again.xlsx", list_sheets(fresh)[-1])
+    assert [row[2:] for row in openpyxl.load_workbook(again).active.values] == [
+        *((None,), (None,), ("Unchecked (高铁)",), (None,))
+    ]
