@@ -19,7 +19,7 @@ from gui.common.tiles import LARGEST_TILE, Tiles
 from gui.common.widgets import Command
 from gui.project.card import Card
 
-_MARGIN, _LIST_WIDTH, _NOTE_HEIGHT = 10, 660, 40
+_MARGIN, _LIST_WIDTH = 10, 660
 # A card that is lower than this has smaller tiles and text.
 _ROOMY_HEIGHT = 420
 
@@ -46,7 +46,8 @@ class CardView(KeyCatcher):
         self.note = FittedText(self, 14, "text", ground="accent_soft")
         self.answers = AnswerList(self, self._press)
         self.editor = LineEditor(self)
-        self.editor.toggled.connect(self.answers.setHidden)
+        for replaced in (self.answers, self.note):
+            self.editor.toggled.connect(replaced.setHidden)
         for each in (self.tiles, self.editor):
             each.setParent(self)
         self.editor.hide()
@@ -56,26 +57,25 @@ class CardView(KeyCatcher):
         return QSize(320, 270)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        """Place the parts. Only a term that is too long for even the narrowest tiles moves any of them."""
         is_roomy, width, top = self.height() >= _ROOMY_HEIGHT, self.width() - 2 * _MARGIN, 2
         self.tiles.limit_size(LARGEST_TILE if is_roomy else 50)
         for part, height in (
             (self.remark, 40 if is_roomy else 22),
-            (self.tiles, self.tiles.line_height),
+            (self.tiles, self.tiles.heightForWidth(width)),
             (self.answer, 50 if is_roomy else 32),
             (self.warning, 36 if is_roomy else 20),
         ):
             part.setGeometry(_MARGIN, top, width, height)
             top += height
-        self._place_list()
-
-    def _place_list(self) -> None:
-        """Give the room under the warning to the listed answers, or to the editor, and to any note."""
-        width = min(self.width() - 2 * _MARGIN, _LIST_WIDTH)
-        left, top = (self.width() - width) // 2, self.warning.geometry().bottom() + 1
-        bottom = self.height() - _MARGIN - _NOTE_HEIGHT * (not self.note.isHidden())
+        width, note_height = min(width, _LIST_WIDTH), (40 if is_roomy else 22) * bool(self.note.text())
+        left, bottom = (self.width() - width) // 2, self.height() - _MARGIN - note_height
         self.answers.setGeometry(left, top, width, bottom - top)
         self.editor.setGeometry(left, top, width, self.editor.sizeHint().height())
-        self.note.setGeometry(left, bottom + 2, width, _NOTE_HEIGHT)
+        self.note.setGeometry(left, bottom + 2, width, note_height)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -128,6 +128,5 @@ class CardView(KeyCatcher):
             warnings = [*warnings, _("Irregular: kept as a label, but not used for training.")]
         self.warning.setText("\n".join(warnings))
         self.note.setText(card.term.signed_note)
-        self.note.setVisible(bool(card.term.signed_note))
-        self._place_list()
+        self._arrange()
         self.answers.present(card)

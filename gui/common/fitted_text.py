@@ -32,8 +32,10 @@ class FittedText(QLabel):
                 painter.drawRoundedRect(self.rect(), 6, 6)
             painter.setFont(font(size or _SMALLEST, self._bold))
             if not size:
-                one_line = " · ".join(text.splitlines())
-                text = painter.fontMetrics().elidedText(one_line, Qt.TextElideMode.ElideRight, area.width())
+                metrics = painter.fontMetrics()
+                # Wrapping between words leaves some of each line unused.
+                room = max(area.width(), int(0.85 * area.width() * (area.height() // metrics.height())))
+                text = metrics.elidedText(" · ".join(text.splitlines()), Qt.TextElideMode.ElideRight, room)
             painter.setPen(QColor(getattr(colours(), self._ink)))
             painter.drawText(area, _WRAPPED, text)
 

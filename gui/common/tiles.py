@@ -176,7 +176,7 @@ class Tiles(QWidget):
         painter.setFont(font(_glyph_size(tile.width())))
         painter.drawText(tile.adjusted(0, 0, 0, -_FOOT), _CENTRE, self.text[index])
         foot, size = tag, 12
-        if self.is_detailed and self.confidences:
+        if self.is_detailed and self.confidences and tile.width() >= _NARROWEST_PLAYED_DOWN:
             percent = f"{100 * self.confidences[index]:.0f}"
             foot, size = (f"{tag} {percent}%", 12) if tile.width() >= 48 else (percent, 10)
         painter.setFont(font(size, bold=True))

@@ -24,7 +24,7 @@ from db.store.settings import read_settings
 from gui.charts.panel import ChartGrid, ChartPanel
 from gui.common.dialogs import choose_target
 from gui.common.layouts import PAGE_MARGIN, clear, column, holder, panel, row, scrolled
-from gui.common.widgets import DropDown, Meter, button, label, show_text
+from gui.common.widgets import DropDown, EmptyState, Meter, button, label, show_text
 from gui.common.workers import wait_for
 from gui.dashboard import figures, progress_figures, report
 from gui.dashboard.model_list import ModelList
@@ -86,6 +86,10 @@ class DashboardPage(Page):
         context.trainer.updated.connect(self._show_live_loss)
         self.reconciliation = label(role="notice", wrap=True)
         self.reconciliation.hide()
+        self._no_cards = EmptyState()
+        steps = {_("Compare models"): lambda: self.tabs.setCurrentIndex(MODELS_TAB)}
+        self._no_cards.say("", _("Your learning curve appears here as you label cards."), steps)
+        self._no_cards.hide()
         settings = read_settings(self.project)
         self.kind = DropDown(_("Kind of model"), {kind: kind_title(kind) for kind in KINDS}, settings.kind)
         self.train = button(_("Train"), self._train, "primary")
@@ -98,7 +102,7 @@ class DashboardPage(Page):
 
     def _arrange(self) -> None:
         """Put the controls above the tabs' scrolling content, so that they stay in sight and in place."""
-        progress = self._tiles, self.audit, self.curve, self._grids[0]
+        progress = self._tiles, self.audit, self.curve, self._grids[0], self._no_cards
         scores = self.reconciliation, self.waiting_for, self.side_by_side, self.replies, self.paper
         details = self.models, self.pair, self.breakdown, self._grids[1]
         contents = QStackedWidget()
@@ -179,6 +183,7 @@ class DashboardPage(Page):
                 )
             self._tiles.addWidget(holder(tiles))
         self._fill([self.curve, *self.habits], charts)
+        self._no_cards.setHidden(self.curve.is_wanted)
         self._unscored = scopes
         self._score_if_shown()
 

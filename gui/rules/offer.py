@@ -7,7 +7,7 @@ from core.i18n import _
 from core.rule_offers import Offer
 from db.queries.rule_offers import decline, offered_rules
 from db.store.settings import change_rules, read_settings
-from gui.common.layouts import column, panel, row
+from gui.common.layouts import Flow, column, panel
 from gui.common.widgets import button, label
 from gui.common.workers import Worker
 from gui.project.context import ProjectContext
@@ -31,7 +31,9 @@ class RuleOffer(QWidget):
         for each in (self.add, self.decline):
             each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         heading = label(_("Make this a rule?"), "heading")
-        self.setLayout(column(panel(heading, self.title, self.reason, row(self.add, self.decline, None))))
+        self.setLayout(
+            column(panel(heading, self.title, self.reason, Flow(self.add, self.decline, spacing=4)))
+        )
         self.hide()
         # The context stops its workers before it closes the project.
         self._worker = Worker(context)

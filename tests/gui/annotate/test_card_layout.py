@@ -26,6 +26,14 @@ def test_long_terms_stay_on_one_row_and_nothing_moves_between_cards(user):
     assert len(places) == 1
 
 
+def test_the_longest_term_wraps_in_a_small_window_and_loses_no_tile(user):
+    user.start_with((FUND * 2)[:64], "none")
+    user.window.resize(900, 480)
+    user.press("X")
+    tiles = user.page.view.tiles
+    assert all(tiles.rect().toRectF().contains(tile) for tile in tiles.places(tiles.width()))
+
+
 def test_the_digits_move_along_a_long_term_and_start_again_on_the_next_card(user):
     user.start_with(f"{FUND}\n北京大学\n", "none")
     user.press("X 1 ] 1 ] 4 [ [ [ 5 9 Return X 1 4 Return")
