@@ -17,7 +17,7 @@ from gui.common.widgets import Command, Meter, button, label
 from gui.project.card import Card
 from gui.rules.offer import RuleOffer
 
-SIMILAR = 8
+SIMILAR = 6
 _FIELDS_AT_FIRST = 3
 
 

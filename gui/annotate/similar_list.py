@@ -13,7 +13,7 @@ from gui.common.keycaps import LEFT, RIGHT
 from gui.common.theme import colours, font
 from gui.common.widgets import tooltip
 
-_LINES, _LINE, _SIZE = 8, 23, 14
+_LINES, _LINE, _SIZE = 6, 23, 14
 
 
 class SimilarList(QWidget):
