@@ -54,7 +54,7 @@ class CardView(KeyCatcher):
         self.key_hints = KeyHints({key: partial(self._press, key) for key in self.commands})
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(320, 270)
+        return QSize(320, 250)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()

@@ -86,6 +86,8 @@ class DashboardPage(Page):
         context.trainer.updated.connect(self._show_live_loss)
         self.reconciliation = label(role="notice", wrap=True)
         self.reconciliation.hide()
+        self.tabs = QTabBar(drawBase=False, expanding=False)
+        self.tabs.setAccessibleName(_("Dashboard"))
         self._no_cards = EmptyState()
         steps = {_("Compare models"): lambda: self.tabs.setCurrentIndex(MODELS_TAB)}
         self._no_cards.say("", _("Your learning curve appears here as you label cards."), steps)
@@ -94,8 +96,6 @@ class DashboardPage(Page):
         self.kind = DropDown(_("Kind of model"), {kind: kind_title(kind) for kind in KINDS}, settings.kind)
         self.train = button(_("Train"), self._train, "primary")
         self._grids = ChartGrid(self.habits), ChartGrid([*self.diagnostics, *self.history, self.loss])
-        self.tabs = QTabBar(drawBase=False, expanding=False)
-        self.tabs.setAccessibleName(_("Dashboard"))
         self._arrange()
         self._show_busy()
         self.setFocusProxy(self.tabs)

@@ -23,9 +23,13 @@ class _Entry(QAbstractButton):
         super().__init__()
         self.setText(title)
         self.setIcon(QIcon(str(ICONS / f"{icon}.svg")) if icon else QIcon())
-        self.setFixedHeight(_TALL if icon else _LOW)
+        self.setMaximumHeight(_TALL if icon else _LOW)
+        self.setMinimumHeight(self.maximumHeight() - 8)  # So that every page fits a small screen.
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def sizeHint(self) -> QSize:
+        return QSize(_ICON, self.maximumHeight())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in ENTER_KEYS and not self.isChecked():
