@@ -57,6 +57,7 @@ def replay(
             change_settings(project, retrain_after=0)
     pressed = right = 0
     with open_window(path) as window:
+        settle(window)
         while card := window.context.session.card:
             card.offer([])
             answer = answers[card.term.text]
