@@ -13,6 +13,8 @@ from core.progress import Progress, Reporter, silent
 # The `regex` library writes counted repeats out when it compiles them, and that cannot be timed out.
 _MOST_REPEATS = 100_000
 _SECONDS, _SECONDS_A_TEXT = 1.0, 2e-5
+# The window stands still while one text is searched.
+_SECONDS_FOR_ONE = 0.25
 _PIECES = re.compile(r"(?P<set>\[\^?\]?(?:\\.|[^\]\\])*\])|\\[\x00-\x7f]|\\?(?P<wide>[^\x00-\x7f])")
 _SET_PIECES = re.compile(r"(?P<range>[^\x00-\x7f]-[^\x00-\x7f])|\\[\x00-\x7f]|\\?(?P<wide>[^\x00-\x7f])")
 
@@ -63,8 +65,9 @@ class Expression:
                     report(Progress(_("Searching"), len(found) / len(texts)))
                     if time.thread_time() > limit:
                         raise TimeoutError
-                # The last is the timeout. Named, it would double the time of a search.
-                found.append(search(text, None, None, None, False, _SECONDS) is not None)
+                # The last three: keep the interpreter's lock, take no partial match, and the timeout.
+                # Named, they would double the time of a search.
+                found.append(search(text, None, None, False, False, _SECONDS_FOR_ONE) is not None)
         except (TimeoutError, MemoryError):
             raise _too_costly() from None
         return found

@@ -24,7 +24,7 @@ def pinyin_letters(text: str) -> str:
 
 @cache
 def _readings(code: int) -> frozenset[str]:
-    """A Latin letter reads as itself."""
+    """Return every toneless reading of a character. A Latin letter reads as itself."""
     from pypinyin.pinyin_dict import pinyin_dict
 
     character = ordinary(chr(code))
@@ -34,11 +34,13 @@ def _readings(code: int) -> frozenset[str]:
 
 
 class PinyinSearch:
+    """Lines of text, prepared for searches by pinyin."""
+
     def __init__(self, lines: str) -> None:
         import numpy as np
 
         # The closing line break ends every run, so no match can step past the end.
-        self._codes = np.frombuffer((lines + "\n").encode("utf-32-le"), np.int32).astype(np.intp)
+        self._codes = np.frombuffer((lines + "\n").encode("utf-32-le"), np.int32)
         self._line_at = np.cumsum(self._codes == ord("\n"), dtype=np.int32)
         counts = np.bincount(self._codes)
         self._alphabet = len(counts)
@@ -80,5 +82,5 @@ class PinyinSearch:
         fits = np.zeros(self._alphabet, bool)
         fits[[code for reading in readings for code in self._read_as[reading]]] = True
         return 1 + (
-            np.flatnonzero(fits[self._codes]) if places is None else places[fits[self._codes[places]]]
+            np.flatnonzero(fits.take(self._codes)) if places is None else places[fits[self._codes[places]]]
         )

@@ -1,10 +1,11 @@
 """Narrowing a search down, in SQL where that can say it and otherwise by sets of term ids."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from itertools import compress
-from typing import Any
+from typing import Any, TypeVar
+from weakref import WeakKeyDictionary
 
 from sqlalchemy import Connection, Select, Text, func, or_, select
 
@@ -22,11 +23,14 @@ from db.queries.conditions import OPPOSITES, Condition, Field, Operator, answer_
 from db.queries.structures import terms_with_structure
 from db.store.project import Project
 from db.store.schema import IS_NOTED, answers, cells, terms
-from db.store.sql import plain_rows
+from db.store.sql import next_id, plain_rows
 
 LONGEST_QUERY = 500
 _MOST_WORDS = 20
 _NEVER_IN_FOLDED_TEXT = "A"
+# A search runs at each key that is typed, so it keeps what it can. See `Matcher._kept`.
+_KEPT: WeakKeyDictionary[Project, dict[str, tuple[int, Any]]] = WeakKeyDictionary()
+Made = TypeVar("Made")
 
 
 def ids_of_query(connection: Connection, query: Select[Any]) -> list[int]:
@@ -132,6 +136,15 @@ class Matcher:
             ids, texts = connection.execute(query.where(text.is_not(None), *where)).one()
         return json.loads(f"[{ids or ''}]"), texts or ""
 
+    def _kept(self, name: str, make: Callable[[], Made]) -> Made:
+        """Return what `make` derives from the terms' own text. It is made again only when terms are added."""
+        with self.project.read() as connection:
+            end = next_id(connection, terms)
+        kept = _KEPT.setdefault(self.project, {})
+        if name not in kept or kept[name][0] != end:
+            kept[name] = end, make()
+        return kept[name][1]
+
     def _folded_texts(self, term_id: Any, text: Any, *where: Any) -> tuple[list[int], list[str]]:
         ids, texts = self._joined(term_id, text, *where, separator=_NEVER_IN_FOLDED_TEXT)
         return ids, texts.split(_NEVER_IN_FOLDED_TEXT) if ids else []
@@ -139,7 +152,7 @@ class Matcher:
     def _texts(self, field: Field | str) -> tuple[list[int], list[str]]:
         """Return each folded text that is not blank, and its term's id. Each answer is a text of its own."""
         if field == Field.TERM:
-            return self._folded_texts(terms.c.id, terms.c.folded)
+            return self._kept("folded", lambda: self._folded_texts(terms.c.id, terms.c.folded))
         if field == Field.LABEL:
             is_answered = terms.c.status.in_([Status.ABBREVIATED.value, Status.UNCHECKED.value])
             ids, texts = self._folded_texts(
@@ -166,20 +179,25 @@ class Matcher:
         found = set(compress(values, expression.matches(values, self.report)))
         return list(compress(ids, map(found.__contains__, texts)))
 
-    @cached_property
-    def _pinyin(self) -> tuple[list[int], PinyinSearch]:
+    def _pinyin_of_terms(self) -> tuple[list[int], PinyinSearch]:
         # As typed, since folding loses readings: 乾 becomes 干.
         ids, lines = self._joined(terms.c.id, terms.c.text)
-        answered, answer_lines = self._joined(answers.c.term_id, answers.c.abbreviation)
+        return ids, PinyinSearch(lines)
+
+    @cached_property
+    def _pinyin_of_answers(self) -> tuple[list[int], PinyinSearch]:
+        ids, lines = self._joined(answers.c.term_id, answers.c.abbreviation)
         with self.project.read() as connection:
             query = select(terms.c.id, terms.c.unchecked).where(terms.c.status == Status.UNCHECKED.value)
-            rows = connection.execute(query).all()
-        unchecked = [(term_id, each) for term_id, stored in rows for each in json.loads(stored) if each]
-        every_line = [lines, *[answer_lines] * bool(answered), *(each for _id, each in unchecked)]
-        return [*ids, *answered, *(term_id for term_id, _each in unchecked)], PinyinSearch(
-            "\n".join(every_line)
-        )
+            rows = plain_rows(connection, query)
+        filled = zip(rows, json.loads(f"[{','.join(stored for _id, stored in rows)}]"), strict=True)
+        unchecked = [(row[0], each) for row, own in filled for each in own if each]
+        every_line = [*[lines] * bool(ids), *(each for _id, each in unchecked)]
+        return [*ids, *(term_id for term_id, _each in unchecked)], PinyinSearch("\n".join(every_line))
 
     def _spelled(self, letters: str) -> set[int]:
-        ids, search = self._pinyin
-        return set(map(ids.__getitem__, search.lines_spelling(letters)))
+        """Return the terms whose text or answer the letters spell in pinyin."""
+        found: set[int] = set()
+        for ids, search in (self._kept("pinyin", self._pinyin_of_terms), self._pinyin_of_answers):
+            found.update(map(ids.__getitem__, search.lines_spelling(letters)))
+        return found

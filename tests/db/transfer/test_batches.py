@@ -38,9 +38,11 @@ def test_an_import_stores_what_deriving_again_would(project, write, monkeypatch)
     assert find_terms(project, Filter(descending=True)) == list(range(170, 0, -1))
 
 
-def test_searches_by_structure_follow_the_terms_that_are_added(project, write):
+def test_searches_follow_the_terms_that_are_added(project, write):
     import_table(project, read_term_list(write("全称\n北京大学\n环境影响评价\n")))
-    assert find_terms(project, Filter("2+2")) == [1]
+    searches = Filter("2+2"), Filter("daxue"), Filter("学$", regex=True)
+    assert [find_terms(project, each) for each in searches] == [[1]] * 3
     import_table(project, read_term_list(write("全称\n南京大学\n城市轨道交通\n", "b.txt")))
+    assert [find_terms(project, each) for each in searches] == [[1, 3]] * 3
     found = [find_terms(project, Filter(query)) for query in ("2+2+2", "*+*", "2+2", "*+2+*", "9+99")]
     assert found == [[2, 4], [1, 3], [1, 3], [2, 4], []]
