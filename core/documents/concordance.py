@@ -36,7 +36,10 @@ class Line(NamedTuple):
 
 
 class Concordance:
-    """Lines are made when they are asked for, since a common character has half a million."""
+    """Every use of a string in the documents, with the text on each side.
+
+    Lines are made when they are asked for, since a common character has half a million.
+    """
 
     def __init__(self, corpus: Corpus, text: str, order: Order = Order.DOCUMENT) -> None:
         self.corpus, self.text = corpus, trim(text)
@@ -47,7 +50,7 @@ class Concordance:
             self._sort(-1 if order == Order.LEFT else len(self.text), -1 if order == Order.LEFT else 1)
 
     def _sort(self, first: int, step: int) -> None:
-        """By pinyin, reading away from the match."""
+        """Sort the uses by the pinyin of their neighbours, reading away from the match."""
         offsets = range(first, first + step * _SORTED_BY, step)
         sides = [self.corpus.letters.take(self.positions + offset, mode="clip") for offset in offsets]
         alphabet = self.corpus.alphabet

@@ -60,7 +60,10 @@ class Block(NamedTuple):
 
 
 class Document(NamedTuple):
-    """Each line of the text is a paragraph, a heading, or a table's row with tabs between its cells."""
+    """A file's text and layout.
+
+    Each line of the text is a paragraph, a heading, or a table's row with tabs between its cells.
+    """
 
     # The file's path.
     name: str

@@ -71,7 +71,7 @@ def find_abbreviations(
     usual_words = cache(lambda full_form: _bigrams(search_key(usual_context(full_form))))
 
     def ranked(start: int, word: str) -> list[str]:
-        """First the form that the text itself named last, and then by the words around this use."""
+        """Rank a word's full forms: first the one that the text named last, then by the words around."""
         around = key[max(start - _CONTEXT, 0) : start + _CONTEXT].replace(word, "\n")
         bigrams, characters = _bigrams(around), set(around)
 

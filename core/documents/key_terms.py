@@ -53,7 +53,10 @@ class _Sightings:
 
     @property
     def variety(self) -> int:
-        """Its accessor variety. A term has many neighbours on both sides, and a piece of a name has one."""
+        """Return the phrase's accessor variety.
+
+        A term has many neighbours on both sides, and a piece of a name has one.
+        """
         return min(len(side.keys() - {""}) + side[""] for side in (self.before, self.after))
 
 
@@ -111,7 +114,7 @@ def _passages(documents: Sequence[Document], report: Reporter) -> Iterator[tuple
 
 
 def _noun_phrases(key: str) -> Iterator[tuple[int, list[str]]]:
-    """Whole runs only, so that 市人民政府办公厅 does not also count for 政府办公厅."""
+    """Yield each whole run of nouns, so that 市人民政府办公厅 does not also count for 政府办公厅."""
     import rjieba
 
     start = 0
@@ -126,7 +129,10 @@ def _noun_phrases(key: str) -> Iterator[tuple[int, list[str]]]:
 
 
 def _is_part(word: str, pos: str) -> bool:
-    """jieba tags 透析 as a verb even in 血液透析中心. A common verb is more likely to be one."""
+    """Say whether a word can be part of a term.
+
+    jieba tags 透析 as a verb even in 血液透析中心. A common verb is more likely to be one.
+    """
     return pos in _PHRASE_PARTS or (pos == "v" and len(word) > 1 and log_probability(word) < _LOG_COMMON_VERB)
 
 

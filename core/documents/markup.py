@@ -11,7 +11,7 @@ _ELEMENT = re.compile(r"(?is)<(a|code|kbd|pre|h[1-6])\b[^<>]*>.{0,2000}?</\1>|\[
 
 
 def markup(text: str, is_markdown: bool) -> Regions:
-    """Headings, code, links, tables, HTML and the like. Outside Markdown, an indent is no sign of code."""
+    """Find the headings, code, links, tables and HTML. Outside Markdown, an indent is no sign of code."""
     return Regions([*_outside_prose(text, is_markdown), *(each.span() for each in _ELEMENT.finditer(text))])
 
 

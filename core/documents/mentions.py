@@ -121,7 +121,7 @@ def quotations(key: str) -> Regions:
 
 
 def addresses(key: str) -> Regions:
-    """Web and mail addresses, paths and file names."""
+    """Find the web and mail addresses, paths and file names."""
     files = (
         (found.start() - len(name[0]), found.end())
         for found in _FILE_ENDING.finditer(key)

@@ -10,7 +10,10 @@ _SOFT_BREAK = re.compile(rf"\n(?<=[^\n]{{12}}[{HAN}]\n)(?=[{HAN}])")
 
 
 class Joined:
-    """`key` is the given text, in which 中国 at the end of a line and 证监会 on the next are one name."""
+    """A text without its soft line breaks, which maps positions to and from the written text.
+
+    In `key`, 中国 at the end of a line and 证监会 on the next are one name.
+    """
 
     def __init__(self, key: str) -> None:
         self.key = _SOFT_BREAK.sub("", key)

@@ -59,7 +59,7 @@ def _best_cut(text: str, left_out: str = "") -> float:
 
 @lru_cache(maxsize=200_000)
 def log_probability(word: str) -> float:
-    """In general text, by jieba's dictionary. Any single character is possible."""
+    """Return a word's log probability by jieba's dictionary. Any single character is possible."""
     import rjieba
 
     if len(word) > 1 and not rjieba.has_word(word):

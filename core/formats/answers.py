@@ -140,7 +140,10 @@ def _split(cell: str, term: str) -> list[str]:
 
 
 def _split_at_spaces(text: str, term: str) -> list[str]:
-    """Spaces part answers (世贸组织 WTO), or pad one to a width (白 沙 港), or belong to it (Wi Fi)."""
+    """Return the answers in a text that may hold spaces.
+
+    Spaces part answers (世贸组织 WTO), or pad one to a width (白 沙 港), or belong to it (Wi Fi).
+    """
     pieces = text.split()
     if len(pieces) == 1 or not has_chinese(text) or (" " in term and shortens(text, term)):
         return [text]

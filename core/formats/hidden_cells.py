@@ -15,7 +15,7 @@ _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
 class HiddenCells(NamedTuple):
-    """Columns count from 0, and rows from 1. Rows that a filter hides are among them."""
+    """A sheet's hidden columns, from 0, and rows, from 1. Rows that a filter hides are among them."""
 
     columns: list[int]
     rows: list[int]

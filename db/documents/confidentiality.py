@@ -75,7 +75,10 @@ def evidence_in(connection: Connection) -> DocumentFindings:
 
 
 def merge_evidence(step: Step, evidence: DocumentFindings) -> None:
-    """Verdicts form a set that only grows. Accepted pairs are labels, and merge as labels do."""
+    """Add another project's sentences and verdicts to this one.
+
+    Verdicts form a set that only grows. Accepted pairs are labels, and merge as labels do.
+    """
     connection = step.connection
     standing = connection.execute(select(verdicts.c.pair, verdicts.c.accepted).where(verdicts.c.stands))
     new = set(evidence.verdicts) - {(row.pair, row.accepted) for row in standing}

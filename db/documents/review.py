@@ -57,7 +57,7 @@ class Proposal(NamedTuple):
 
 @lru_cache(maxsize=100_000)
 def verdict_key(full_form: str, abbreviation: str) -> str:
-    """A verdict keeps no text, so that it says nothing of a document that is removed."""
+    """Return the hash that a pair's verdict is stored under, so that it tells nothing of a document."""
     return str(fingerprint(folded(f"{full_form}\t{abbreviation}")))
 
 
@@ -169,7 +169,7 @@ def find_new_terms(project: Project, report: Reporter = silent) -> list[Proposal
 
 
 def still_new(project: Project, proposals: Sequence[Proposal]) -> list[Proposal]:
-    """Without those that were judged, or that are terms or answers of the project."""
+    """Return the proposals that were not judged, and are no terms or answers of the project."""
     with project.read() as connection:
         judged = _verdicts_in(connection)
         shown = select(terms.c.folded).where((terms.c.status != Status.HIDDEN.value) | terms.c.removed)

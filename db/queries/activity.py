@@ -66,8 +66,9 @@ def status_counts_of(project: Project, scope: Scope) -> dict[Status, int]:
 
 
 def _outcomes(rows: Sequence[Row[Any]], replaced: set[str]) -> list[bool]:
-    """A term's first card is the test, since a later model may have learnt it. Its latest answer is the key.
+    """Say for each term whether its first card's suggestion is among its latest answers.
 
+    A later model may have learnt the term, so later cards are no test.
     Suggestions accepted a page at a time took no time of their own, and are no test.
     """
     suggested: dict[tuple[int, str], Answer] = {}
@@ -81,7 +82,7 @@ def _outcomes(rows: Sequence[Row[Any]], replaced: set[str]) -> list[bool]:
 
 
 def read_activity(project: Project, scope: Scope = WHOLE_PROJECT) -> Activity:
-    """Over labels given on a card that are neither undone nor replaced."""
+    """Sum up the labels that were given on a card and are neither undone nor replaced."""
     on_card = judgements.c.suggestion.is_not(None) | judgements.c.seconds.is_not(None)
     standing = (judgements.c.subject == Subject.LABEL.value) & (judgements.c.undo_count % 2 == 0)
     with project.read() as connection:
@@ -112,7 +113,7 @@ def read_activity(project: Project, scope: Scope = WHOLE_PROJECT) -> Activity:
 
 
 def shared_votes(project: Project, scope: Scope = WHOLE_PROJECT) -> Votes:
-    """For each term that several people answered, each one's answer. Rulings do not count."""
+    """Return each person's answer to the terms that several answered. Rulings do not count."""
     votes: Votes = []
     with project.read() as connection:
         ids = connection.scalars(select(terms.c.id).where(terms.c.votes > 1).order_by(terms.c.text)).all()

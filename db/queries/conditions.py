@@ -35,7 +35,10 @@ class Field(Enum):
 
 
 class Operator(Enum):
-    """The values are the signs of `search --where`, with the longer of two that begin alike first."""
+    """How a condition compares.
+
+    The values are the signs of `search --where`, with the longer of two that begin alike first.
+    """
 
     IS_NOT = "!="
     LACKS = "!~"
@@ -107,7 +110,7 @@ def known_column(name: str, names: Sequence[str]) -> str:
 
 
 def parse_condition(text: str, names: Sequence[str]) -> Condition:
-    """From text such as 类别=高校 or 月搜索量>=1000. A column's name may hold signs itself."""
+    """Read a condition such as 类别=高校 or 月搜索量>=1000. A column's name may hold signs itself."""
     plain = text.translate(str.maketrans("＝＞＜！～", "=><!~"))
     splits = [(text[: sign.start()].strip(), sign) for sign in _SIGN.finditer(plain)]
     if not splits:
@@ -117,7 +120,7 @@ def parse_condition(text: str, names: Sequence[str]) -> Condition:
 
 
 def cell_test(operator: Operator, value: str) -> Any:
-    """A number is compared with the numbers, and anything else with the text, as suits dates."""
+    """Return the SQL that compares a cell with a value: as numbers if it is one, and else as text."""
     keys = cell_keys(value)
     if operator == Operator.CONTAINS:
         return cells.c.folded.contains(keys.folded, autoescape=True)

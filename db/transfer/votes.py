@@ -20,7 +20,7 @@ from db.transfer.exporting import output_of
 
 
 def export_votes(project: Project, path: Path, force: bool = False, report: Reporter = silent) -> int:
-    """Returns how many were written."""
+    """Write the votes and rulings to a file, and return how many there were."""
     return write_votes(output_of(project, path, force), _votes(project, report))
 
 

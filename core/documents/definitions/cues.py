@@ -85,7 +85,7 @@ def divided(text: str, gap: re.Pattern[str], origin: int) -> list[Span]:
 
 
 def unquoted(key: str, start: int, end: int) -> Span:
-    """Without the spaces, quotation marks or title marks around it."""
+    """Return a span without the spaces, quotation marks or title marks around it."""
     while start < end:
         if key[start].isspace():
             start += 1

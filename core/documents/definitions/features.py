@@ -30,7 +30,7 @@ _ENGLISH_NAME = re.compile(r" *[A-Za-z][A-Za-z\d '’/-]{5,}")
 
 
 def option_features(context: Context) -> list[Features]:
-    """For each of the context's candidates, and last for the option that the short form is a cover term."""
+    """Return the features of each candidate, and last those of the option that it is a cover term."""
     nearby = context.key[max(context.cue.start - _NEARBY, 0) : context.cue.start + _NEARBY]
     by_end: dict[int, list[Candidate]] = defaultdict(list)
     for candidate in context.candidates:
@@ -129,7 +129,10 @@ def _translation(context: Context, candidate: Candidate) -> Features:
 
 
 def _alignment(context: Context, text: str, held: int, most: int, extra: list[Token] | None) -> Features:
-    """`extra` is the words before the part that the short form draws on, if it draws on any."""
+    """Return the features of how the short form lines up with a candidate.
+
+    `extra` is the words before the part that the short form draws on, if it draws on any.
+    """
     short = context.short
     features = [f"script={bool(has_chinese(short))},{bool(has_chinese(text))}"]
     if not has_chinese(short) and not has_chinese(text):
@@ -219,7 +222,7 @@ def _edges(context: Context, candidate: Candidate, is_aligned: bool) -> Features
 
 
 def _commonness(token: Token) -> int:
-    """A rare verb is often part of a name; a common one seldom is."""
+    """Grade how common a word is. A rare verb is often part of a name; a common one seldom is."""
     return bisect((-13, -11, -9.5), log_probability(token.text))
 
 

@@ -91,7 +91,7 @@ class Context:
         yield from self._topics()
 
     def _topics(self) -> Iterator[Candidate]:
-        """An article may give a short form some sentences after it names its subject."""
+        """Yield the paragraph's subject, whose short form may come some sentences after it."""
         if self.cue.style == Style.LOOSE:
             paragraph = self.key.rfind("\n", max(self.cue.start - 4 * REACH, 0), self.cue.start) + 1
             subject = _SUBJECT.match(self.key, paragraph, self.cue.start)

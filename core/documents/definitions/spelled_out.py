@@ -35,7 +35,10 @@ def find_spelled_out(key: str) -> Iterator[tuple[Span, Span]]:
 
 
 def _in_bracket(key: str, bracket: re.Match[str], before: str) -> tuple[Span, Span] | None:
-    """PCI（经皮冠状动脉介入治疗）, 环评（环境影响评价） and full waveform inversion (FWI)."""
+    """Return the full and the short form where a bracket spells one out, or None.
+
+    It reads PCI（经皮冠状动脉介入治疗）, 环评（环境影响评价） and full waveform inversion (FWI).
+    """
     inside, origin = bracket[1], bracket.start() - len(before)
     if before.rstrip(" ”」")[-1:].isascii():
         if is_acronym(inside) and (words := _ENGLISH_BEFORE(before.rstrip())):

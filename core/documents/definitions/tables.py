@@ -71,7 +71,7 @@ def find_entries(key: str) -> Iterator[Entry]:
 
 
 def _rows_with_verb(key: str) -> Iterator[_Row]:
-    """Rows such as 上交所 指 上海证券交易所."""
+    """Yield rows such as 上交所 指 上海证券交易所."""
     meaning = (0, 0)
     for verb in _MEANS.finditer(key):
         floor = max(verb.start() - _LONGEST_NAMES, meaning[1])

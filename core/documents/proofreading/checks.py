@@ -48,7 +48,10 @@ def _finding(
     related: Mention | None = None,
     **details: str,
 ) -> Finding:
-    """`pair` is the full and the short form. The template may name them, and the related place."""
+    """Build a finding about a pair of a full and a short form.
+
+    The template may name them, and the related place.
+    """
     full, short = pair
     document = manuscript.document
     place = "" if related is None else manuscript.place_of(related.start)
@@ -166,7 +169,7 @@ def _unused(manuscript: Manuscript) -> Iterator[Finding]:
     unspaced = re.sub("[ \n]", "", manuscript.key)
 
     def is_used(name: str) -> bool:
-        """Text from a PDF may have a stray space or line break in the use, as in 解释16 号."""
+        """Say whether the name is used, even with a PDF's stray space or line break, as in 解释16 号."""
         return name in manuscript.mentions or (
             len(name) > 2 and unspaced.count(name.replace(" ", "")) > manuscript.key.count(name)
         )
@@ -218,7 +221,7 @@ def _short_forms_by_name(
 def _two_short_forms(
     manuscript: Manuscript, names: dict[tuple[str, bool], dict[str, tuple[str, Mention]]]
 ) -> Iterator[Finding]:
-    """Each short form but the one to keep: the glossary's, or else the first that is defined."""
+    """Report a full form's other short forms, beside the glossary's or else the first that is defined."""
     template = _("{full} is shortened to “{short}” here, but to “{other}” at {place}.")
     for (name, _is_latin), shorts in names.items():
         approved = set(map(name_key, manuscript.glossary.short_forms.get(name, ())))

@@ -16,8 +16,9 @@ def _digest(text: str) -> str:
 
 
 class Dismissals:
-    """A finding is known by its sentence, so it stays dismissed while the rest of the file is edited.
+    """The findings that the user has dismissed.
 
+    A finding is known by its sentence, so it stays dismissed while the rest of the file is edited.
     Only digests are stored, and none of the manuscript's text.
     """
 

@@ -49,7 +49,7 @@ def find_undefined(manuscript: Manuscript) -> Iterator[Undefined]:
 
 
 def _by_shape(manuscript: Manuscript) -> dict[str, list[Mention]]:
-    """Acronyms and the short titles of laws, which need no list to be recognised."""
+    """Find acronyms and the short titles of laws, which need no list to be recognised."""
     found = defaultdict(list)
     for match in _ACRONYM.finditer(manuscript.key):
         if is_acronym(match[0]) and match.start() not in manuscript.addresses:

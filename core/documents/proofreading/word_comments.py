@@ -171,7 +171,10 @@ class _Commenter:
         comment.text = _NOT_XML.sub(" ", text)
 
     def _outside_wrappers(self, run: Any) -> Any:
-        """Word allows no comment inside a plain-text content control, and rewrites a simple field."""
+        """Return the run, or the wrapper around it that a comment must stay outside.
+
+        Word allows no comment inside a plain-text content control, and rewrites a simple field.
+        """
         for holder in run.iterancestors():
             if holder.tag == f"{self._w}p":
                 break

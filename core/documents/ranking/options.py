@@ -19,7 +19,10 @@ _MOST_REMEMBERED = 1000
 
 
 class Options(NamedTuple):
-    """`features` has a row for each string, and a last one for "the documents use no abbreviation of it"."""
+    """The strings that may abbreviate a term in the documents.
+
+    `features` has a row for each string, and a last one for "the documents use no abbreviation of it".
+    """
 
     strings: list[str]
     features: np.ndarray
@@ -32,7 +35,7 @@ _remembered: WeakKeyDictionary[Corpus, dict[str, Options]] = WeakKeyDictionary()
 
 
 def options_for(corpus: Corpus, term: str) -> Options:
-    """Remembered, since a card and the learning from its label ask again."""
+    """Return a term's options. They are remembered, since a card and the learning from it both ask."""
     known = _remembered.setdefault(corpus, {})
     if len(known) > _MOST_REMEMBERED:
         known.clear()

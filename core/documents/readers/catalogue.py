@@ -76,7 +76,7 @@ def read_documents(
     report: Reporter = silent,
     encoding: str | None = None,
 ) -> Iterator[Document | Refusal]:
-    """Files, and all that is under folders. One that cannot be read is named, and the rest go on."""
+    """Read files, and all that is under folders. One that cannot be read is named, and the rest go on."""
     files: list[Path | Refusal] = []
     for path in paths:
         for each in _files_under(path) if path.is_dir() else [path]:

@@ -94,7 +94,10 @@ def _is_picture(page: Any) -> bool:
 
 
 def _words(text_page: Any) -> Iterator[Piece]:
-    """In the order they are drawn. PDFium puts a space at each gap, so only words' ends are measured."""
+    """Yield a page's words with their boxes, in the order they are drawn.
+
+    PDFium puts a space at each gap, so only words' ends are measured.
+    """
     from pypdfium2 import raw
 
     handle, count = text_page.raw, text_page.count_chars()

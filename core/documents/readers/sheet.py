@@ -59,7 +59,7 @@ def read_sheet(source: Source) -> Document | None:
 
 
 def first_row_and_columns(source: Source) -> tuple[list[str], Columns]:
-    """For asking which columns to read. The row is empty if the file is no sheet."""
+    """Return a sheet's first row and likeliest columns. The row is empty if the file is no sheet."""
     for rows in _sheets(source) or ():
         if head := list(islice(rows(), _ROWS_SURVEYED)):
             top, columns = _likeliest_reading(head)

@@ -35,7 +35,7 @@ class _TooLarge(UserError):
 
 
 def read_word(source: Source, depth: int = 0) -> Document | None:
-    """`depth` is how many other Word files this one is embedded in."""
+    """Read a Word file, or return None if it is none. `depth` is how many others it is embedded in."""
     from core.formats.grids.packages import opened_package
 
     _refuse_other_kinds(source.data)

@@ -27,7 +27,10 @@ def _width(line: str) -> int:
 
 
 def _wrapping_width(lines: list[str]) -> int | None:
-    """Prose was wrapped if its longest lines are about equally long, and stop in mid-sentence."""
+    """Return the width at which the lines were wrapped, or None if they were not.
+
+    Prose was wrapped if its longest lines are about equally long, and stop in mid-sentence.
+    """
     longest = [line.rstrip() for line in sorted(lines, key=len)[-max(len(lines) // 4, 2) :]]
     unfinished = [line for line in longest if not line.endswith(_PARAGRAPH_ENDS)]
     if len(unfinished) < 2 or 2 * len(unfinished) <= len(longest):

@@ -70,7 +70,7 @@ def _workbook(data: bytes) -> Workbook:
 
 
 def structured_grid(text: Text, name: str) -> Grid | None:
-    """None for plain lines, which the caller cuts at the separator that suits what it looks for."""
+    """Return the grid of a text in a structured format, such as JSON, or None for plain lines."""
     if _SQL.search(text.start):
         raise UserError(_("This is an SQL script. Export the table from the database as CSV or xlsx."))
     return next(filter(None, (read(text, name.lower()) for read in TEXT_FORMATS)), None)

@@ -18,7 +18,10 @@ _MAX_QUOTED_LENGTH = csv.field_size_limit()
 
 
 def delimited_grid(lines: Callable[[], Iterable[str]], head: Sequence[str], separator: str) -> Grid:
-    """`head` is the first lines. A space as the separator stands for any run of white space."""
+    """Return the grid of lines that are cut at a separator.
+
+    `head` is the first lines. A space as the separator stands for any run of white space.
+    """
     splitter = _Splitter(separator)
     if separator == "\t":
         # Most tab-separated text is not quoted, and then a quotation mark belongs to its text.

@@ -143,7 +143,7 @@ _NUMBER = re.compile(r"[+-]\d+(\.\d+)?")
 
 
 def guard_formula(text: str) -> str:
-    """Spreadsheets run a CSV cell such as =1+1 unless an apostrophe stands before it."""
+    """Put an apostrophe before a CSV cell such as =1+1, which a spreadsheet would otherwise run."""
     return "'" + text if _FORMULA.match(text) and not _NUMBER.fullmatch(text) else text
 
 

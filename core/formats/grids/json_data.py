@@ -112,7 +112,10 @@ def _line_grid(text: Text) -> Grid:
 
 
 def _record_grid(records: Callable[[], Iterable[tuple[Any, Cell]]]) -> Grid:
-    """`records` gives each record with its text. Jiancheng's own "columns" become fields like the others."""
+    """Return a grid with a row for each record and a column for each field.
+
+    `records` gives each record with its text. Jiancheng's own "columns" become fields like the others.
+    """
 
     def flat(record: dict[str, Any]) -> dict[str, Any]:
         columns = record.get("columns")

@@ -8,7 +8,10 @@ from core.errors import UserError
 
 @dataclass(frozen=True)
 class Choices:
-    """None leaves a matter to the reader. Columns count from 0 and rows from 1."""
+    """What the user has chosen about how to read a file.
+
+    None leaves a matter to the reader. Columns count from 0 and rows from 1.
+    """
 
     sheet: str | None = None
     encoding: str | None = None

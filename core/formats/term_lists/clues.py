@@ -34,7 +34,7 @@ def frame_clues(frame: Frame, expected: str, is_top_chosen: bool) -> Iterator[Cl
 
 
 def _separator_clues(frame: Frame, expected: str) -> Iterator[Clue]:
-    """For cutting a text's lines at a mark, and not taking each as one term."""
+    """Yield the clues for cutting a text's lines at a mark, and not taking each as one term."""
     mark, rows = frame.grid.separator, frame.side_by_side or frame.rows
     if mark:
         is_expected, is_loose = mark in ("\t", expected), mark in LOOSE
@@ -56,7 +56,7 @@ def _separator_clues(frame: Frame, expected: str) -> Iterator[Clue]:
 
 
 def _title_clues(frame: Frame) -> Iterator[Clue]:
-    """Against passing over rows that do not look like titles, and against starting with one that does."""
+    """Yield the clues against passing over rows that look like terms, or starting with a title."""
     body = frame.body[:_CELLS_TRIED]
     names = frame.header.filled if frame.header else []
     for row, below in zip(frame.titles, frame.rows[1:], strict=False):
@@ -79,7 +79,7 @@ def _signs_of_title(row: SampleRow, below: SampleRow, body: list[SampleRow]) -> 
 
 
 def _header_clues(frame: Frame, header: SampleRow) -> Iterator[Clue]:
-    """For taking a row as the header, and not as a term. What its headings say counts for the columns too."""
+    """Yield the clues for taking a row as the header, and not as a term."""
     named = [(name, cells) for name, cells in zip(header.cells, frame.columns, strict=True) if name]
     yield -4, True
     yield 8, any(map(is_bare_name, header.filled))
@@ -113,7 +113,7 @@ def _header_clues(frame: Frame, header: SampleRow) -> Iterator[Clue]:
 
 
 def term_clues(frame: Frame, column: int) -> Iterator[Clue]:
-    """For taking a column as the terms."""
+    """Yield the clues for taking a column as the terms."""
     role, cells = frame.headings[column].role, frame.columns[column]
     yield -8, column in frame.grid.hidden_columns
     yield 6.5, role is Role.FULL_FORM
@@ -128,7 +128,7 @@ def term_clues(frame: Frame, column: int) -> Iterator[Clue]:
 
 
 def answer_clues(frame: Frame, term: int, column: int) -> Iterator[Clue]:
-    """For taking a column as the answers, and not leaving the terms without any."""
+    """Yield the clues for taking a column as the answers, and not leaving the terms without any."""
     (role, subject), of_terms = frame.headings[column], frame.headings[term]
     pairs = [pair for row in frame.body if all(pair := (row.cells[column], row.cells[term]))]
     shown = {pair: likeness(*pair) for pair in list(dict.fromkeys(pairs))[:_CELLS_TRIED]}

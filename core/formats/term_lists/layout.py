@@ -14,7 +14,10 @@ from core.formats.term_lists.cues import Likeness, likeness
 
 @dataclass(frozen=True)
 class Layout:
-    """Projects store this as JSON beside an imported sheet, so a new field needs a default."""
+    """Where a table's header, terms and answers stand.
+
+    Projects store this as JSON beside an imported sheet, so a new field needs a default.
+    """
 
     # Rows before `first_row` are titles and the header.
     first_row: int = 1

@@ -154,11 +154,11 @@ class TermList(TermTable):
         return self.file.read(self.choices | choices)
 
     def asking(self, text: str, options: dict[str, Choices]) -> "TermList":
-        """With a question that comes before the others."""
+        """Return the table with a question that comes before the others."""
         return replace(self, questions=(Question(text, options), *self.questions))
 
     def terms_only(self) -> "TermList":
-        """For predicting, where it does not matter which columns hold the answers."""
+        """Return the table without its questions about answer columns, which do not matter for predicting."""
 
         def matters(question: Question) -> bool:
             readings = {replace(each, answer_columns=None) for each in question.options.values()}

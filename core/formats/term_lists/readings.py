@@ -132,7 +132,10 @@ def _holds_marks(cells: list[str]) -> bool:
 
 
 def _answer_groups(frame: Frame, term: int, columns: list[int]) -> list[tuple[int, ...]]:
-    """No column, or any one near the terms. Columns with headings such as 简称1 and 简称2 go together."""
+    """List the columns that could hold the answers: none, or any one near the terms.
+
+    Columns with headings such as 简称1 and 简称2 go together.
+    """
     named: dict[object, list[int]] = defaultdict(list)
     others = []
     for at in (at for at in columns if at != term):

@@ -91,7 +91,7 @@ class Frame:
 
     @cached_property
     def roles(self) -> list[Role]:
-        """Those of the headings that are known."""
+        """The roles of the headings that are known."""
         return [each.role for each in self.headings if each.role is not Role.UNKNOWN]
 
     @cached_property

@@ -29,7 +29,10 @@ def _term(text: str, kind: str, note: str = "") -> str:
 
 
 def _entry(number: int, record: Record) -> str:
-    """TBX-Basic has no place for NULL, for "unchecked" or for the user's own columns, so those are notes."""
+    """Return a term's entry as XML.
+
+    TBX-Basic has no place for NULL, for "unchecked" or for the user's own columns, so those are notes.
+    """
     columns = (_note(name + COLUMN_MARK + cell_text(cell)) for name, cell in record.other_columns.items())
     terms = [_note(UNCHECKED_NOTE)] * record.is_unchecked + [_note(NULL_NOTE)] * (None in record.answers)
     terms.append(_term(record.text, "fullForm", record.note))

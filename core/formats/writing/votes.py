@@ -17,7 +17,7 @@ VOTE_FORMATS = (*SHEET_FORMATS, "jsonl")
 
 
 class Vote(NamedTuple):
-    """In the order of VOTE_FIELDS."""
+    """One row of an export of votes, in the order of VOTE_FIELDS."""
 
     full_form: str
     annotator: str

@@ -69,7 +69,7 @@ class ColumnAdder:
         return free
 
     def _styles(self) -> dict[Place, int]:
-        """The new cells get the font, colour and borders of the term in their row."""
+        """Return the new cells' styles: the font, colour and borders of the term in their row."""
         styles: dict[Place, int] = {}
         for number in filter(None, (self.new.header_row, *self.new.term_rows)):
             cell = self.sheet.cells_in(number).get(self.new.term_column)

@@ -8,7 +8,10 @@ from core.formats.writing.xlsx import CHANGED_COLOUR
 
 
 class Styles:
-    """Styles go by their numbers. In a workbook that lacks the lists, every style stays as it is."""
+    """Adds variants of a workbook's cell styles, which go by their numbers.
+
+    In a workbook that lacks the lists, every style stays as it is.
+    """
 
     def __init__(self, styles: etree._Element | None) -> None:
         self._fills, self._formats = (
