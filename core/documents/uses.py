@@ -51,7 +51,7 @@ class Nearby(NamedTuple):
 
 @dataclass(frozen=True)
 class Uses:
-    """`strings` are spelled in the term's own characters. The arrays have an entry for each."""
+    """A term's subsequences in use, in its own characters. The arrays have an entry for each string."""
 
     term: str
     # Where the term itself stands in the corpus.
@@ -65,7 +65,8 @@ class Uses:
 
 
 def find_uses(corpus: Corpus, term: str) -> Uses:
-    letters, index = corpus.spell(term), corpus.build_index()
+    letters = corpus.spell(term)
+    index = corpus.index_for(letters)
     spelled, ranges = _subsequences_in_use(index, letters)
     mentions = corpus.find(term)
     own = dict(zip(reversed(letters), reversed(term), strict=True))
@@ -85,13 +86,13 @@ def find_uses(corpus: Corpus, term: str) -> Uses:
         mentions,
         [strings[at] for at in kept],
         count[kept],
-        _left_spread(corpus, ranges[kept]),
+        _left_spread(corpus, index, ranges[kept]),
         Nearby(*(column[kept] for column in nearby)),
     )
 
 
 def _definitions_after(corpus: Corpus, ends: np.ndarray) -> dict[int, str]:
-    """By mention. What a document states is a known answer, and must not count as a use as well."""
+    """Return the definition after each mention that has one, since a definition must not count as a use."""
     cues = [letter for letter in corpus.spell("称写") if letter != BREAK]
     following = corpus.letters.take(ends[:, None] + np.arange(14), mode="clip")
     found = {}
@@ -115,7 +116,10 @@ def _uses_in_mentions(corpus: Corpus, mentions: np.ndarray, term: str, strings: 
 
 
 def _subsequences_in_use(index: SuffixIndex, letters: list[int]) -> tuple[list[tuple[int, ...]], np.ndarray]:
-    """From the term's end: each letter goes before every string found so far. The empty string is first."""
+    """Return the subsequences that occur, the empty one first, and their ranges in the index.
+
+    From the term's end, each letter is put before every string found so far.
+    """
     spelled: list[tuple[int, ...]] = [()]
     ranges = index.everything()
     # Strings that a letter has been tried before are not tried again, so repeats cost nothing.
@@ -124,26 +128,26 @@ def _subsequences_in_use(index: SuffixIndex, letters: list[int]) -> tuple[list[t
         first, tried[letter] = tried.get(letter, 0), len(spelled)
         if letter != BREAK:
             longer = index.prepend(letter, ranges[first:])
-            found = [
-                at for at in np.flatnonzero(longer[:, 1] > longer[:, 0]) if len(spelled[first + at]) < LONGEST
-            ]
+            is_used = longer[:, 1] > longer[:, 0]
+            is_used[:1] |= first == 0  # The letter alone, which a partial index may lack.
+            found = [at for at in np.flatnonzero(is_used) if len(spelled[first + at]) < LONGEST]
             found = found[: MOST_STRINGS - len(spelled)]
             spelled += [(letter, *spelled[first + at]) for at in found]
             ranges = np.concatenate([ranges, longer[found]])
     return spelled, ranges
 
 
-def _left_spread(corpus: Corpus, ranges: np.ndarray) -> np.ndarray:
+def _left_spread(corpus: Corpus, index: SuffixIndex, ranges: np.ndarray) -> np.ndarray:
     sizes = (ranges[:, 1] - ranges[:, 0]).astype(np.int64)
     ranks = ranges[:, :1] + sizes[:, None] * np.arange(_NEIGHBOURS_SAMPLED) // _NEIGHBOURS_SAMPLED
-    neighbours = np.sort(corpus.letters[corpus.build_index().order[ranks] - 1], axis=1)
+    neighbours = np.sort(corpus.letters[index.order[ranks] - 1], axis=1)
     return (1 + (neighbours[:, 1:] != neighbours[:, :-1]).sum(axis=1)) / np.minimum(
         sizes, _NEIGHBOURS_SAMPLED
     )
 
 
 def _passages(corpus: Corpus, mentions: np.ndarray) -> list[tuple[int, int, int]]:
-    """Start, first mention and end, for a spread of the documents that hold the term."""
+    """Return the start, first mention and end of a passage in some of the documents that hold the term."""
     numbers, firsts = np.unique(corpus.document_at(mentions), return_index=True)
     step = -(-len(numbers) // _NEARBY_DOCUMENTS) or 1
     chosen = list(zip(numbers[::step].tolist(), mentions[firsts[::step]].tolist(), strict=True))

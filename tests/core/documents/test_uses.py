@@ -1,7 +1,9 @@
 import random
 import re
+from dataclasses import astuple
 from itertools import combinations
 
+import numpy as np
 from hypothesis import given
 from hypothesis import strategies as some
 
@@ -113,3 +115,19 @@ def test_an_index_of_several_blocks_finds_long_strings():
     for length in range(1, 22):
         part = text[(start := chance.randrange(149_000)) : start + length]
         assert corpus.find(part).tolist() == [each.start() + 1 for each in re.finditer(f"(?={part})", text)]
+
+
+@given(
+    some.lists(some.text("北京大学生 \n", max_size=80), max_size=3),
+    some.lists(some.text("北京大学院", min_size=1, max_size=20), min_size=1, max_size=3),
+    some.booleans(),
+)
+def test_scanning_before_the_index_is_built_finds_the_same_uses(texts, terms, is_log):
+    documents = [Document("a", text, tuple(range(2, text.count("\n") + 3)) * is_log) for text in texts]
+    hurried, whole = Corpus(documents), Corpus(documents)
+    hurried.postpone_index(terms[1:])
+    for term in terms:
+        found, right = (astuple(find_uses(each, term)) for each in (hurried, whole))
+        np.testing.assert_equal(found, right)
+        np.testing.assert_equal(hurried.find(term[::2]), whole.find(term[::2]))
+    assert hurried._index is None
