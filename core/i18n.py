@@ -1,12 +1,15 @@
 """Translation of the interface and its messages. Source strings are English."""
 
+import json
 import os
+import re
 import sys
 from functools import cache, reduce
 
 import resources
 
 LANGUAGES = {"zh_CN": "简体中文", "en": "English"}
+_ENTRY = re.compile(r'^msgid (".*")\nmsgstr (".*")$', re.MULTILINE)
 
 _language = "en"
 _messages: dict[str, str] = {}
@@ -24,7 +27,7 @@ def system_language() -> str:
 
 
 def set_language(code: str) -> None:
-    """Any code that is not in LANGUAGES means the system's language."""
+    """Switch the language. Any code that is not in LANGUAGES means the system's."""
     global _language, _messages
     code = code if code in LANGUAGES else system_language()
     _language, _messages = code, _catalogue(code)
@@ -34,14 +37,15 @@ def set_language(code: str) -> None:
 def _catalogue(code: str) -> dict[str, str]:
     if code == "en":
         return {}
-    import polib
-
-    entries = polib.pofile(str(resources.FOLDER / "translations" / f"{code}.po"), encoding="utf-8")
-    return {entry.msgid: entry.msgstr for entry in entries.translated_entries()}
+    text = (resources.FOLDER / "translations" / f"{code}.po").read_text("utf-8")
+    # The catalogue's strings are valid JSON too, and polib would add a tenth of a second to every start.
+    entries = _ENTRY.findall(text.replace('"\n"', ""))
+    pairs = json.loads("{" + ",".join(f"{source}:{translated}" for source, translated in entries) + "}")
+    return {source: translated for source, translated in pairs.items() if source and translated}
 
 
 def in_any_language(text: str) -> set[str]:
-    """Every translation of a text that is in the present language."""
+    """Return every translation of a text that is in the present language."""
     return _translations(text, _language)
 
 
@@ -60,7 +64,7 @@ def _(message: str) -> str:
 
 
 def run_on(*parts: str) -> str:
-    """Sentences or remarks on one line. Full-width punctuation brings its own space."""
+    """Join sentences or remarks on one line. Full-width punctuation brings its own space."""
     return reduce(lambda text, part: text + ("" if _is_spaced(text, part) else " ") + part, parts)
 
 

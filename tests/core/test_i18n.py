@@ -24,6 +24,13 @@ def test_every_message_is_translated():
     assert set(CATALOGUE) - set(messages) == set(), "run build/translations.py"
 
 
+def test_the_program_reads_the_catalogue_as_polib_does():
+    set_language("zh_CN")
+    found = {source: _(source) for source in CATALOGUE}
+    set_language("en")
+    assert found == {source: text or source for source, text in CATALOGUE.items()}
+
+
 def test_translations_keep_their_fields():
     assert [source for source, text in CATALOGUE.items() if text and fields(source) != fields(text)] == []
 
