@@ -9,7 +9,7 @@ _LARGEST = 1e4
 
 
 def array(artefact: Artefact, name: str, dtype: type, *shape: int | None) -> np.ndarray:
-    """The named array, if it has this type and shape. None stands for any size."""
+    """Return the named array, if it has this type and shape. None stands for any size."""
     found = artefact.arrays.get(name)
     if found is None or found.dtype != dtype or found.ndim != len(shape):
         raise DamagedModel

@@ -27,7 +27,7 @@ def entries() -> tuple[Entry, ...]:
 
 
 def raw_glosses(word: str) -> str:
-    """The unparsed glosses of a simplified word of up to four characters. It loads faster than `entries`."""
+    """Return the unparsed glosses of a simplified word of up to four characters, faster than `entries`."""
     return _short_words().get(word.encode(errors="replace"), b"").decode()
 
 

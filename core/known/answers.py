@@ -25,7 +25,7 @@ class KnownAnswer(NamedTuple):
 
 
 def known_answers(texts: Sequence[str], statements: Iterable[Statement]) -> list[list[KnownAnswer]]:
-    """For each text, what is stated about it or a look-alike. An answer comes once, by its first source."""
+    """Return what is stated about each text or a look-alike. An answer comes once, by its first source."""
     by_key = defaultdict(list)
     for statement in statements:
         by_key[folded(statement.full_form)].append(statement)
@@ -44,7 +44,7 @@ def _answers_for(text: str, statements: list[Statement]) -> list[KnownAnswer]:
 
 
 def _respelled(abbreviation: str, full_form: str, text: str) -> str:
-    """In the characters of `text`, a look-alike of the full form: 台大 becomes 臺大 for 臺灣大學."""
+    """Spell an abbreviation in the characters of `text`: 台大 becomes 臺大 for 臺灣大學."""
     own = {folded(character): character for character in text}
     return "".join(
         own.get(folded(character), character)

@@ -30,7 +30,7 @@ def all_bundled_statements() -> Iterator[Statement]:
 
 
 def bundled_statements(keys: Collection[str]) -> Iterator[Statement]:
-    """About the full forms that fold to these keys, the most trusted list first."""
+    """Yield what the lists state about the full forms with these keys, the most trusted list first."""
     for kind, file_name, title in _lists():
         table = _table(file_name)
         for key in keys:
@@ -39,14 +39,14 @@ def bundled_statements(keys: Collection[str]) -> Iterator[Statement]:
 
 
 def bundled_pairs() -> Iterator[tuple[str, Answer]]:
-    """Every full form with each of its answers, apart from the names of places."""
+    """Yield every full form with each of its answers, apart from the names of places."""
     for file_name in ("terms.tsv", "cedict.tsv"):
         for pairs in _table(file_name).values():
             yield from pairs
 
 
 def load_bundled_lists() -> None:
-    """So that the first look-up need not."""
+    """Read the lists now, so that the first look-up does not wait for them."""
     list(bundled_statements(()))
 
 

@@ -20,7 +20,7 @@ _PLACE = re.compile(r"short name for ([A-Z][a-z]+)(?=$| \(| [Pp]rovince$)")
 
 
 def stated_pairs(entries: Sequence[Entry]) -> dict[str, list[str]]:
-    """Each full form's abbreviations, in both scripts."""
+    """Return the abbreviations that CC-CEDICT gives for each full form, in both scripts."""
     places = _places_by_name(entries)
     pairs: dict[str, list[str]] = defaultdict(list)
     for entry in entries:
@@ -58,7 +58,7 @@ def _reference(text: str) -> _Scripts | None:
 
 
 def _named_place(gloss: str, places: dict[str, set[_Scripts]]) -> _Scripts | None:
-    """沪 is the "short name for Shanghai", with no characters given."""
+    """Find the place in a gloss that names it only in English, as in "short name for Shanghai"."""
     name = _PLACE.search(gloss)
     named = places.get(name[1], set()) if name and not has_chinese(gloss) else set()
     return next(iter(named)) if len(named) == 1 else None

@@ -84,7 +84,7 @@ def write_model_file(output: Output, file: ModelFile) -> None:
 
 
 def read_model_file(path: Path) -> ModelFile:
-    """All is checked but the weights, which `open_model_file` checks."""
+    """Read and check a model file, apart from its weights, which `open_model_file` checks."""
     try:
         artefact = read_artefact(path)
         if artefact.kind != _KIND:
@@ -117,7 +117,7 @@ def _damaged(name: str) -> DamagedModel:
 
 
 def open_model_file(path: Path, report: Reporter = silent) -> tuple[ModelFile, Model]:
-    """If its weights are another release's, the model is trained again from the file's labels."""
+    """Return a model file and its model, trained again from its labels if the weights are outdated."""
     file = read_model_file(path)
     try:
         model = load(file.weights)

@@ -34,7 +34,7 @@ class JiebaSegmenter(Segmenter):
 
 @lru_cache(maxsize=50_000)
 def _parts(word: str, pos: str) -> tuple[tuple[int, str], ...]:
-    """jieba keeps 北京大学 whole, but abbreviations draw on 北京 and 大学."""
+    """Split a long word, such as 北京大学, into its parts. Return each one's length and part of speech."""
     import rjieba
 
     pieces = _likeliest_pieces(word) if len(word) > _LONGEST_WHOLE_WORD and pos not in _UNSPLIT else []
@@ -44,7 +44,10 @@ def _parts(word: str, pos: str) -> tuple[tuple[int, str], ...]:
 
 
 def _is_compound(word: str, pieces: list[str]) -> bool:
-    """Transliterations fall into many lone characters, or into one beside a rare stump (奥林匹, 克)."""
+    """Say whether a word is really made of these pieces.
+
+    A transliteration is not: it falls into many lone characters, or one beside a rare stump (奥林匹, 克).
+    """
     import rjieba
 
     lone = sum(len(piece) == 1 for piece in pieces)

@@ -115,7 +115,7 @@ class ToggledStep(NamedTuple):
 
 
 class Revision(NamedTuple):
-    """Cheap to read, and different after a new step or an undo."""
+    """A summary of a project that is cheap to read, and differs after a new step or an undo."""
 
     terms: int
     steps: int
@@ -243,7 +243,7 @@ def _change_of(kind: str) -> Change:
 
 @contextmanager
 def new_step(project: Project, kind: Kind, detail: str = "") -> Iterator[Step]:
-    """One transaction and one undo step. A step that changes nothing leaves no trace."""
+    """Open one transaction as one undo step. A step that changes nothing leaves no trace."""
     with project.write(_change_of(kind)) as connection:
         connection.execute(_DROP_UNDONE, {"owners": project.own_keys})
         step = Step(connection, next_id(connection, steps), project.annotator, kind in _ADDING_KINDS)
@@ -278,7 +278,7 @@ def revision(project: Project) -> Revision:
 
 
 def recently_decided(project: Project, count: int = 50) -> list[int]:
-    """The terms of this annotator's latest one-term decisions, oldest first."""
+    """Return the terms of this annotator's latest one-term decisions, oldest first."""
     mine = steps.c.owner.in_(project.own_keys) & (steps.c.state == DONE)
     with project.read() as connection:
         latest = connection.execute(
@@ -293,7 +293,7 @@ def recently_decided(project: Project, count: int = 50) -> list[int]:
 
 
 def forget_steps(project: Project) -> None:
-    """What is done stays done, and can no longer be undone."""
+    """Empty everyone's undo history, leaving the project as it stands."""
     with project.write() as connection:
         connection.execute(steps.update().values(state=DROPPED))
 
@@ -362,7 +362,10 @@ def _toggle_own_judgements(connection: Connection, step_id: int, stand: bool) ->
 
 
 def _toggle_merge(connection: Connection, step_id: int, stand: bool) -> set[int]:
-    """Put the counts back instead of raising them: undoing a merge must not retract other people's work."""
+    """Undo or redo a merge, and return the terms that it touched.
+
+    Undo counts are put back, not raised, so that undoing a merge retracts nobody else's work.
+    """
     old, new = (merge_changes.c.before, merge_changes.c.after)[:: 1 if stand else -1]
     changed = (merge_changes.c.step_id == step_id) & (merge_changes.c.judgement_id == judgements.c.id)
     connection.execute(

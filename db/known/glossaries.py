@@ -77,7 +77,7 @@ def glossary_statements(lookup: Lookup) -> Iterator[Statement]:
 
 
 def attach_table(project: Project, table: "TermList", report: Reporter = silent) -> Attached:
-    """Only full forms and answers are stored, and none of the file's other columns."""
+    """Attach a table as a glossary. Only its full forms and answers are stored."""
     pairs: list[Pair] = []
     left_out: list[Row] = []
     for rows in chunks(table.rows()):
@@ -101,13 +101,13 @@ def attach_pairs(project: Project, name: str, pairs: Collection[Pair]) -> Attach
 
 
 def list_glossaries(project: Project) -> list[Glossary]:
-    """The attached glossaries, in the order in which they are consulted."""
+    """List the attached glossaries, in the order in which they are consulted."""
     with project.read() as connection:
         return [Glossary(each.name, each.terms) for each in _versions(connection, glossaries.c.attached)]
 
 
 def list_versions(project: Project) -> list[Version]:
-    """The attached glossaries, then those that were detached or replaced. Each part has the newest first."""
+    """List the attached glossaries, then the detached and replaced ones, each with the newest first."""
     with project.read() as connection:
         return _versions(connection)
 
@@ -129,7 +129,7 @@ def restore_glossary(project: Project, name: str, number: int | None = None) -> 
 
 
 def copy_glossaries(project: Project, package: Connection, texts: Iterable[str]) -> None:
-    """Only what they say about these terms: the rest is not for whoever gets the package."""
+    """Copy into a work package what the glossaries say about its terms, and nothing else."""
     by_name: dict[str, list[Pair]] = {each.name: [] for each in reversed(list_glossaries(project))}
     for keys in chunks(dict.fromkeys(map(folded, texts))):
         with project.read() as connection:

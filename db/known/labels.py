@@ -31,5 +31,5 @@ def label_statements(lookup: Lookup) -> Iterator[Statement]:
 
 
 def _may_see(annotator: Collection[str], standing: Standing) -> bool:
-    """Whether the label is the annotator's own decision or import."""
+    """Say whether the label is the annotator's own decision or import."""
     return any(each.annotator in annotator for each in standing.rulings or standing.votes)

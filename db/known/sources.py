@@ -27,7 +27,7 @@ def known_for_texts(
     annotator: Collection[str] | None = None,
     shown_terms: Collection[int] = (),
 ) -> list[list[KnownAnswer]]:
-    """Each text's known answers, best first. `Lookup` explains the options."""
+    """Return each text's known answers, best first. `Lookup` explains the options."""
     found = []
     for chunk in chunks(texts):
         with project.read() as connection:
@@ -38,6 +38,6 @@ def known_for_texts(
 
 
 def known_for_cards(project: Project, terms: Sequence[Term]) -> list[list[KnownAnswer]]:
-    """What the annotator may see while deciding these terms: no teammate's answer."""
+    """Return the known answers that the annotator may see while deciding: none is a teammate's."""
     texts = [term.text for term in terms]
     return known_for_texts(project, texts, project.own_keys, {term.id for term in terms})

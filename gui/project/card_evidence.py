@@ -35,7 +35,7 @@ class DocumentEvidence:
         self._excerpts: dict[str, list[Excerpt]] = {}
 
     def count(self, answer: Answer) -> int | None:
-        """Uses outside the term itself. None for NULL, and for a string of a length that is not counted."""
+        """Count an answer's uses outside the term. Return None for NULL, or a length that is not counted."""
         if not (answer and SHORTEST <= len(answer) <= LONGEST):
             return None
         uses = self._counts.get(answer, 0)
@@ -44,7 +44,7 @@ class DocumentEvidence:
         return max(uses - longer, 0) if 2 * longer > uses else uses
 
     def excerpts(self, answer: Answer) -> list[Excerpt]:
-        """Of the answer, or else of the term."""
+        """Return sentences that use the answer or, failing that, the term."""
         key = answer or ""
         if key not in self._excerpts:
             self._excerpts[key] = [
@@ -56,12 +56,12 @@ class DocumentEvidence:
 
 @lru_cache(maxsize=4)
 def document_evidence(corpus: Corpus, term: str) -> DocumentEvidence:
-    """Remembered, so that it can be worked out before the card is due."""
+    """Return a term's evidence. It is remembered, so that it can be worked out before the card is due."""
     return DocumentEvidence(corpus, term)
 
 
 def carried_excerpts(examples: Sequence[Example], label: Sequence[Answer]) -> list[Excerpt]:
-    """The sentence of someone else's answer would give that answer away, so it is left out."""
+    """Return a package's sentences for a term, without those that would give someone else's answer away."""
     found = []
     for term, abbreviation, sentence, _digest in examples:
         if not abbreviation or abbreviation in label:

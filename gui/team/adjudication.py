@@ -37,7 +37,7 @@ def adjudication_keys() -> dict[str, str]:
 
 
 def positions(standing: Standing) -> list[tuple[Answers, list[str]]]:
-    """Each distinct answer and who gave it: rulings first, then by number of votes."""
+    """Return each distinct answer and who gave it: rulings first, then by number of votes."""
     found: dict[frozenset[str | None], tuple[Answers, list[str]]] = {}
     judgements = [*standing.rulings, *standing.votes]
     for name, judgement in zip(deciders(judgements), judgements, strict=True):
@@ -113,7 +113,7 @@ class Adjudication(QStackedWidget):
         self.addWidget(scrolled(column(self.keys)))
 
     def refresh(self) -> None:
-        """The open term stays, unless an undo has brought back one that was ruled on here."""
+        """Read the disputes again. The open term stays, unless an undo has brought back an earlier one."""
         disputed = dict.fromkeys(disputed_terms(self.context.project))
         order = dict.fromkeys([*self._ruled[::-1], *self.queue, *disputed])
         self.queue = [each for each in order if each in disputed]

@@ -45,7 +45,7 @@ class ContentsView(QWidget):
 
     @property
     def best_height(self) -> int:
-        """Room for the lists, with a few lines that wrap, and for the sentences."""
+        """Return a height with room for the lists, a few wrapped lines, and the sentences."""
         lines = self._contents.summary().count("\n") + 3
         return lines * _LINE_HEIGHT + (_SENTENCES_HEIGHT + 2 * _LINE_HEIGHT) * bool(self._contents.sentences)
 

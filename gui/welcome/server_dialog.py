@@ -34,7 +34,7 @@ class ServerDialog(Dialog):
 
 
 class ConnectDialog(ServerDialog):
-    """Also asks who is labelling: on many machines everyone logs in as Administrator."""
+    """Asks for a server's address, and who is labelling, since many people log in as Administrator."""
 
     def __init__(
         self, parent: QWidget, preferences: Preferences, use: Callable[[str], object], address: str

@@ -46,12 +46,12 @@ def _tables() -> tuple[HashTable, HashTable]:
 
 
 def look_up(hashes: np.ndarray) -> np.ndarray:
-    """From hashes (...) to entries (..., COLUMNS); zeros for a string in neither list."""
+    """Return the entries (..., COLUMNS) for hashes (...), with zeros for a string in neither list."""
     return _tables()[0][keys_of(hashes)]
 
 
 def vectors_of(characters: np.ndarray) -> np.ndarray:
-    """From code points (...) to vectors (..., VECTOR_SIZE); zeros for a rare character."""
+    """Return the vectors (..., VECTOR_SIZE) for code points (...), with zeros for a rare character."""
     return _tables()[1][keys_of(characters)] / np.float32(VECTOR_SCALE)
 
 

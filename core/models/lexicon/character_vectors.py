@@ -18,7 +18,7 @@ _WORD_CLASSES = {"nrt": 0, "nr": 1, "ns": 2, "i": 3, "l": 3, "v": 4, "vn": 4, "n
 
 
 def describe_characters(words: Mapping[str, str]) -> tuple[list[str], np.ndarray, dict[str, tuple[int, ...]]]:
-    """From words with their parts of speech: the common characters, their vectors, and their classes."""
+    """Return the common characters, their vectors and their classes, given words and parts of speech."""
     uses = Counter("".join(words))
     characters = [character for character, count in uses.items() if count >= _FEWEST_USES]
     rows = {character: row for row, character in enumerate(characters)}
@@ -41,7 +41,7 @@ def _counted(cells: Iterable[tuple[int, int]], shape: tuple[int, int] | None = N
 
 
 def _factors(matrix: sparse.coo_array, size: int) -> tuple[np.ndarray, np.ndarray]:
-    """A vector for each row and each column, whose products approach the matrix. Main dimensions first."""
+    """Factor a matrix into a vector for each row and each column, with the main dimensions first."""
     left, strengths, right = svds(matrix.tocsr(), size, random_state=0)
     return (left * np.sqrt(strengths))[:, ::-1], (right.T * np.sqrt(strengths))[:, ::-1]
 
@@ -49,7 +49,7 @@ def _factors(matrix: sparse.coo_array, size: int) -> tuple[np.ndarray, np.ndarra
 def _fill_context_vectors(
     context_vectors: np.ndarray, words: Mapping[str, str], rows: Mapping[str, int]
 ) -> None:
-    """Positive mutual information between a character and its surroundings, in a few dimensions."""
+    """Embed the positive mutual information between each character and its surroundings."""
     columns: dict[object, int] = {}
     counts = _counted(
         (rows[character], columns.setdefault(context, len(columns)))
@@ -82,7 +82,7 @@ def _fill_word_classes(shares: np.ndarray, words: Mapping[str, str], rows: Mappi
 
 
 def _fill_pairings(vectors: np.ndarray, words: Mapping[str, str], rows: Mapping[str, int]) -> None:
-    """Which characters make a word together, smoothed so that unlisted pairs get a score too."""
+    """Embed which characters make a word together, so that unlisted pairs get a score too."""
     pairs = _counted(
         (
             (rows[word[0]], rows[word[1]])

@@ -17,7 +17,7 @@ _LARGEST_BIAS = 4
 def compile_lexicon(
     dictionary: Mapping[str, tuple[int, str]], headwords: Iterable[tuple[str, str]]
 ) -> Artefact:
-    """From words with their frequency and part of speech, and headwords with their pinyin."""
+    """Make the lexicon from words with their frequency and part of speech, and headwords with pinyin."""
     kinds: dict[str, int] = {}
     for word, pinyin in headwords:
         kinds[word] = max(kinds.get(word, 0), PROPER_HEADWORD if pinyin[:1].isupper() else COMMON_HEADWORD)
@@ -50,7 +50,7 @@ def _table(strings: Sequence[str], values: np.ndarray) -> HashTable:
 
 
 def _first_character_biases(listed: Collection[str]) -> dict[str, tuple[int, ...]]:
-    """For each two-character word, which of its characters stands in for it in other listed words.
+    """Measure which character of each two-character word stands in for it in other listed words.
 
     With 汽车工业 listed, 车工业 would count for 车 in a compound, and 车工 for 车 in a clipping.
     """
