@@ -1,5 +1,6 @@
 """The entry point of `jiancheng`, `python -m jiancheng` and `python main.py`."""
 
+import gc
 import multiprocessing
 import os
 import sys
@@ -7,7 +8,7 @@ from pathlib import Path
 
 
 def _supply_missing_streams() -> None:
-    """A windowed Windows program has none, and libraries write to them without looking."""
+    """Give a windowed Windows program the output streams that it lacks, since libraries write to them."""
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:
             setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8", errors="replace"))  # noqa: SIM115
@@ -16,6 +17,8 @@ def _supply_missing_streams() -> None:
 def main() -> int:
     # An installed copy keeps core/, db/ and the rest inside one package folder.
     sys.path.insert(0, str(Path(__file__).resolve().parent))
+    # Imports and long lists make many objects and little garbage, and each collection looks them over.
+    gc.set_threshold(100_000)
     # This comes first, since a frozen child process never returns from freeze_support().
     _supply_missing_streams()
     multiprocessing.freeze_support()

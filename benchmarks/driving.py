@@ -59,7 +59,8 @@ def open_window(path: Path) -> Iterator[MainWindow]:
     window.show()
     window.open_project(path)
     window.activateWindow()  # With no window manager, a progress dialog takes the focus away for good.
-    wait_until(lambda: window.context.session.started and QApplication.focusWidget())
+    context = window.context
+    wait_until(lambda: context.session.started and not context.changes.busy and QApplication.focusWidget())
     try:
         yield window
     finally:

@@ -5,6 +5,7 @@ import io
 import os
 import sys
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import NoReturn
 
@@ -15,14 +16,35 @@ from core.logs import message_for
 from core.outputs import WouldDestroy
 from core.preferences import Preferences
 from core.version import VERSION
+from db.learning.preloading import preload_model
 from db.store.location import is_server
 
 # The arguments that name a project, which may be on a server.
 _PROJECT_ARGUMENTS = ("project", "target", "others", "source")
+# In the order of the help.
+_COMMAND_MODULES = (
+    "predict",
+    "lookup",
+    "compare",
+    "ask",
+    "fill",
+    "files",
+    "rules",
+    "documents",
+    "proofread",
+    "glossaries",
+    "models",
+    "projects",
+    "queries",
+    "synonyms",
+    "teams",
+    "reproduce",
+    "segmenter",
+)
 
 
 class _Misuse(Exception):
-    """The words fit no command. The arguments are the parser that found so, and its message."""
+    """A command line that fits no command. Its arguments are the parser that found so, and its message."""
 
 
 class _Parser(argparse.ArgumentParser):
@@ -54,27 +76,8 @@ def _check_location(location: str) -> None:
         refuse_address(location)
 
 
-def _parser_and_commands() -> tuple[_Parser, set[str]]:
-    from cli import (
-        ask,
-        compare,
-        documents,
-        files,
-        fill,
-        glossaries,
-        lookup,
-        models,
-        predict,
-        projects,
-        proofread,
-        queries,
-        reproduce,
-        rules,
-        segmenter,
-        synonyms,
-        teams,
-    )
-
+def _parser_and_commands(wanted: str = "") -> tuple[_Parser, set[str]]:
+    """Return the parser and the names of its commands: all of them, or those as far as the wanted one."""
     parser = _Parser(
         prog="jiancheng",
         usage="jiancheng [PROJECT] | jiancheng COMMAND ...",
@@ -82,26 +85,10 @@ def _parser_and_commands() -> tuple[_Parser, set[str]]:
     )
     parser.add_argument("--version", action="version", version=f"Jiancheng {VERSION}")
     commands = parser.add_subparsers(title=_("commands"), metavar="COMMAND", prog="jiancheng", required=True)
-    for module in (
-        predict,
-        lookup,
-        compare,
-        ask,
-        fill,
-        files,
-        rules,
-        documents,
-        proofread,
-        glossaries,
-        models,
-        projects,
-        queries,
-        synonyms,
-        teams,
-        reproduce,
-        segmenter,
-    ):
-        module.register(commands)
+    for name in _COMMAND_MODULES:
+        import_module(f"cli.{name}").register(commands)
+        if wanted in commands.choices:
+            break
     return parser, set(commands.choices)
 
 
@@ -113,11 +100,11 @@ def run(words: list[str], open_window: Callable[[str | None], int]) -> int:
     try:
         if not words:
             return open_window(None)
-        parser, commands = _parser_and_commands()
-        if len(words) == 1 and words[0] not in commands and _is_location(words[0]):
+        if len(words) == 1 and _is_location(words[0]):
             _check_location(words[0])
+            preload_model(words[0])
             return open_window(words[0])
-        arguments = _parse(parser, words)
+        arguments = _parse(_parser_and_commands(words[0])[0], words)
         status = arguments.run(arguments) or 0
         if sys.stdout:
             sys.stdout.flush()
@@ -137,4 +124,7 @@ def run(words: list[str], open_window: Callable[[str | None], int]) -> int:
 
 
 def _is_location(word: str) -> bool:
-    return not word.startswith("-") and (not word.isalpha() or Path(word).exists())
+    """Say whether a lone word names a project or a list, and not a command or an option."""
+    if word.startswith("-") or (word.isalpha() and not Path(word).exists()):
+        return False
+    return bool(Path(word).suffix) or word not in _parser_and_commands(word)[1]

@@ -9,6 +9,7 @@ from cli.output import print_json, progress_printer, tell
 from core.errors import UserError
 from core.i18n import _
 from core.models.kinds import DEFAULT_KIND, DEFAULT_STARTER, KINDS, STARTERS
+from db.learning.preloading import preload_model
 
 if TYPE_CHECKING:
     from core.models.base import Predictor
@@ -52,7 +53,7 @@ def opened(arguments: argparse.Namespace) -> "Project":
 
 
 def opened_for_change(location: str, starter: str | None = None) -> "Project":
-    """Creates a missing project, and backs up an existing one when that is due."""
+    """Open a project to change it: create it if it is missing, and back it up if that is due."""
     from db.lifecycle.backups import back_up_if_due
     from db.lifecycle.format_version import exists
     from db.lifecycle.opening import create_project, open_project
@@ -94,6 +95,8 @@ def chosen_model(arguments: argparse.Namespace) -> "Predictor":
         return load_starter(arguments.starter or DEFAULT_STARTER, arguments.model or DEFAULT_KIND)
     if arguments.starter:
         raise UserError(_("Give --project or --starter, not both."))
+    if not arguments.model:
+        preload_model(arguments.project)
     from db.learning.rebuilding import rebuild
     from db.learning.stored_models import choose_model, load_model
     from db.learning.suggesting import current_suggester

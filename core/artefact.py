@@ -8,14 +8,18 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
+from weakref import WeakValueDictionary
 
-import numpy as np
-import safetensors.numpy
+import safetensors
 
 from core.errors import UserError
 from core.files import replacing
 from core.i18n import _
+
+# Creating a project copies a starter, and needs no NumPy for that.
+if TYPE_CHECKING:
+    import numpy as np
 
 MAX_UNPACKED_BYTES = 1 << 30
 _HEADER = "__header__"
@@ -28,7 +32,7 @@ class DamagedModel(UserError):
 
 
 class OutdatedModel(UserError):
-    """It is sound, but was trained with other features or another lexicon, or its weights were not kept."""
+    """A model needs rebuilding: it has other features or another lexicon, or its weights were not kept."""
 
     def __init__(self, message: str = "") -> None:
         super().__init__(
@@ -36,17 +40,33 @@ class OutdatedModel(UserError):
         )
 
 
+class Packed(NamedTuple):
+    """An artefact as it is stored."""
+
+    checksum: str
+    # Its own bytes and those of all its parts, by checksum.
+    blobs: dict[str, bytes]
+    # Each part's checksum, by name.
+    parts: dict[str, str]
+
+
 @dataclass(frozen=True, eq=False)
 class Artefact:
-    """`parts` are stored by checksum, so many models share one copy of their starter and segmenter."""
+    """A model or a segmenter as data.
+
+    `parts` are stored by checksum, so many models share one copy of their starter and segmenter.
+    """
 
     kind: str
     meta: dict[str, Any] = field(default_factory=dict)
-    arrays: dict[str, np.ndarray] = field(default_factory=dict)
+    arrays: "dict[str, np.ndarray]" = field(default_factory=dict)
     parts: dict[str, "Artefact"] = field(default_factory=dict)
 
     @cached_property
     def blob(self) -> bytes:
+        import numpy as np
+        import safetensors.numpy
+
         parts = {name: part.checksum for name, part in self.parts.items()}
         header = json.dumps({"kind": self.kind, "meta": self.meta, "parts": parts}, ensure_ascii=False)
         arrays = {name: np.ascontiguousarray(array) for name, array in self.arrays.items()}
@@ -58,26 +78,44 @@ class Artefact:
         return hashlib.sha256(self.blob).hexdigest()
 
     def blobs(self) -> dict[str, bytes]:
-        """This artefact and all its parts, by checksum."""
+        """Return the bytes of this artefact and of all its parts, by checksum."""
         found = {self.checksum: self.blob}
         for part in self.parts.values():
             found |= part.blobs()
         return found
 
+    def packed(self) -> Packed:
+        return Packed(self.checksum, self.blobs(), {name: part.checksum for name, part in self.parts.items()})
+
+
+_in_memory: WeakValueDictionary[str, Artefact] = WeakValueDictionary()
+
 
 def unpack(checksum: str, fetch: Callable[[str], bytes | None]) -> Artefact:
-    """A part that is used twice is unpacked once."""
+    """Return the artefact with this checksum, given a function that fetches stored bytes by checksum.
+
+    The bytes are always checked, but an artefact that is in memory already is not unpacked again.
+    """
     return _unpack(checksum, fetch, {})
 
 
 def _unpack(checksum: str, fetch: Callable[[str], bytes | None], unpacked: dict[str, Artefact]) -> Artefact:
+    import safetensors.numpy
+
     if checksum in unpacked:
         return unpacked[checksum]
     blob = fetch(checksum)
+    if known := _in_memory.get(checksum):
+        if blob != known.blob:
+            raise DamagedModel
+        for part in known.parts.values():
+            _unpack(part.checksum, fetch, unpacked)
+        unpacked[checksum] = known
+        return known
     if blob is None or hashlib.sha256(blob).hexdigest() != checksum:
         raise DamagedModel
     try:
-        arrays = safetensors.numpy.load(zlib.decompressobj().decompress(blob, MAX_UNPACKED_BYTES))
+        arrays = safetensors.numpy.load(_inflated(blob))
         header = json.loads(arrays.pop(_HEADER).tobytes())
         parts = {name: _unpack(part, fetch, unpacked) for name, part in header["parts"].items()}
         unpacked[checksum] = artefact = Artefact(header["kind"], header["meta"], arrays, parts)
@@ -85,7 +123,12 @@ def _unpack(checksum: str, fetch: Callable[[str], bytes | None], unpacked: dict[
         raise DamagedModel from error
     # Keeping the bytes keeps the checksum, whichever zlib would pack them again.
     artefact.__dict__.update(blob=blob, checksum=checksum)
+    _in_memory[checksum] = artefact
     return artefact
+
+
+def _inflated(blob: bytes) -> bytes:
+    return zlib.decompressobj().decompress(blob, MAX_UNPACKED_BYTES)
 
 
 def write_artefact(artefact: Artefact, path: Path) -> None:
@@ -104,7 +147,16 @@ def read_artefact(path: Path) -> Artefact:
         raise DamagedModel(_("{name} is damaged, or is not a model file.").format(name=path.name)) from error
 
 
+def read_packed(path: Path) -> Packed:
+    """Read a bundled file for storing, without unpacking its parts."""
+    with zipfile.ZipFile(path) as archive:
+        blobs = {name: archive.read(name) for name in archive.namelist()}
+    checksum = blobs.pop(_ROOT).decode()
+    header = dict(safetensors.deserialize(_inflated(blobs[checksum])))[_HEADER]["data"]
+    return Packed(checksum, blobs, json.loads(header)["parts"])
+
+
 def checksum_of_file(path: Path) -> str:
-    """Of a bundled file, without unpacking it."""
+    """Return the checksum of a bundled file's artefact, without unpacking it."""
     with zipfile.ZipFile(path) as archive:
         return archive.read(_ROOT).decode()

@@ -17,7 +17,7 @@ from gui.shell.window import MainWindow
 
 
 def report_errors_in_dialogs() -> None:
-    """Commands raise. What reaches the event loop becomes a plain message, and is logged if unexpected."""
+    """Show any error that reaches the event loop as a plain message, and log it if it is unexpected."""
     sys.excepthook = lambda _kind, error, _traceback: show_error(error)
 
 
@@ -45,8 +45,8 @@ def run_window(location: str | None) -> int:
     report_errors_in_dialogs()
     # Every decision is already saved, so Ctrl+C may simply end the process.
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    window = MainWindow()
+    window = MainWindow(is_opening=bool(location))
     window.show()
     if location:
-        QTimer.singleShot(0, window, partial(window.open_anything, location))
+        QTimer.singleShot(0, window, partial(window.open_at_start, location))
     return application.exec()

@@ -1,6 +1,7 @@
 """Training and loading a model of any kind."""
 
 from pkgutil import resolve_name
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -14,6 +15,8 @@ from core.segmentation.catalogue import load_segmenter
 
 # A model builds on a mixture, one of whose experts builds on another; a little more is allowed.
 _MOST_LAYERS = 6
+# A project's starter is also a part of each model that was trained on it.
+_in_memory: WeakValueDictionary[Artefact, BatchedModel] = WeakValueDictionary()
 
 
 def train(kind: str, job: TrainingJob) -> Model:
@@ -23,12 +26,15 @@ def train(kind: str, job: TrainingJob) -> Model:
 
 
 def load(artefact: Artefact) -> Model:
-    """Raises OutdatedModel if it or its starter needs other features, and DamagedModel if it is unsound."""
+    """Make a model from its artefact.
+
+    Raise OutdatedModel if it or its starter needs other features, and DamagedModel if it is unsound.
+    """
     return _load(artefact, _MOST_LAYERS, {})
 
 
 def _load(artefact: Artefact, layers_left: int, loaded: dict[Artefact, BatchedModel]) -> BatchedModel:
-    """`loaded` keeps a part that is used twice from being loaded twice."""
+    """Load a model and its parts. `loaded` keeps a part that is used twice from being checked twice."""
     if artefact in loaded:
         return loaded[artefact]
     if not layers_left:
@@ -39,6 +45,9 @@ def _load(artefact: Artefact, layers_left: int, loaded: dict[Artefact, BatchedMo
         for name, part in artefact.parts.items()
         if name != "segmenter"
     }
+    if known := _in_memory.get(artefact):
+        loaded[artefact] = known
+        return known
     experts = [part for name, part in parts.items() if name.startswith("expert")]
     segmenter = load_segmenter(artefact_fields.part(artefact, "segmenter"))
     seen = artefact_fields.array(artefact, "seen", np.int64, None)
@@ -46,6 +55,7 @@ def _load(artefact: Artefact, layers_left: int, loaded: dict[Artefact, BatchedMo
     loaded[artefact] = model = _assemble(artefact, origin)
     # Keeping the artefact keeps its checksum, and spares packing it again.
     model.__dict__["artefact"] = artefact
+    _in_memory[artefact] = model
     return model
 
 

@@ -61,8 +61,11 @@ class HashTable:
 
     @cached_property
     def _bucket_starts(self) -> np.ndarray:
-        sizes = np.bincount(self.keys >> self._shift, minlength=1 << (32 - int(self._shift)))
-        return (np.cumsum(sizes) - sizes).astype(np.int32)
+        """For each bucket, how many keys lie in the buckets before it."""
+        starts = np.zeros((1 << (32 - int(self._shift))) + 1, np.int32)
+        # Of several values for one place, the last one stays.
+        starts[1:][self.keys >> self._shift] = np.arange(1, len(self.keys) + 1, dtype=np.int32)
+        return np.maximum.accumulate(starts, out=starts)
 
     def _rows(self, keys: np.ndarray) -> np.ndarray:
         """Return each key's row number, counted from 1, or 0 for an unknown key."""

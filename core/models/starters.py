@@ -10,6 +10,7 @@ from core.i18n import _
 from core.models.kinds import DEFAULT_KIND, kind_title
 
 if TYPE_CHECKING:
+    from core.artefact import Packed
     from core.models.base import Model
 
 FOLDER = resources.FOLDER / "starters"
@@ -36,6 +37,15 @@ def load_starter(name: str, kind: str = DEFAULT_KIND) -> "Model":
     if (name, kind) == ("names", DEFAULT_KIND):
         return _read(starter_path("general", kind), _NAMES_EXPERT)
     return _read(starter_path(name, kind))
+
+
+def packed_starter(name: str) -> "Packed":
+    """Return a starter of the default kind for storing. One with a file of its own is not loaded."""
+    from core.artefact import read_packed
+
+    _check_name(name)
+    path = starter_path(name, DEFAULT_KIND)
+    return read_packed(path) if path.exists() else load_starter(name).artefact.packed()
 
 
 def _check_name(name: str) -> None:

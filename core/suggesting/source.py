@@ -97,6 +97,14 @@ class Source(ABC):
         """Return the source after learning from these labels. Most sources do not learn."""
         return self
 
+    def learned_arrays(self) -> dict[str, np.ndarray]:
+        """Return whatever was slow to learn, for `restored`."""
+        return {}
+
+    def restored(self, labels: Sequence[Example], arrays: Mapping[str, np.ndarray]) -> "Source":
+        """Return what `taught` would, given that one's `learned_arrays`."""
+        return self.taught(labels)
+
     def was_trained_on(self, texts: Sequence[str]) -> list[bool]:
         """Say which terms it was trained on and answers all the same. Those must not be scored."""
         return [False] * len(texts)

@@ -45,6 +45,13 @@ class StarterSource(Source):
             known.update(zip(group, found, strict=True))
         return StarterSource(model, {label: known[label] for label in sample})
 
+    def learned_arrays(self) -> dict[str, np.ndarray]:
+        return {"likelihoods": np.array([*self._likelihoods.values()])}
+
+    def restored(self, labels: Sequence[Example], arrays: Mapping[str, np.ndarray]) -> "StarterSource":
+        sample = dict.fromkeys(labels_of(labels[-_MOST_LABELS:]))
+        return StarterSource(self._model, dict(zip(sample, arrays["likelihoods"], strict=False)))
+
     def opinion(self, batch: Batch, fits: np.ndarray) -> Opinion:
         batch = batch.segmented_by(self._model.segmenter)
         if not isinstance(self._model, Mixture):

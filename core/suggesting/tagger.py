@@ -1,6 +1,6 @@
 """The project's own CRF as a source: it learns from the labels alone, quickly enough to follow them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -31,15 +31,24 @@ _MOST_PRECEDENTS = 2
 class TaggerSource(Source):
     learns_answers = True
 
-    def __init__(self, segmenter: Segmenter, labels: Sequence[Example] = ()) -> None:
+    def __init__(
+        self, segmenter: Segmenter, labels: Sequence[Example] = (), weights: HashTable | None = None
+    ) -> None:
         self._segmenter = segmenter
         self._labels = labels_of(labels)
-        self._weights = _fit(in_batches(self._labels, segmenter)) if self._labels else None
+        self._weights = (weights or _fit(in_batches(self._labels, segmenter))) if self._labels else None
         self.title = _("CRF on your labels")
         self.share = share_for(len(self._labels))
 
     def taught(self, labels: Sequence[Example]) -> "TaggerSource":
         return TaggerSource(self._segmenter, labels)
+
+    def learned_arrays(self) -> dict[str, np.ndarray]:
+        return {"keys": self._weights.keys, "weights": self._weights.values} if self._weights else {}
+
+    def restored(self, labels: Sequence[Example], arrays: Mapping[str, np.ndarray]) -> "TaggerSource":
+        weights = HashTable(arrays["keys"], arrays["weights"]) if arrays else None
+        return TaggerSource(self._segmenter, labels, weights)
 
     def opinion(self, batch: Batch, fits: np.ndarray) -> Opinion:
         if self._weights is None:

@@ -7,18 +7,14 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from sqlalchemy import Connection, Row, select
 
 from core.chinese import folded
 from core.documents.corpus import Corpus
-from core.documents.definitions.finder import Definition, mine_document
-from core.documents.definitions.local_names import is_local
 from core.documents.document import Document, Layout, check_characters, title_of
-from core.documents.readers.catalogue import FOUND_COLUMNS, Refusal, read_documents
-from core.documents.readers.source import Columns
 from core.errors import UserError
 from core.i18n import _
 from core.progress import Progress, Reporter, silent
@@ -26,6 +22,12 @@ from db.history.undo import Kind, Step, new_step
 from db.store.project import Project
 from db.store.schema import DROPPED, definitions, document_changes, document_texts, documents, steps
 from db.store.sql import chunks, encode, insert_many, next_id
+
+# The readers and the finder of definitions are slow to import, and most work needs neither.
+if TYPE_CHECKING:
+    from core.documents.definitions.finder import Definition
+    from core.documents.readers.catalogue import Refusal
+    from core.documents.readers.source import Columns
 
 _DOCUMENTS_A_BATCH = 200
 # The documents that an older release stored, with any hidden text in them.
@@ -55,7 +57,7 @@ class AddReport:
     duplicates: int = 0
     pairs: int = 0
     # Files that were not read, and each part of an added file that was not.
-    refused: list[Refusal] = field(default_factory=list)
+    refused: list["Refusal"] = field(default_factory=list)
 
     def summary(self) -> str:
         return _(
@@ -65,6 +67,8 @@ class AddReport:
 
 
 def list_documents(project: Project) -> list[DocumentInfo]:
+    from core.documents.definitions.local_names import is_local
+
     defined = select(definitions.c.document_id, definitions.c.full_form, definitions.c.abbreviation)
     query = select(documents.c.id, documents.c.name, documents.c.characters).where(documents.c.listed)
     with project.read() as connection:
@@ -93,11 +97,14 @@ def _listed_sizes(connection: Connection) -> dict[str, int]:
 def add_documents(
     project: Project,
     paths: Sequence[Path],
-    columns: Columns = FOUND_COLUMNS,
+    columns: "Columns | None" = None,
     report: Reporter = silent,
     encoding: str | None = None,
 ) -> AddReport:
     """All is read before anything is written, so labelling goes on meanwhile and cancelling adds nothing."""
+    from core.documents.definitions.finder import mine_document
+    from core.documents.readers.catalogue import FOUND_COLUMNS, Refusal, read_documents
+
     outcome = AddReport()
     with project.read() as connection:
         present = _listed_sizes(connection)
@@ -110,7 +117,7 @@ def add_documents(
     fresh: dict[str, Document] = {}
     renewed: dict[str, Document] = {}
     read_again: dict[str, Document] = {}
-    for each in read_documents(paths, columns, report, encoding):
+    for each in read_documents(paths, columns or FOUND_COLUMNS, report, encoding):
         if isinstance(each, Refusal):
             outcome.refused.append(each)
             continue
@@ -179,7 +186,9 @@ def _remove_outdated(project: Project, fresh: Mapping[str, Document]) -> None:
         remove_documents(project, outdated)
 
 
-def _renew(project: Project, renewed: Mapping[str, Document], found: Mapping[str, list[Definition]]) -> None:
+def _renew(
+    project: Project, renewed: Mapping[str, Document], found: Mapping[str, list["Definition"]]
+) -> None:
     """Give an older release's documents, whose files were read again to the same text, what is found now."""
     with project.write() as connection:
         ids = {
@@ -193,7 +202,7 @@ def _detail(names: Sequence[str]) -> str:
     return title_of(names[0]) if len(names) == 1 else f"×{len(names)}"
 
 
-def _store(step: Step, added: dict[str, Document], found: dict[str, list[Definition]]) -> None:
+def _store(step: Step, added: dict[str, Document], found: dict[str, list["Definition"]]) -> None:
     connection = step.connection
     query = select(documents.c.digest, documents.c.id).where(documents.c.digest.in_(added))
     ids = dict(connection.execute(query).all())
@@ -222,7 +231,7 @@ def _store_contents(
     connection: Connection,
     ids: Mapping[str, int],
     read: Mapping[str, Document],
-    found: Mapping[str, list[Definition]],
+    found: Mapping[str, list["Definition"]],
 ) -> None:
     """Store the text and the definitions of the documents that `ids` names by digest."""
     texts, pairs = [], []

@@ -8,9 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, bindparam, select
 
 from core.chinese import folded
-from core.documents.definitions.local_names import is_local
 from core.documents.examples import best_sentences
-from core.documents.key_terms import find_key_terms
 from core.errors import UserError
 from core.i18n import _
 from core.progress import Reporter, silent
@@ -48,6 +46,8 @@ class Proposal(NamedTuple):
 
     @property
     def is_local(self) -> bool:
+        from core.documents.definitions.local_names import is_local
+
         return bool(self.abbreviation) and is_local(self.full_form, self.abbreviation)
 
     @property
@@ -143,6 +143,8 @@ def find_new_terms(project: Project, report: Reporter = silent) -> list[Proposal
     with project.read() as connection:
         rows = connection.execute(_DEFINED.where(~definitions.c.is_cover))
         defined = {folded(form) for row in rows for form in (row.full_form, row.abbreviation)}
+    from core.documents.key_terms import find_key_terms
+
     key_terms = find_key_terms(corpus.documents, report)[: 20 * MOST_NEW_TERMS]
     undefined = [
         Proposal(each.text, "", "", 0, "", "") for each in key_terms if folded(each.text) not in defined

@@ -79,7 +79,7 @@ def keep_model(project: Project, file: ModelFile, file_name: str) -> Travelled:
             trained_on = len(file.labels[Split.TRAIN])
             model_id = store.add_model(
                 connection,
-                file.weights,
+                file.weights.packed(),
                 file.kind,
                 file.starter,
                 segmenter=segmenter_name,

@@ -29,7 +29,7 @@ MAX_DEV = 5000
 
 
 def needs_rebuilding(project: Project, info: ModelInfo) -> bool:
-    """A damaged model does not: it is reported when it is loaded."""
+    """Say whether a model's weights are outdated or dropped. Damage does not count; loading reports it."""
     from core.artefact import DamagedModel, OutdatedModel
     from core.models.catalogue import load
 
@@ -41,7 +41,7 @@ def needs_rebuilding(project: Project, info: ModelInfo) -> bool:
 
 
 def rebuilds_due(project: Project) -> list[ModelInfo]:
-    """The active model comes first."""
+    """Return the models in use that need rebuilding, the active one first."""
     with project.read() as connection:
         candidates = store.models_that_matter(connection)
     return [info for info in candidates if needs_rebuilding(project, info)]
@@ -53,7 +53,7 @@ def rebuild_active(project: Project, report: Reporter = silent) -> str:
 
 
 def rebuild_after_upgrade(project: Project, report: Reporter = silent) -> None:
-    """What this cannot do, or is told to stop, is left for the first use of each model, which says so."""
+    """Rebuild the models in use. Any that fails or is cancelled is left until it is first needed."""
     from core.artefact import DamagedModel
     from core.models.training import NothingToLearn
 
@@ -64,7 +64,7 @@ def rebuild_after_upgrade(project: Project, report: Reporter = silent) -> None:
 
 
 def rebuild(project: Project, info: ModelInfo, report: Reporter = silent) -> str:
-    """Does nothing unless it is needed. If the labels are absent, it reports a notice and returns it too."""
+    """Rebuild a model if it needs that. If its labels are absent, report a notice and return it too."""
     from core.models.training import NothingToLearn
 
     if not needs_rebuilding(project, info):
@@ -98,7 +98,7 @@ def _segmenter_checksum(project: Project, info: ModelInfo) -> str:
 
 
 def labels_behind(project: Project, info: ModelInfo) -> "Labels":
-    """Those that it was trained and tuned on. An imported model brought its own."""
+    """Return the labels that a model was trained and tuned on. An imported model brought its own."""
     from core.models.model_file import unpack_labels
 
     if info.recipe.labels:

@@ -18,7 +18,7 @@ from db.store.settings import change_settings_in, settings_in
 from db.store.sql import encode, insert_many, next_id
 
 if TYPE_CHECKING:
-    from core.artefact import Artefact
+    from core.artefact import Artefact, Packed
     from core.models.base import Model
     from core.segmentation.base import Segmenter
 
@@ -27,7 +27,7 @@ NO_STARTER = "none"
 
 @dataclass(frozen=True)
 class TrainingRecipe:
-    """What a model's other columns leave unsaid about its training."""
+    """Further facts about a model's training, stored together as JSON."""
 
     # Its segmenter's checksum. Format 1 kept that in the weights alone.
     segmenter: str | None = None
@@ -62,7 +62,7 @@ class ModelInfo:
 
     @property
     def full_title(self) -> str:
-        """With the starter that it builds on, its segmenter, and the file that it came from."""
+        """The title, with the starter that it builds on, its segmenter, and the file that it came from."""
         builds_on_starter = not self.is_starter and self.starter != NO_STARTER and self.kind == DEFAULT_KIND
         name = f"{self.title} + {starter_title(self.starter)}" if builds_on_starter else self.title
         origin = self.recipe.imported_from and _("from {name}").format(name=self.recipe.imported_from)
@@ -81,7 +81,7 @@ def starter_title(name: str) -> str:
 
 
 def models_in(connection: Connection, *conditions: Any) -> list[ModelInfo]:
-    """Oldest first."""
+    """Return the stored models that meet some conditions, oldest first."""
     found = []
     for row in connection.execute(models.select().where(*conditions).order_by(models.c.id)).mappings():
         scores = {split: Scores(**counts) for split, counts in json.loads(row["scores"]).items()}
@@ -101,7 +101,7 @@ def active_model(project: Project) -> ModelInfo | None:
 
 
 def models_that_matter(connection: Connection) -> list[ModelInfo]:
-    """The active and the compared model, then the newest for each kind and segmenter, and the starter."""
+    """Return the active and the compared model, the newest of each kind and segmenter, and the starter."""
     settings, kept = settings_in(connection), models_in(connection)
     newest = {(info.kind, info.segmenter, info.is_starter): info for info in kept}.values()
     with_weights = sorted((info.id for info in newest if info.weights), reverse=True)
@@ -111,7 +111,7 @@ def models_that_matter(connection: Connection) -> list[ModelInfo]:
 
 
 def choose_model(project: Project, kind: str | None = None) -> ModelInfo:
-    """The active model, or the newest of a kind."""
+    """Return the active model, or the newest of a kind."""
     if kind is None:
         if info := active_model(project):
             return info
@@ -133,7 +133,7 @@ def read_stored(project: Project, checksum: str) -> "Artefact":
 
 
 def read_weights(project: Project, info: ModelInfo) -> "Artefact":
-    """The weights as they are now: another window may have rebuilt or dropped them since `info` was read."""
+    """Read a model's present weights. Another window may have rebuilt them since `info` was read."""
     from core.artefact import OutdatedModel
 
     with project.read() as connection:
@@ -144,7 +144,7 @@ def read_weights(project: Project, info: ModelInfo) -> "Artefact":
 
 
 def load_model(project: Project, info: ModelInfo) -> "Model":
-    """Raises OutdatedModel if it needs rebuilding. An outdated starter gives way to the bundled one."""
+    """Load a stored model, or raise OutdatedModel. An outdated starter gives way to the bundled one."""
     from core.artefact import OutdatedModel
     from core.models.catalogue import load
     from core.models.starters import load_starter
@@ -158,7 +158,7 @@ def load_model(project: Project, info: ModelInfo) -> "Model":
 
 
 def load_working_model(project: Project) -> tuple[ModelInfo | None, "Model | None", str]:
-    """The active model or, if that cannot be loaded, the last good one, with a message that says so."""
+    """Load the active model or, if that fails, the last good one, with a message that says so."""
     from core.artefact import DamagedModel, OutdatedModel
 
     active = active_model(project)
@@ -196,7 +196,7 @@ def starter_of(project: Project, name: str) -> "Model | None":
 
 
 def store_blobs(connection: Connection, packed: dict[str, bytes]) -> None:
-    """Shared parts are stored once. A damaged copy is replaced."""
+    """Store an artefact's bytes by checksum. Shared parts are stored once; a damaged copy is replaced."""
     for checksum, data in packed.items():
         here = blobs.c.checksum == checksum
         if connection.scalar(select(blobs.c.data).where(here)) != data:
@@ -206,7 +206,7 @@ def store_blobs(connection: Connection, packed: dict[str, bytes]) -> None:
 
 def add_model(
     connection: Connection,
-    artefact: "Artefact",
+    packed: "Packed",
     kind: str,
     starter: str,
     *,
@@ -218,12 +218,12 @@ def add_model(
     losses: Sequence[float] = (),
     automatic: bool = False,
 ) -> int:
-    store_blobs(connection, artefact.blobs())
+    store_blobs(connection, packed.blobs)
     model_id = next_id(connection, models)
     row = {
         "id": model_id,
-        "checksum": artefact.checksum,
-        "weights": artefact.checksum,
+        "checksum": packed.checksum,
+        "weights": packed.checksum,
         "kind": kind,
         "starter": starter,
         "is_starter": is_starter,
@@ -233,7 +233,7 @@ def add_model(
         "last_judgement": last_judgement,
         "scores": encode({split: asdict(counts) for split, counts in (scores or {}).items()}),
         "losses": encode(list(losses)),
-        "recipe": encode(asdict(TrainingRecipe(artefact.parts["segmenter"].checksum, automatic))),
+        "recipe": encode(asdict(TrainingRecipe(packed.parts["segmenter"], automatic))),
     }
     insert_many(connection, models, [row])
     return model_id
@@ -250,17 +250,20 @@ def use_starter(connection: Connection, name: str) -> ModelInfo | None:
 
 
 def keep_starter(connection: Connection, name: str) -> ModelInfo:
-    """The project keeps its own copy, so a later release changes nothing unless the copy is outdated."""
-    from core.models.starters import load_starter
+    """Return the project's own copy of a starter, storing one if it has none.
+
+    With its own copy, a project suggests the same in a later release, unless the copy is outdated by then.
+    """
+    from core.models.starters import packed_starter
 
     own_copy = models.c.is_starter & (models.c.starter == name)
     if not models_in(connection, own_copy):
-        add_model(connection, load_starter(name).artefact, DEFAULT_KIND, name, is_starter=True)
+        add_model(connection, packed_starter(name), DEFAULT_KIND, name, is_starter=True)
     return models_in(connection, own_copy)[-1]
 
 
 def change_starter(project: Project, name: str) -> None:
-    """While the active model is a mere starter, the new one takes its place."""
+    """Change the project's starter, and the active model too if that is only a starter."""
     with project.write() as connection:
         info = use_starter(connection, name)
         if info and models_in(
@@ -294,7 +297,7 @@ def add_segmenter(project: Project, segmenter: "Segmenter", name: str) -> int:
 
 
 def read_project_segmenter(project: Project, segmenter_id: int | None) -> "Artefact":
-    """None is the built-in one."""
+    """Return a stored segmenter's artefact, or the built-in one's for None."""
     from core.segmentation.catalogue import default_segmenter
 
     if segmenter_id is None:

@@ -19,9 +19,11 @@ from core.version import VERSION
 from db.documents.library import documents_digest, has_documents, load_corpus
 from db.learning import stored_models as store
 from db.learning.latest_labels import labels_to_learn_from
+from db.learning.preloading import preloaded_model
 from db.learning.rebuilding import rebuild_active
 from db.learning.replies import model_title, read_replies, replies_stamp
 from db.learning.settling import Bidding, Listing, read_listing, settle
+from db.learning.suggester_cache import read_cached, write_cached
 from db.store.project import Project
 from db.store.schema import models
 from db.store.settings import settings_in
@@ -55,6 +57,8 @@ class Suggesting(NamedTuple):
     corpus: "Corpus | None"
     # Those that came with an imported model.
     imported_labels: Sequence[Example]
+    # Those of the models and the segmenter in use.
+    checksums: Sequence[str]
     # The suggester before any label or reply, and the stamp of the replies that `suggester` has.
     untaught: "Suggester"
     replies: str | None = None
@@ -64,6 +68,8 @@ class Suggesting(NamedTuple):
 @dataclass
 class _Kept:
     latest: Suggesting | None = None
+    # The key of the suggester that is in the cache.
+    cached: bytes = b""
     lock: threading.Lock = field(default_factory=threading.Lock)
 
 
@@ -104,27 +110,59 @@ def _state(setup: Setup, labels: Labels, replies: str | None, listing: Listing |
 def up_to_date(project: Project, report: Reporter = silent, in_a_hurry: bool = False) -> Suggesting:
     """Return the project's suggester as things stand. Only what has changed is loaded or learned again.
 
-    `in_a_hurry` leaves a long list's unique abbreviations unsettled until the next call.
+    `in_a_hurry` leaves the documents' index, and settling a long list's unique abbreviations, to the
+    next call.
     """
     kept = _kept.setdefault(project, _Kept())
     with kept.lock:
         setup, labels, latest = read_setup(project), labels_to_learn_from(project), kept.latest
         if latest is None or latest.setup._replace(rules=setup.rules) != setup:
-            latest = _load(project, setup, report)
+            latest = _load(project, setup)
+        if latest.corpus and not in_a_hurry:
+            if kept.latest is None or kept.latest.corpus is not latest.corpus:
+                report(Progress(_("Reading documents")))
+            latest.corpus.build_index()
         if latest.replies != (stamp := _read_stamp(project)):
             latest = latest._replace(suggester=_with_replies(project, latest.untaught), replies=stamp)
         listing = _listing(project, setup)
         if in_a_hurry and listing and len(listing.waiting) > _MOST_SETTLED_IN_A_HURRY:
             listing = listing._replace(waiting=[], digest="unsettled " + listing.digest)
         if latest.suggester.state != (state := _state(setup, labels, stamp, listing)):
-            taught = replace(latest.suggester.taught(labels.after(latest.imported_labels)), rules=setup.rules)
+            latest = latest._replace(setup=setup)
+            taught = _taught(project, kept, latest, labels.after(latest.imported_labels))
             claims, bidding = None, None
             if listing and taught.can_suggest:
                 claims, bidding = settle(taught, listing, latest.bidding, report)
             suggester = replace(taught, state=state, claims=claims)
-            latest = latest._replace(suggester=suggester, setup=setup, bidding=bidding)
+            latest = latest._replace(suggester=suggester, bidding=bidding)
         kept.latest = latest
         return latest
+
+
+def _taught(project: Project, kept: _Kept, latest: Suggesting, labels: Labels) -> "Suggester":
+    """Return the suggester with these labels, from the cache if a session ended with the same one."""
+    suggester, key = latest.suggester, _cache_key(latest, labels)
+    if suggester.labels == Labels() != labels and (cached := read_cached(project, key, suggester, labels)):
+        suggester, kept.cached = cached, key
+    if latest.corpus:
+        to_learn = labels.for_combiner if suggester.labels != labels else []
+        latest.corpus.postpone_index(each.form.text for each in to_learn)
+    return replace(suggester.taught(labels), rules=latest.setup.rules)
+
+
+def _cache_key(found: Suggesting, labels: Labels) -> bytes:
+    made_from = VERSION, found.setup._replace(rules=Rules()), found.checksums, found.replies, labels
+    return hashlib.sha256(repr(made_from).encode()).digest()
+
+
+def cache_suggester(project: Project) -> None:
+    """Keep what the suggester has learned so far, so that the next start need not teach it again."""
+    kept = _kept.get(project)
+    if not (kept and (latest := kept.latest)) or latest.suggester.labels == Labels():
+        return
+    if kept.cached != (key := _cache_key(latest, latest.suggester.labels)):
+        write_cached(project, key, latest.suggester)
+        kept.cached = key
 
 
 def current_suggester(project: Project, report: Reporter = silent) -> "Suggester":
@@ -144,22 +182,22 @@ def forget_suggester(project: Project) -> None:
     _kept.pop(project, None)
 
 
-def _load(project: Project, setup: Setup, report: Reporter) -> Suggesting:
+def _load(project: Project, setup: Setup) -> Suggesting:
     from core.suggesting.assembling import assemble
 
-    info, model, problem = store.load_working_model(project)
-    # An exported starter comes back as a model that was trained on nothing.
-    if info and not info.trained_on:
-        starter, trained = model, None
-    else:
-        starter, trained = store.starter_of(project, setup.starter), model
     corpus = load_corpus(project) if has_documents(project) else None
-    if corpus:
-        report(Progress(_("Reading documents")))
-        corpus.build_index()
+    with preloaded_model():
+        info, model, problem = store.load_working_model(project)
+        # An exported starter comes back as a model that was trained on nothing.
+        if info and not info.trained_on:
+            starter, trained = model, None
+        else:
+            starter, trained = store.starter_of(project, setup.starter), model
     segmenter = store.load_project_segmenter(project, setup.segmenter)
     suggester = assemble(starter, segmenter, trained, info.title if info else "", corpus)
-    return Suggesting(suggester, setup, info, problem, corpus, _imported_labels(project, info), suggester)
+    checksums = [each.artefact.checksum for each in (starter, trained, segmenter) if each]
+    imported = _imported_labels(project, info)
+    return Suggesting(suggester, setup, info, problem, corpus, imported, checksums, suggester)
 
 
 def _with_replies(project: Project, untaught: "Suggester") -> "Suggester":

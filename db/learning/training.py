@@ -79,7 +79,7 @@ def retrain(
     report: Reporter = silent,
     automatic: bool = False,
 ) -> Outcome:
-    """The model is kept whether or not it becomes active. Test terms are never trained on."""
+    """Train and store a model, and make it active if it scores better. Test terms are never trained on."""
     from core.models.base import TrainingJob
     from core.models.catalogue import train
 
@@ -136,14 +136,13 @@ def retrain(
         activated = contest.favours_new(usual_kind=kind in (settings.kind, incumbent.kind) and not is_foreign)
 
     segmenter_name = store.list_segmenters(project).get(settings.segmenter or 0, "")
-    artefact = model.artefact
-    artefact.blobs()  # Packed before the lock is taken.
+    packed = model.artefact.packed()  # Before the lock is taken.
     with project.write() as connection:
         if starter != settings.starter:
             store.use_starter(connection, starter)
         model_id = store.add_model(
             connection,
-            artefact,
+            packed,
             kind,
             built_on,
             segmenter=segmenter_name,
@@ -161,7 +160,7 @@ def retrain(
 
 
 def retrain_due(project: Project, last_attempt: int = 0) -> int | None:
-    """If enough labels came since the last model and the last attempt, the newest judgement's id."""
+    """Return the newest judgement's id, if enough labels came since the last model and the last attempt."""
     with project.read() as connection:
         if not _enough_labels(connection, last_attempt):
             return None

@@ -17,7 +17,7 @@ from db.history.terms import status_counts
 from db.lifecycle.copying import copy_pages, copy_project
 from db.lifecycle.format_version import stored_version
 from db.store.engine import DamagedProject
-from db.store.location import EXTENSION, is_server, shown
+from db.store.location import EXTENSION, backups_beside, is_server, shown
 from db.store.project import Project
 from db.store.schema import blobs
 
@@ -43,7 +43,7 @@ class Backup(NamedTuple):
 def backup_folder(location: str) -> Path:
     if is_server(location):
         return home() / "backups" / hashlib.sha256(shown(location).encode()).hexdigest()[:16]
-    return Path(f"{Path(location).resolve()}.backups")
+    return backups_beside(location)
 
 
 def list_backups(location: str) -> list[Backup]:

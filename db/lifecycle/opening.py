@@ -13,7 +13,6 @@ from db.history.terms import annotators
 from db.learning.rebuilding import rebuild_after_upgrade
 from db.learning.stored_models import use_starter
 from db.lifecycle.format_version import stored_version
-from db.lifecycle.migrations import migrate
 from db.lifecycle.new_store import new_store, stamp_new_project
 from db.store import schema
 from db.store.project import Project
@@ -28,6 +27,8 @@ def open_project(
     project = Project(str(location), patience=patience)
     try:
         if stored_version(project) < schema.VERSION:
+            from db.lifecycle.migrations import migrate
+
             migrate(project, report)
             rebuild_after_upgrade(project, report)
         if annotator is None:

@@ -33,6 +33,11 @@ def shown(location: str) -> str:
     return mask_passwords(location) if is_address(location) else str(Path(location).resolve())
 
 
+def backups_beside(path: str) -> Path:
+    """Return the folder that holds the backups of a project in a file."""
+    return Path(f"{Path(path).resolve()}.backups")
+
+
 def title_of(location: str) -> str:
     if is_server(location):
         return without_password(location).split("?")[0].rpartition("/")[2]

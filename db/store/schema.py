@@ -5,6 +5,7 @@ from typing import Any
 from sqlalchemy import (
     Boolean,
     Column,
+    Connection,
     Double,
     ForeignKey,
     Index,
@@ -13,6 +14,7 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    event,
     false,
     text,
     true,
@@ -44,7 +46,14 @@ def _link(name: str, table: str, nullable: bool = False, **options: Any) -> Colu
 
 
 def _partial_index(name: str, column: str, condition: str) -> Index:
-    return Index(name, column, sqlite_where=text(condition), postgresql_where=text(condition))
+    index = Index(name, column, sqlite_where=text(condition))
+
+    # Naming postgresql_where above would import that dialect at every start.
+    @event.listens_for(index, "before_create")
+    def add_condition(_index: Index, connection: Connection, **_options: Any) -> None:
+        index.dialect_options[connection.dialect.name]["where"] = text(condition)
+
+    return index
 
 
 # A partial index serves only the queries that spell its condition out.

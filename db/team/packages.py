@@ -279,7 +279,7 @@ def _copy_setup(project: Project, package: Connection, annotator: str) -> None:
     for info in _models_to_carry(project):
         model_id = store.add_model(
             package,
-            store.load_model(project, info).artefact,
+            store.load_model(project, info).artefact.packed(),
             info.kind,
             info.starter,
             is_starter=info.is_starter,

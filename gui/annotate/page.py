@@ -29,6 +29,7 @@ from gui.annotate.queue_bar import QueueBar
 from gui.annotate.recent_bar import RecentBar
 from gui.annotate.sidebar import SIMILAR, Sidebar
 from gui.annotate.warnings import answer_warnings
+from gui.common.deferred import deferred
 from gui.common.layouts import PAGE_MARGIN, column, holder, row
 from gui.common.widgets import Command, EmptyState, ErrorLine, button, label
 from gui.filling.sampling import check_sample, sample_action, sample_title
@@ -36,10 +37,7 @@ from gui.project.card import Card
 from gui.project.context import ProjectContext
 from gui.project.grid import Grid
 from gui.project.page import Page
-from gui.rules.dialog import edit_rules
 from gui.rules.offer import RuleOffer
-from gui.team.sharing import merge_files
-from gui.transfer import importing
 
 _ROOMY_WIDTH, _ROOMY_HEIGHT = 900, 560
 # Counted from the card's paint: the sidebar follows within a frame, and then the next card is prepared.
@@ -95,8 +93,8 @@ class AnnotatePage(Page):
         self.view.tiles.painted.connect(self._reading.start)
         context.learning.learned.connect(self.view.tiles.update)
         self.switch = button("", commands[VIEW_KEY])
-        add = button(_("Add terms…"), partial(importing.add_terms, self, context))
-        rules = button(_("Rules…"), partial(edit_rules, self, context))
+        add = button(_("Add terms…"), deferred("gui.transfer.importing:add_terms", self, context))
+        rules = button(_("Rules…"), deferred("gui.rules.dialog:edit_rules", self, context))
         ask = button(_("Ask AI…"), context.navigation.ask.emit)
         fill = button(_("Fill the rest…"), context.navigation.fill.emit)
         # The menus have these too, so a narrow window does without them.
@@ -127,7 +125,7 @@ class AnnotatePage(Page):
         return {
             VIEW_KEY: self._switch_view,
             MISTAKES_KEY: self.queue_bar.look_for_mistakes,
-            "I": lambda: importing.add_terms(self, self.context),
+            "I": deferred("gui.transfer.importing:add_terms", self, self.context),
             **{key: partial(self._revisit, index) for index, key in enumerate(RECENT_KEYS)},
         }
 
@@ -361,8 +359,10 @@ class AnnotatePage(Page):
             self.empty.say(_("Loading the model…"))
             return
         if not any(counts.values()):
+            from gui.transfer.importing import first_steps
+
             text = _("Drop a spreadsheet or a list here, or paste terms with Ctrl+V.")
-            self.empty.say(_("Add the terms to label"), text, importing.first_steps(self, context))
+            self.empty.say(_("Add the terms to label"), text, first_steps(self, context))
             return
         text = _("Every decision is saved.")
         if session.selection:
@@ -376,7 +376,7 @@ class AnnotatePage(Page):
                 text = _(
                     "Terms out in work packages: {count:,}. Merge or take them back on the Team page."
                 ).format(count=awaited)
-                steps[_("Merge files…")] = partial(merge_files, self, context)
+                steps[_("Merge files…")] = deferred("gui.team.sharing:merge_files", self, context)
             if counts[Status.CONFLICT]:
                 settle = _("Settle conflicts ({count:,})").format(count=counts[Status.CONFLICT])
                 steps[settle] = context.navigation.adjudicate.emit
@@ -398,7 +398,7 @@ class AnnotatePage(Page):
                 steps[_("Open its folder")] = partial(QDesktopServices.openUrl, folder)
             else:
                 steps[_("Export…")] = context.navigation.export.emit
-                steps[_("Import a file…")] = partial(importing.import_file, self, context)
+                steps[_("Import a file…")] = deferred("gui.transfer.importing:import_file", self, context)
         if session.behind:
             steps[_("Back")] = partial(
                 self._attempt, self.grid.go_back if session.in_grid else session.go_back

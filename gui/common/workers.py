@@ -23,7 +23,7 @@ Failed = Callable[[BaseException], object]
 
 
 class _Run:
-    """One piece of work. Called, it is that work's reporter."""
+    """One piece of a worker's work. It is also that work's reporter."""
 
     def __init__(self, deliver: Reporter) -> None:
         self.cancelled = threading.Event()
@@ -93,7 +93,7 @@ class Worker(QObject):
         return run.outcome
 
     def cancel(self) -> None:
-        """Work that finishes all the same still delivers its result: it may have been saved."""
+        """Ask the work to stop. If it finishes anyway, its result is delivered: it may have been saved."""
         if self._run:
             self._run.cancelled.set()
 

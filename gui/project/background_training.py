@@ -50,7 +50,7 @@ class BackgroundTraining(QObject):
             self._train(in_project_child(self._project, retrain_automatically), self._trained)
 
     def rebuild(self, due: Sequence[ModelInfo]) -> None:
-        """One at a time, so that the active model serves without waiting for the others."""
+        """Rebuild outdated models in turn, so that the active one serves without waiting for the others."""
 
         def rebuilt(problem: str) -> None:
             self._end_training()

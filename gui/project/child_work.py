@@ -14,7 +14,7 @@ Result = TypeVar("Result")
 def in_project_child(
     project: Project, function: Callable[..., Result], *arguments: Any
 ) -> Callable[[Reporter], Result]:
-    """Work that calls `function(project, *arguments, report=...)` in another process."""
+    """Return work that calls `function(project, *arguments, report=...)` in another process."""
     in_its_process = in_child(
         call_in_project, project.location, project.annotator, function, *arguments, on_event=project.on_change
     )

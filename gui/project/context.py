@@ -2,6 +2,7 @@
 
 import gc
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
@@ -10,8 +11,7 @@ from core.i18n import _
 from core.logs import message_for
 from db.history.undo import Kind, redo, revision, undo
 from db.labelling.queues import release_terms
-from db.learning.suggesting import forget_suggester, read_setup
-from db.queries.groups import Group
+from db.learning.suggesting import cache_suggester, forget_suggester, read_setup
 from db.store.project import Change, Project
 from gui.common.workers import stop_workers
 from gui.project.background_asking import BackgroundAsking
@@ -23,6 +23,9 @@ from gui.project.learning import Learning
 from gui.project.navigation import Navigation
 from gui.project.session import Session
 
+if TYPE_CHECKING:
+    from db.queries.groups import Group
+
 
 class ProjectContext(QObject):
     # Text for the status bar, and whether it is a problem.
@@ -31,6 +34,7 @@ class ProjectContext(QObject):
     warned = Signal(str, object)
     # A step on one term was undone. The views are told of the change afterwards.
     undone = Signal(object)
+    _any_was_closed = False
 
     def __init__(self, project: Project, parent: QObject) -> None:
         # A project that is too damaged to show fails here, where its backups are offered.
@@ -70,7 +74,8 @@ class ProjectContext(QObject):
         self.housekeeping.back_up()
         # Each full collection would stall a key to look the dictionaries over, so they are frozen until
         # the project closes. Collecting first keeps an earlier project from being frozen with them.
-        gc.collect()
+        if ProjectContext._any_was_closed:
+            gc.collect()
         gc.freeze()
         self.changes.note(Change.SAME_TERMS)
 
@@ -109,9 +114,11 @@ class ProjectContext(QObject):
         self.changes.blockSignals(True)
         self.housekeeping.stop()
         gc.unfreeze()
+        ProjectContext._any_was_closed = True
         forget_candidates()
         self.session.use_documents(None)
         stop_workers(self)
+        cache_suggester(self.project)
         forget_suggester(self.project)
         # Decisions are saved already; a lost bookmark must not keep the window open.
         with suppress(UserError):

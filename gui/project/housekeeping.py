@@ -6,8 +6,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication
 
 from core.errors import UserError
+from core.progress import Reporter
 from db.history.undo import revision
-from db.lifecycle.backups import back_up_if_due
 from db.store.project import Change
 from gui.common.workers import Worker
 from gui.project.background_training import BackgroundTraining
@@ -64,7 +64,14 @@ class Housekeeping(QObject):
 
     def back_up(self) -> None:
         if not self._backups.busy:
-            self._backups.start(lambda report: back_up_if_due(self._project, report), str, self.failed.emit)
+            self._backups.start(self._check_and_back_up, str, self.failed.emit)
+
+    def _check_and_back_up(self, report: Reporter) -> None:
+        from db.lifecycle.backups import back_up_if_due
+
+        # A damaged project is reported and stays open, so that it can be exported.
+        self._project.verify()
+        back_up_if_due(self._project, report)
 
     def _do_routine(self) -> None:
         self._session.save_bookmark()

@@ -9,10 +9,9 @@ from core.known.bundled import load_bundled_lists
 from core.logs import message_for
 from core.pinyin import syllables
 from core.progress import Reporter
-from core.terms import Form
 from db.labelling.queues import BY_CONFIDENCE
-from db.learning.rebuilding import rebuilds_due
-from db.learning.stored_models import ModelInfo
+from db.learning.rebuilding import needs_rebuilding, rebuilds_due
+from db.learning.stored_models import ModelInfo, active_model
 from db.learning.suggesting import Suggesting, up_to_date
 from db.store.project import Change
 from gui.common.workers import Worker
@@ -65,24 +64,33 @@ class Learning(QObject):
         """Let the replies that were just stored change the open card, which otherwise stays as it is."""
         self._replies_are_for_open_card = True
 
-    def _load(self, report: Reporter) -> tuple[Suggesting, list[ModelInfo]]:
-        # Dictionaries load here, not under the annotator's first key.
-        syllables("简称")
+    def _load(self, report: Reporter) -> tuple[Suggesting, bool]:
+        """Return the suggester, and whether the active model only needs rebuilding."""
         load_bundled_lists()
         suggesting = up_to_date(self._project, report, in_a_hurry=True)
-        suggesting.suggester.predict([Form("简称")])
-        return suggesting, rebuilds_due(self._project)
+        active = active_model(self._project) if suggesting.problem else None
+        return suggesting, bool(active and needs_rebuilding(self._project, active))
 
-    def _start(self, loaded: tuple[Suggesting, list[ModelInfo]]) -> None:
-        suggesting, due = loaded
-        self._trainer.rebuild(due)
-        if due and due[0].id == suggesting.setup.active_model:
+    def _start(self, loaded: tuple[Suggesting, bool]) -> None:
+        suggesting, is_outdated = loaded
+        if is_outdated:
             self.noticed.emit(_("This project's models are being rebuilt. You can label meanwhile."))
             suggesting = suggesting._replace(problem="")
         self._adopt(suggesting)
         self.loaded.emit()
-        if not suggesting.problem:
+        self._worker.start(self._finish_loading, self._start_background_work, self.failed.emit)
+
+    def _finish_loading(self, _report: Reporter) -> list[ModelInfo]:
+        """Load what only the first decision needs, and return the models to rebuild."""
+        time.sleep(_PAINTING_SECONDS)
+        syllables("简称")
+        return rebuilds_due(self._project)
+
+    def _start_background_work(self, to_rebuild: list[ModelInfo]) -> None:
+        self._trainer.rebuild(to_rebuild)
+        if self._latest and not self._latest.problem:
             self._trainer.predict(outdated_too=self._orders_by_confidence)
+        self.catch_up()
 
     def _start_without_suggester(self, error: BaseException) -> None:
         self.warned.emit(message_for(error), lambda: self._session.suggester is None)

@@ -9,7 +9,7 @@ from gui.project.context import ProjectContext
 
 
 class Page(QWidget):
-    """Refreshes after the project changes, but only once it is on screen."""
+    """A page of an open project. It refreshes after a change, but only once it is on screen."""
 
     def __init__(self, context: ProjectContext) -> None:
         super().__init__()

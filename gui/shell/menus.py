@@ -1,14 +1,16 @@
 """The menu bar."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QAction, QDesktopServices, QKeySequence
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
 
 from core.i18n import _
+from gui.common.deferred import deferred
 from gui.common.dialogs import tell
 from gui.common.widgets import Command, no_mnemonic
 from gui.common.workers import wait_for
@@ -65,23 +67,20 @@ def build_menus(window: QMainWindow, commands: WindowCommands, project_view: "Pr
 def _add_project_menus(
     window: QMainWindow, commands: WindowCommands, project_view: "ProjectView", files: QMenu
 ) -> None:
-    from gui.rules.dialog import edit_rules
-    from gui.rules.replace_dialog import replace_in_answers
     from gui.shell.pages import PageName, page_titles
-    from gui.team.save_copy_dialog import SaveCopyDialog
-    from gui.team.sharing import merge_files
-    from gui.transfer import importing
-    from gui.transfer.glossaries import GlossariesDialog
-    from gui.transfer.model_files import export_model_file, import_model_file
 
     context, bar = project_view.context, window.menuBar()
-    _add(files, _("Import a file…"), partial(importing.import_file, window, context), "Ctrl+I")
-    _add(files, _("Load the PKU corpus…"), partial(importing.load_corpus, window, context))
-    _add(files, _("Glossaries…"), lambda: GlossariesDialog(window, context).run())
-    _add(files, _("Merge files…"), partial(merge_files, window, context))
+
+    def on_project(name: str) -> Callable[[], Any]:
+        return deferred(name, window, context)
+
+    _add(files, _("Import a file…"), on_project("gui.transfer.importing:import_file"), "Ctrl+I")
+    _add(files, _("Load the PKU corpus…"), on_project("gui.transfer.importing:load_corpus"))
+    _add(files, _("Glossaries…"), lambda: on_project("gui.transfer.glossaries:GlossariesDialog")().run())
+    _add(files, _("Merge files…"), on_project("gui.team.sharing:merge_files"))
     _add(files, _("Export…"), project_view.export, "Ctrl+E")
     files.addSeparator()
-    _add(files, _("Save a copy…"), lambda: SaveCopyDialog(window, context).run())
+    _add(files, _("Save a copy…"), lambda: on_project("gui.team.save_copy_dialog:SaveCopyDialog")().run())
     _add(files, _("Back up now"), partial(_back_up, project_view))
     restore = _add(files, _("Restore a backup…"), partial(commands.restore_backup, context.project.location))
     restore.setEnabled(not context.project.is_server)
@@ -98,16 +97,11 @@ def _add_project_menus(
     for action in (undo, redo):
         edit.aboutToHide.connect(partial(action.setText, action.text()))
     edit.addSeparator()
-    _add(edit, _("Add terms…"), partial(importing.add_terms, window, context))
-    _add(
-        edit,
-        _("Paste terms…"),
-        lambda: importing.paste_terms(window, context, QApplication.clipboard().text()),
-        "Ctrl+V",
-    )
+    _add(edit, _("Add terms…"), on_project("gui.transfer.importing:add_terms"))
+    _add(edit, _("Paste terms…"), partial(_paste_terms, window, project_view), "Ctrl+V")
     _add(edit, _("Search"), partial(project_view.open_page, PageName.BROWSE), "Ctrl+F")
-    _add(edit, _("Replace in answers…"), partial(replace_in_answers, window, context), "Ctrl+H")
-    _add(edit, _("The list's rules…"), partial(edit_rules, window, context), "Ctrl+Shift+R")
+    _add(edit, _("Replace in answers…"), on_project("gui.rules.replace_dialog:replace_in_answers"), "Ctrl+H")
+    _add(edit, _("The list's rules…"), on_project("gui.rules.dialog:edit_rules"), "Ctrl+Shift+R")
 
     view = bar.addMenu(_("&View"))
     for name, title in page_titles().items():
@@ -120,8 +114,14 @@ def _add_project_menus(
     _add(model, _("Fill the rest…"), project_view.fill, "Ctrl+Shift+F")
     _add(model, _("Cancel background work"), context.cancel_background_work)
     model.addSeparator()
-    _add(model, _("Export the model…"), partial(export_model_file, window, context))
-    _add(model, _("Import a model…"), partial(import_model_file, window, context))
+    _add(model, _("Export the model…"), on_project("gui.transfer.model_files:export_model_file"))
+    _add(model, _("Import a model…"), on_project("gui.transfer.model_files:import_model_file"))
+
+
+def _paste_terms(window: QMainWindow, project_view: "ProjectView") -> None:
+    from gui.transfer.importing import paste_terms
+
+    paste_terms(window, project_view.context, QApplication.clipboard().text())
 
 
 def _name_steps(project_view: "ProjectView", undo: QAction, redo: QAction) -> None:

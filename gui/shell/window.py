@@ -11,9 +11,10 @@ from PySide6.QtWidgets import QMainWindow
 from core.errors import UserError
 from core.i18n import _
 from core.preferences import Preferences, projects_folder
+from db.learning.preloading import preload_model
 from db.store.location import EXTENSION, is_server
 from gui.common.dialogs import TABLE_PATTERNS, ask, choose_files
-from gui.common.workers import Worker, stop_workers, wait_for
+from gui.common.workers import stop_workers, wait_for
 from gui.shell.appearance import apply_appearance
 from gui.shell.menus import build_menus
 from gui.welcome.new_project import NewProjectDialog
@@ -30,7 +31,8 @@ PATIENCE_SECONDS = 5
 
 
 class MainWindow(QMainWindow):
-    def __init__(self) -> None:
+    def __init__(self, is_opening: bool = False) -> None:
+        """Show the welcome page, unless `is_opening` says that `open_at_start` is about to be called."""
         super().__init__()
         self.preferences = Preferences.load()
         self.context: ProjectContext | None = None
@@ -38,7 +40,18 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         if not self.restoreGeometry(QByteArray.fromBase64(self.preferences.geometry.encode())):
             self.resize(QSize(1280, 760).boundedTo(self.screen().availableSize() - QSize(16, 48)))
-        self._rebuild()
+        if is_opening:
+            apply_appearance(self.preferences)
+            self.setWindowTitle(_("Jiancheng 简称"))
+        else:
+            self._rebuild()
+
+    def open_at_start(self, location: str) -> None:
+        try:
+            self.open_anything(location)
+        finally:
+            if not self.context:
+                self._rebuild()
 
     def _rebuild(self) -> None:
         """Show the open project, or the welcome page, in the present language and theme."""
@@ -87,11 +100,10 @@ class MainWindow(QMainWindow):
 
     def open_project(self, location: str | Path) -> None:
         """Open a project, or offer its backups if it is too damaged for that."""
-        from db.lifecycle.backups import list_backups
+        preload_model(location := str(location))
         from db.lifecycle.opening import open_project
         from db.store.engine import DamagedProject
 
-        location = str(location)
         try:
             # The open project stays unless the other one opens.
             project = wait_for(
@@ -101,6 +113,8 @@ class MainWindow(QMainWindow):
             )
             self._show_project(project)
         except DamagedProject as error:
+            from db.lifecycle.backups import list_backups
+
             if is_server(location) or not list_backups(location):
                 raise
             self.restore_backup(location, str(error))
@@ -120,8 +134,6 @@ class MainWindow(QMainWindow):
             self.close_project()
             project.close()
             raise
-        # The first card need not wait for this. A damaged project stays open, so that it can be exported.
-        Worker(self.context).start(lambda _report: project.verify(), str, self.context.report_problem)
 
     def _open_recent(self, location: str) -> None:
         if is_server(location):
@@ -143,7 +155,7 @@ class MainWindow(QMainWindow):
         self.open_anything(str(path))
 
     def open_anything(self, location: str) -> None:
-        """A spreadsheet is imported, into a new project if none is open."""
+        """Open a project, or import a spreadsheet, into a new project if none is open."""
         if f"*{Path(location).suffix.lower()}" in TABLE_PATTERNS.split() and not is_server(location):
             self.take_files([Path(location)])
         else:

@@ -77,7 +77,7 @@ def _joined_by_length(rows: Sequence[Rows]) -> list[Rows]:
     return [Rows(*map(np.concatenate, zip(*group, strict=True))) for group in by_length.values()]
 
 
-def _update(rows: Rows, weights: np.ndarray, squares: np.ndarray, random: np.random.Generator) -> None:
+def _update(rows: Rows, weights: np.ndarray, squares: np.ndarray, random: "np.random.Generator") -> None:
     size, templates, length = rows.features.shape
     # Dropout removes a template from a whole form, to imitate a form whose words are unknown.
     forms, present = np.nonzero(random.random((size, templates)) >= DROPOUT)

@@ -98,7 +98,7 @@ def fit(lists: Lists, start: Network | None, on_step: Callable[[float, float], N
     return network.rescaled(-centre / scale, 1 / scale)
 
 
-def _gradients(network: Network, batch: Lists, random: np.random.Generator) -> tuple[float, Network]:
+def _gradients(network: Network, batch: Lists, random: "np.random.Generator") -> tuple[float, Network]:
     rows = batch.features.reshape(-1, batch.features.shape[-1])
     active = rows @ network.hidden
     active += network.bias
