@@ -143,7 +143,7 @@ def proven_own_columns(header: Sequence[str], rows: Iterable[Sequence[object]]) 
 
 def _untitled_marks(columns: Sequence[int], rows: Iterable[Sequence[object]]) -> dict[str, int]:
     """Find the column that holds nothing but marks of unchecked answers, in a sheet with no header."""
-    possible, marked = set(columns), set()
+    possible, marked = set(columns), set[int]()
     for cells in rows:
         if not possible:
             break

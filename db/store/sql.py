@@ -16,8 +16,8 @@ from db.store.write_behind import execute_insert
 Item = TypeVar("Item")
 Columns = dict[str, Sequence[Any]]
 CHUNK = 2000
-# SQLite takes 32,766 in a statement.
-_MOST_PARAMETERS = 32_000
+# For one statement. The driver keeps the last 128 that it has prepared, so longer ones cost much memory.
+_MOST_PARAMETERS = 8000
 # So many rows that get the same values are updated together.
 _WORTH_A_STATEMENT = 50
 
