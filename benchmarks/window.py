@@ -1,16 +1,13 @@
-"""Launch, key to next card, and Browse, with 100,000 terms.
+"""Key to next card, and Browse, with 100,000 terms.
 
 python -m benchmarks.window
 """
 
-import subprocess
-import sys
 import time
 from pathlib import Path
 
 import numpy as np
 
-from benchmarks.common import ROOT
 from benchmarks.driving import card_times, open_window, scratch_home, settle, wait_until, write_sheet
 from core.formats.term_lists.reading import read_term_list
 from core.standing import FINISHED
@@ -33,25 +30,6 @@ FILTERS = {
     "everything, by pinyin": Filter(sort="term"),
     "everything, by confidence": Filter(sort="confidence"),
 }
-# The real entry point, which reports its first paint and its first card.
-_LAUNCH = """
-import os, sys, main
-from PySide6.QtWidgets import QMainWindow
-def painted(window, event, seen=[]):
-    if not seen:
-        seen.append(print(flush=True))
-    if window.context and window.context.session.card:
-        print(flush=True)
-        os._exit(0)
-QMainWindow.paintEvent = painted
-main.main()
-"""
-
-
-def launch_seconds(path: Path) -> list[float]:
-    started = time.perf_counter()
-    with subprocess.Popen([sys.executable, "-c", _LAUNCH, path], cwd=ROOT, stdout=subprocess.PIPE) as process:
-        return [time.perf_counter() - started for _line in process.stdout]
 
 
 def filter_milliseconds(project: Project, wanted: Filter) -> float:
@@ -78,8 +56,6 @@ def main(folder: Path) -> None:
         for name, wanted in FILTERS.items():
             times = [filter_milliseconds(project, wanted) for _run in range(5)]
             print(f"Filter, {name}: {np.median(times):.0f} ms")
-    shown, first_card = np.median([launch_seconds(path) for _run in range(5)], axis=0)
-    print(f"Launch: window in {shown:.2f} s, first card in {first_card:.2f} s")
     with open_window(path) as window:
         settle(window)
         context = window.context

@@ -42,7 +42,7 @@ class Changes(QObject):
         self._noted.emit()
 
     def mark_shown(self, page: object) -> None:
-        """Spare a page from reading again what it has just saved and shown. This only saves time."""
+        """Spare a page its refresh after the one commit that it has just made and shown."""
         if self._pending:
             self._shown_by = page
 
@@ -55,5 +55,5 @@ class Changes(QObject):
             return
         changes, threads = zip(*(self._pending.pop() for _each in range(len(self._pending))), strict=True)
         shown_by, self._shown_by = self._shown_by, None
-        is_all_shown = set(threads) == {threading.current_thread()}
+        is_all_shown = threads == (threading.current_thread(),)
         self.changed.emit(Update(max(changes), shown_by if is_all_shown else None))
