@@ -7,6 +7,8 @@
   Target x86-unicode
 !endif
 SetCompressor /SOLID lzma
+; In MB. The two programs hold the same modules, and a dictionary larger than one of them stores those once.
+SetCompressorDictSize 48
 RequestExecutionLevel user
 ManifestDPIAware true
 

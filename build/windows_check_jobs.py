@@ -29,7 +29,7 @@ from windows_window import (
     close_dialog,
     decide,
     open_dialog,
-    open_project,
+    open_on_a_card,
     quit_program,
     save_picture,
     settled_picture,
@@ -60,7 +60,7 @@ def obey_rules_and_fill(_given: Given) -> None:
 
 def confirm_in_the_grid(given: Given) -> None:
     project = _new_project("表格")
-    _process_id, window = open_project(project)
+    _process_id, window = open_on_a_card(project)
     press(window, "R")
     save_picture(given, "grid", settled_picture(window))
     decide(window, ["Enter"], project)
@@ -73,7 +73,7 @@ def confirm_in_the_grid(given: Given) -> None:
 
 def fill_and_check_a_sample(given: Given) -> None:
     project = _new_project("填充")
-    process_id, window = open_project(project)
+    process_id, window = open_on_a_card(project)
     dialog = open_dialog(process_id, window, "Ctrl+Shift+F")
     press(dialog, "Home")
     save_picture(given, "fill", settled_picture(dialog))
@@ -88,7 +88,7 @@ def fill_and_check_a_sample(given: Given) -> None:
 
 def ask_by_copy_and_paste(given: Given) -> None:
     project = _new_project("粘贴")
-    process_id, window = open_project(project)
+    process_id, window = open_on_a_card(project)
     dialog = open_dialog(process_id, window, "Ctrl+L")
     press(dialog, "Enter")
     wait_until("the question", lambda: UNLABELLED[0] in read_clipboard())
@@ -117,13 +117,13 @@ def ask_a_server_with_a_saved_key(_given: Given) -> None:
 def look_up_short_forms(given: Given) -> None:
     [row] = run_json("lookup", "发改委")
     expect(row["matches"][0]["full_form"] == "国家发展和改革委员会", row)
-    (shorts := FILES / "简称.csv").write_text("简称\n桂林科协\n", "gbk")
+    (shorts := FILES / "简称.csv").write_text("简称\n桂林科协\n", "utf-8")
     run("lookup", "--input", shorts, "--among", FILES / "待标.xlsx", "--out", out := FILES / "全称.xlsx")
     with CalamineWorkbook.from_path(out) as book:
         rows = book.get_sheet_by_index(0).to_python()
     expect(rows[1][:2] == ["桂林科协", "桂林科学技术协会"], rows)
 
-    process_id, window = open_project()
+    process_id, window = open_on_a_card()
     dialog = open_dialog(process_id, window, "F8")
     write_clipboard("发改委")
     for keys in ("Ctrl+V", "Enter"):

@@ -6,7 +6,6 @@ import subprocess
 import time
 from pathlib import Path
 
-from PySide6.QtGui import QImage
 from windows_desktop import picture_of, press, wait_until, windows_of
 from windows_inputs import KNOWN, UNLABELLED
 from windows_site import (
@@ -28,13 +27,14 @@ from windows_window import (
     decide,
     differ,
     open_dialog,
+    open_on_a_card,
     open_project,
     pixels_of,
     quit_program,
     save_picture,
     settled_picture,
     start_with,
-    wait_for_card,
+    wait_for_suggestion,
     window_titled,
 )
 
@@ -56,23 +56,18 @@ def time_the_launch(given: Given) -> None:
 
 
 def time_the_first_card(given: Given) -> None:
-    """Time how long the window takes to look as it did after a first launch had time to finish."""
-    _process_id, window = open_project()
-    time.sleep(10)
-    finished = settled_picture(window)
-    save_picture(given, "first-card", finished)
-    quit_program(window)
-
     seconds = []
-    for _launch in range(_LAUNCHES):
+    for _launch in range(1 + _LAUNCHES):
         started = time.perf_counter()
         _process_id, window = start_with(PROJECT)
-        wait_for_card(window, finished)
+        wait_for_suggestion(window)
         seconds.append(time.perf_counter() - started)
+        save_picture(given, "first-card", settled_picture(window))
         quit_program(window)
+    first = seconds.pop(0)
     print(
         f"  Double click to first card: median {statistics.median(seconds):.2f} s of {_LAUNCHES}, "
-        f"from {min(seconds):.2f} to {max(seconds):.2f} s"
+        f"from {min(seconds):.2f} to {max(seconds):.2f} s, after a first of {first:.2f} s"
     )
 
 
@@ -117,9 +112,7 @@ def open_a_project_of_the_second_release(given: Given) -> None:
 
 
 def label_retrain_and_visit_every_page(given: Given) -> None:
-    process_id, window = open_project()
-    # The window can stand still before the suggestion comes, and Enter then has nothing to save.
-    wait_for_card(window, QImage(str(given.screenshots / "first-card.png")))
+    process_id, window = open_on_a_card()
     for keys in (["Enter"], ["N"], ["X", "1", "3", "Enter"]):
         decide(window, keys)
     models = count_rows("models")

@@ -1,6 +1,7 @@
 """Windows, keys, the screen and a console, through Win32, so that one test serves Wine and real Windows."""
 
 import ctypes
+import io
 import msvcrt
 import os
 import subprocess
@@ -120,7 +121,7 @@ def console(page: int) -> Iterator[None]:
 
 def console_text(command: list[str | Path]) -> str:
     """Return what a command leaves on the first line of a real console."""
-    with console(code_page()), Path("CONOUT$").open("r+b", buffering=0) as screen:
+    with console(code_page()), io.FileIO("CONOUT$", "r+") as screen:
         subprocess.run(command, stdin=subprocess.DEVNULL, stdout=screen, stderr=screen, timeout=120)
         handle = msvcrt.get_osfhandle(screen.fileno())
         line, count = ctypes.create_unicode_buffer(81), wintypes.DWORD()

@@ -10,8 +10,9 @@ from windows_site import PROJECT, Given, count_rows, expect, running
 
 # A caret or a progress bar changes fewer pixels than this; another page changes more.
 _FEW_PIXELS = 3000
-_ONE_CHARACTER = 100
-_BAR_HEIGHT = 40
+# More blue pixels than all the buttons and bars have.
+_TWO_TILES = 8000
+_TITLE_BAR_HEIGHT = 40
 _TALLER_THAN_PROGRESS = 250
 
 
@@ -67,17 +68,23 @@ def open_project(project: Path = PROJECT) -> tuple[int, int]:
     return process_id, window
 
 
-def _card_pixels(picture: QImage) -> np.ndarray:
-    """Return the pixels between the title bar and the status bar, which change by themselves."""
-    return pixels_of(picture).reshape(picture.height(), -1)[_BAR_HEIGHT:-_BAR_HEIGHT]
+def wait_for_suggestion(window: int) -> None:
+    """Wait for the blue tiles of the characters that a card's suggestion keeps."""
+
+    def shows_tiles() -> bool:
+        picture = picture_of(window)
+        pixels = pixels_of(picture).reshape(picture.height(), -1)[_TITLE_BAR_HEIGHT:]
+        return np.count_nonzero((pixels & 0xFF) > (pixels >> 16) + 100) > _TWO_TILES
+
+    wait_until("a card's suggestion", shows_tiles, 120, pause=0.05)
 
 
-def wait_for_card(window: int, finished: QImage) -> None:
-    def shows_card() -> bool:
-        shown, wanted = _card_pixels(picture_of(window)), _card_pixels(finished)
-        return shown.shape == wanted.shape and np.count_nonzero(shown != wanted) < _ONE_CHARACTER
-
-    wait_until("the first card", shows_card, pause=0.05)
+def open_on_a_card(project: Path = PROJECT) -> tuple[int, int]:
+    """Open a project as `open_project` does, and wait until its first card takes keys."""
+    process_id, window = start_with(project)
+    wait_for_suggestion(window)
+    settled_picture(window)
+    return process_id, window
 
 
 def decide(window: int, keys: list[str], project: Path = PROJECT) -> None:
