@@ -26,7 +26,9 @@ def find_hidden_cells(data: bytes, sheet: str | None) -> HiddenCells:
     if sheet is None or not data.startswith((ZIP, OLD_OFFICE)):
         return HiddenCells([], [])
     if data.startswith(OLD_OFFICE):
-        return _in_xls(data, sheet)
+        from core.formats.grids.xls import XlsWorkbook
+
+        return HiddenCells(*XlsWorkbook(data).hidden_in(sheet))
     from core.formats.grids.packages import opened_package, sheet_parts
 
     with opened_package(data) as archive:
@@ -56,19 +58,6 @@ def _columns_and_rows(xml: IO[bytes]) -> Iterator[tuple[bytes, bytes]]:
     while chunk := xml.read(1 << 20):
         whole, bracket, rest = (rest + chunk).rpartition(b">")
         yield from _XLSX_TAG.findall(whole + bracket)
-
-
-def _in_xls(data: bytes, sheet: str) -> HiddenCells:
-    import xlrd
-
-    book = xlrd.open_workbook(
-        file_contents=data, logfile=io.StringIO(), formatting_info=True, on_demand=True, ragged_rows=True
-    )
-    found = book.sheet_by_name(sheet)
-    return HiddenCells(
-        [at for at, column in found.colinfo_map.items() if column.hidden or not column.width],
-        [at + 1 for at, row in found.rowinfo_map.items() if row.hidden],
-    )
 
 
 def _in_ods(content: bytes, sheet: str) -> HiddenCells:

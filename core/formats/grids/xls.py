@@ -53,6 +53,15 @@ class XlsWorkbook:
 
         return Grid(lambda: with_merges(rows(), merges), height=found.nrows)
 
+    def hidden_in(self, sheet: str) -> tuple[list[int], list[int]]:
+        """Return a sheet's hidden columns, counted from 0, and its hidden rows, counted from 1."""
+        with _plain_errors():
+            found = self._book.sheet_by_name(sheet)
+        return (
+            [at for at, column in found.colinfo_map.items() if column.hidden or not column.width],
+            [at + 1 for at, row in found.rowinfo_map.items() if row.hidden],
+        )
+
     def _as_seen(self, cell: xlrd.sheet.Cell) -> Cell:
         if cell.ctype == xlrd.XL_CELL_DATE and 0 <= cell.value < 2_900_000:
             moment = xlrd.xldate_as_datetime(cell.value, self._book.datemode)
