@@ -27,10 +27,10 @@ class ListedButton(AnswerButton):
     def __init__(self, press: Callable[[str], object]) -> None:
         super().__init__("", lambda: press(self.key))
 
-    def present(self, listed: Listed, card: Card) -> None:
+    def present(self, listed: Listed, card: Card, count: int | None) -> None:
         self.key, answer, self.source, self.probability = listed
         self.caption = show_answers((answer,))
-        self.count = card.evidence.count(answer) if card.evidence else None
+        self.count = count
         self.given_by = tuple(each.source for each in card.opinions_for(answer))
         known = _("Known answer: {answer} ({source})").format(answer=self.caption, source=self.source)
         lines = [known if self.source else self.caption]
@@ -116,8 +116,10 @@ class AnswerList(QWidget):
     def present(self, card: Card) -> None:
         listing = card.listing
         self.shown = self._buttons[: len(listing)]
-        for button, listed in zip(self.shown, listing, strict=True):
-            button.present(listed, card)
+        counts = [card.evidence.count(answer) if card.evidence else None for _key, answer, *_rest in listing]
+        for button, listed, count in zip(self.shown, listing, counts, strict=True):
+            # A count of 0 says something only beside an answer that the documents do use.
+            button.present(listed, card, count if any(counts) else None)
         self._arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -63,7 +63,7 @@ def _origin(row: Row) -> str:
     return _("A blind check: this term is shown with no suggestion.") if card.blind else ""
 
 
-def _grid_row(row: Row, remark: str) -> GridRow:
+def _grid_row(row: Row, remark: str, shared_ending: str) -> GridRow:
     card, answers = row.card, row.card.answers
     if card.touched:
         state = RowState.EDITED
@@ -82,6 +82,7 @@ def _grid_row(row: Row, remark: str) -> GridRow:
         state,
         _badge(card, answers[0]) if answers else "",
         card.first_numbered,
+        card.ending_start(shared_ending),
     )
 
 
@@ -120,7 +121,7 @@ class GridFace(QWidget):
         }
         self.key_hints = holder(Flow(*self._hints.values(), spacing=2))
         self.setLayout(column((self.view, 1), self.editor, below, spacing=2))
-        self._page = -1
+        self._page, self._shared_ending = -1, ""
         self._presented: list[Row] = []
         self._checked: object = None
         # By term, the first candidates of a suggester that has learned since the rows were made.
@@ -176,10 +177,10 @@ class GridFace(QWidget):
         if self.isVisible() and self.grid.rows:
             self.present()
 
-    def catch_up(self) -> None:
+    def catch_up(self, shared_ending: str) -> None:
         """Follow changes made elsewhere."""
         self.grid.catch_up()
-        self._checked = None
+        self._checked, self._shared_ending = None, shared_ending
 
     def present(self) -> None:
         grid, selection = self.grid, self.context.session.selection
@@ -199,7 +200,9 @@ class GridFace(QWidget):
             )
             for each in grid.rows:
                 each.warning = " ".join(warnings[each.card.term.id])
-        rows = [_grid_row(each, remarks.get(each.card.term.id, "")) for each in grid.rows]
+        rows = [
+            _grid_row(each, remarks.get(each.card.term.id, ""), self._shared_ending) for each in grid.rows
+        ]
         self._presented = list(grid.rows)
         self.view.present(rows, grid.current, self._card.cursor if rows else None)
         if rows:

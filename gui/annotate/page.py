@@ -246,7 +246,7 @@ class AnnotatePage(Page):
         self.sidebar.rules.present("\n".join(settings.rules.described()))
         if self.session.started:
             self.session.catch_up()
-            self.grid_face.catch_up()
+            self.grid_face.catch_up(self._shared_ending)
         self.present()
         self._term_changed = True
         self._present_sidebar()

@@ -79,9 +79,9 @@ class Sidebar(QWidget):
         similar = panel(
             label(_("Similar labelled terms"), "heading"), self._no_similar, self.similar, spacing=6
         )
-        self.about_term = holder(column(self.why, self.evidence, similar, self.sheet, spacing=10))
+        self.about_term = holder(column(offer, self.why, self.evidence, similar, self.sheet, spacing=10))
         progress = panel(self.done, self._meter, self.left, spacing=6)
-        content = column(progress, offer, self.about_term, self.rules, self.guidelines, None, spacing=10)
+        content = column(progress, self.about_term, self.rules, self.guidelines, None, spacing=10)
         self.setLayout(column(scrolled(content)))
 
     def show_progress(self, counts: Mapping[Status, int]) -> None:

@@ -68,6 +68,8 @@ class GridRow(NamedTuple):
     badge: str = ""
     # The character that the digit 1 stands for.
     first_numbered: int = 0
+    # The characters from here on are an ending that many rows share, and are played down unless kept.
+    ending_start: int | None = None
 
 
 class _Columns(NamedTuple):
@@ -114,6 +116,18 @@ def _paint_badge(painter: QPainter, left: float, middle: float, badge: str) -> N
         painter.setPen(QColor(colours().on_accent))
         painter.setFont(font(11, bold=True))
         painter.drawText(area, _CENTRE, badge)
+
+
+def _paint_key(painter: QPainter, left: float, middle: float, key: str, is_live: bool) -> None:
+    """Draw a key's letter: on a keycap if pressing it now acts on this place, and otherwise faint."""
+    theme, cap = colours(), QRectF(left + 0.5, middle - 8.5, 18, 18)
+    if is_live:
+        painter.setPen(QColor(theme.outline))
+        painter.setBrush(QColor(theme.panel))
+        painter.drawRoundedRect(cap, 4, 4)
+    painter.setPen(QColor(theme.text if is_live else theme.faint))
+    painter.setFont(font(11, bold=True))
+    painter.drawText(cap, _CENTRE, key)
 
 
 class GridView(KeyCatcher):
@@ -191,11 +205,14 @@ class GridView(KeyCatcher):
     def row_key(self, index: int) -> str:
         return ROW_KEYS[index % len(ROW_KEYS)]
 
-    def _jump(self, key: str) -> None:
-        """Go to the next row on screen that has this key, starting again from the top after the last."""
+    def row_for(self, key: str) -> int | None:
+        """Return the next row on screen that has this key, starting again from the top after the last."""
         keyed = [index for index in self.on_screen if self.row_key(index) == key]
-        if keyed:
-            self.row_chosen.emit(next((index for index in keyed if index > self.current), keyed[0]))
+        return next((index for index in keyed if index > self.current), keyed[0] if keyed else None)
+
+    def _jump(self, key: str) -> None:
+        if (index := self.row_for(key)) is not None:
+            self.row_chosen.emit(index)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._turned += event.angleDelta().y()
@@ -246,7 +263,8 @@ class GridView(KeyCatcher):
         """Return where each character of a row is. Those of a very long text are narrower."""
         columns, count = self._columns(), len(self.rows[index].text)
         cell = min(columns.cell, (columns.answer - _GAP - _GUTTER) / max(count, 1))
-        top = self._line(index).top() + (9 if index == self.current else 5)
+        has_digits = index == self.current and DIGIT_KEYS[0] in self.commands
+        top = self._line(index).top() + (9 if has_digits else 5)
         return [QRectF(_GUTTER + at * cell, top, cell, 22) for at in range(count)]
 
     def _end_remark_width(self, row: GridRow) -> float:
@@ -294,9 +312,8 @@ class GridView(KeyCatcher):
         painter.setFont(font(14, bold=True))
         painter.drawText(QRectF(24, line.top(), _GUTTER - 26, _LINE), _CENTRE, _SIGNS.get(row.state, ""))
         if index != self.current:
-            painter.setPen(QColor(theme.faint))
-            painter.setFont(font(11, bold=True))
-            painter.drawText(QRectF(6, line.top(), 18, _LINE), _CENTRE, self.row_key(index))
+            key = self.row_key(index)
+            _paint_key(painter, 6, line.center().y(), key, is_live=self.row_for(key) == index)
         self._paint_characters(painter, index)
         area = QRectF(columns.answer, line.top(), columns.options - _GAP - columns.answer, _LINE)
         ink = {RowState.DECIDED: theme.accent, RowState.SKIPPED: theme.muted}.get(row.state, theme.text)
@@ -321,14 +338,16 @@ class GridView(KeyCatcher):
         theme, row, is_current = colours(), self.rows[index], index == self.current
         for at, cell in enumerate(self.character_places(index)):
             is_kept = row.tags[at : at + 1] == PRODUCE
-            ink = theme.muted if PRODUCE in row.tags else theme.text
+            ink, pixels = theme.muted if PRODUCE in row.tags else theme.text, 16
             if is_kept:
                 ink = theme.on_accent if is_current else theme.accent
                 _fill(
                     painter, cell.adjusted(0.5, 0, -0.5, 0), theme.accent if is_current else theme.accent_soft
                 )
+            elif row.ending_start is not None and at >= row.ending_start:
+                ink, pixels = theme.faint, 12
             painter.setPen(QColor(ink))
-            painter.setFont(font(max(min(16, int(cell.width()) - 2), 6), bold=is_kept))
+            painter.setFont(font(max(min(pixels, int(cell.width()) - 2), 6), bold=is_kept))
             painter.drawText(cell, _CENTRE | Qt.TextFlag.TextDontClip, row.text[at])
             digit = DIGIT_KEYS[at - row.first_numbered :][:1] if at >= row.first_numbered else ""
             if is_current and digit in self.commands:
@@ -342,14 +361,7 @@ class GridView(KeyCatcher):
 
     def _paint_option(self, painter: QPainter, option: Option, place: QRectF, is_current: bool) -> None:
         theme, middle = colours(), place.center().y()
-        cap = QRectF(place.left() + 0.5, middle - 8.5, 18, 18)
-        if is_current:
-            painter.setPen(QColor(theme.outline))
-            painter.setBrush(QColor(theme.panel))
-            painter.drawRoundedRect(cap, 4, 4)
-        painter.setPen(QColor(theme.text if is_current else theme.faint))
-        painter.setFont(font(11, bold=True))
-        painter.drawText(cap, _CENTRE, option.key)
+        _paint_key(painter, place.left(), middle, option.key, is_live=is_current)
         after = _badge_width(option.badge) + _width(option.detail, 12) + 5
         room = place.adjusted(23, 0, -after, 0)
         left = room.left() + _write(painter, room, option.text, theme.text, 14)

@@ -71,6 +71,16 @@ def test_an_offered_rule_is_added_or_declined_for_good(user):
     offer.deleteLater()
 
 
+def test_a_rule_is_offered_only_while_there_is_a_term_to_label(user):
+    labels = "".join(f"{a}{b}综合医院,{a}{b}医院\n" for a in "东南西北中华" for b in "和兴达隆盛")
+    user.start_with(f"{labels}北京大学,\n", "none")
+    offer = user.page.sidebar.offer
+    offer.refresh()
+    user.wait(offer.isVisible)
+    user.press("N")
+    assert offer.offer and not offer.isVisible()
+
+
 def test_the_very_next_card_avoids_an_abbreviation_just_taken(user):
     user.start_with("宏达电子股份有限公司,\n宏达化工股份有限公司,\n", rules=Rules(unique=True))
     [[wanted]] = user.session.suggester.predict([Form("宏达化工股份有限公司")], 1)

@@ -94,6 +94,9 @@ def test_the_lists_ending_is_played_down_where_a_term_has_it(user):
         user.page.present()
         starts.append(user.on_card[user.page.view.tiles.ending_start :])
     assert starts == ["水泥股份有限公司", "有限公司", ""]
+    user.press("R")
+    endings = {row.text: row.text[row.ending_start :] for row in user.page.grid_face.view.rows}
+    assert (endings["北京大学"], endings["南投水泥有限公司"]) == ("", "有限公司")
 
 
 def test_a_short_or_mixed_list_has_no_shared_ending(file_project):

@@ -77,7 +77,7 @@ def test_a_term_in_no_document_is_said_to_be(user, write):
     panel = start(user, write)
     user.press("Return")
     user.settle()
-    assert user.on_card == "北京大学" and user.page.view.answers.shown[0].count == 0
+    assert user.on_card == "北京大学" and {each.count for each in user.page.view.answers.shown} == {None}
     assert panel.summary.text() == "This term is in no document." and shown(panel) == []
 
 
