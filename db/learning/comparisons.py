@@ -40,7 +40,7 @@ class _Contender(NamedTuple):
 
 @dataclass
 class Comparison:
-    # The suggestions, their sources, then the stored models with the active one first.
+    # The suggestions, the stored models with the active one first, then the suggestions' sources.
     tried: dict[Key, Tried] = field(default_factory=dict)
     test_terms: int = 0
     # How many test terms were not used, because a model was trained on them or they are past the limit.
@@ -83,6 +83,7 @@ def compare_models(
         return Comparison()
     corpus = corpus_test_rows(project) if scope.term_ids is None and not wanted_only else []
     contenders = _suggestions_and_sources(project, report) | _stored_models(project, wanted, report)
+    contenders = dict(sorted(contenders.items(), key=lambda pair: pair[1].answered is not None))
     whole = (each.predictor for each in contenders.values() if not each.answered)
     fair = [(term.id, term.example) for term in held_out(test, *whole)]
     comparison = Comparison(test_terms=len(fair), left_out=len(test) - len(fair))
@@ -109,7 +110,7 @@ def _suggestions_and_sources(project: Project, report: Reporter) -> dict[Key, _C
         if not isinstance(source, TrainedSource):
             name = type(source).__module__.rpartition(".")[2]
             found[f"{name}-{len(found)}" if name in found else name] = _Contender(
-                _("{source}, alone").format(source=source.title),
+                _("Source: {source}").format(source=source.title),
                 suggester.alone(source),
                 partial(suggester.answered_by, source),
             )

@@ -54,9 +54,9 @@ def what_is_missing(comparison: Comparison) -> str:
 def side_by_side(comparison: Comparison) -> TableChart:
     rows = [] if what_is_missing(comparison) else list(map(_score_row, comparison.tried.values()))
     note = _(
-        "The suggestions that you see, each of their sources alone, and each stored model alone. "
-        "All are scored now, on test terms that none was trained on. "
-        "A source is scored only on the terms that it answers."
+        "The suggestions that you see, the stored models, which have numbers, and each source of the "
+        "suggestions alone. All are scored now, on test terms that none was trained on. "
+        "A source learns from a few hundred labels at most, and is scored only on the terms that it answers."
     )
     if rows and comparison.left_out:
         note = run_on(note, _("Test terms left out: {count:,}.").format(count=comparison.left_out))
