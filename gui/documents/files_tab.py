@@ -58,6 +58,10 @@ class FilesTab(QWidget):
         )
         self._offer_removal()
 
+    def show_adding(self, is_adding: bool) -> None:
+        """While the first documents are being added, say so instead of that there are none."""
+        self.empty.title.setText(_("Reading the documents…") if is_adding else _("No documents yet"))
+
     def _cells(self, index: int) -> list[str]:
         _id, name, characters, pairs = self.documents[index]
         return [title_of(name), f"{characters:,}", f"{pairs:,}", name.removesuffix(title_of(name))]

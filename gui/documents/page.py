@@ -51,7 +51,7 @@ class DocumentsPage(Page):
         self._progress = holder(row(self._stage, (self._meter, 1), self.cancel))
         self._progress.hide()
         self.adder.progressed.connect(self._show_progress)
-        self.adder.busy_changed.connect(lambda: self._progress.setVisible(self.adder.busy))
+        self.adder.busy_changed.connect(self._show_adding)
         self.setLayout(column((self.tabs, 1), self._progress, margin=PAGE_MARGIN))
 
     def take_focus(self) -> None:
@@ -136,6 +136,10 @@ class DocumentsPage(Page):
                 self._added,
                 self._failed,
             )
+
+    def _show_adding(self) -> None:
+        self._progress.setVisible(self.adder.busy)
+        self.files.show_adding(self.adder.busy)
 
     def _show_progress(self, progress: Progress) -> None:
         self._stage.setText(progress.stage)

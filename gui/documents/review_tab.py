@@ -133,8 +133,8 @@ class ReviewTab(QWidget):
         }
         self.keys = _ReviewKeys(self.table, commands)
         clicks = commands | {"←": commands["Left"], "→": commands["Right"]}
-        keycaps = Flow(*(KeyButton(key, caption, clicks.get(key)) for key, caption in review_keys().items()))
-        details = panel(self.heading, self.source, self.sentence, holder(keycaps), spacing=6)
+        hints = (KeyButton(key, caption, clicks.get(key)) for key, caption in review_keys().items())
+        details = panel(self.heading, self.source, self.sentence, holder(Flow(*hints, spacing=0)), spacing=6)
         self.keys.setLayout(column((self.table, 1), details))
         self.empty = EmptyState()
         bar = row(self.listing, (self.filters, 1), self.count)
@@ -316,7 +316,7 @@ def _caption(proposal: Proposal) -> str:
 
 
 def _source(proposal: Proposal) -> str:
-    parts = [str(Citation(title_of(proposal.document), proposal.page)), proposal.heading]
+    parts = [str(Citation(title_of(proposal.document), proposal.page)), " ".join(proposal.heading.split())]
     if proposal.abbreviation and proposal.times > 1:
         parts.append(_("Documents that define it: {count:,}").format(count=proposal.times))
     return " · ".join(filter(None, parts))

@@ -91,6 +91,11 @@ class RowTable(QTableView):
         ranges = self.selectionModel().selection()
         return sorted({row for each in ranges.toList() for row in range(each.top(), each.bottom() + 1)})
 
+    def moveCursor(self, action: QAbstractItemView.CursorAction, modifiers: Qt.KeyboardModifier) -> Any:
+        """Take Home and End to the first and the last row. Qt would move along the row."""
+        ends = {self.CursorAction.MoveHome: 0, self.CursorAction.MoveEnd: self.rows.count - 1}
+        return self.rows.index(ends[action], 0) if action in ends else super().moveCursor(action, modifiers)
+
     def go_to(self, row: int) -> None:
         """Make this the current row, and the only one selected."""
         flags = QItemSelectionModel.SelectionFlag

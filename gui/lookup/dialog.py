@@ -25,7 +25,7 @@ from core.tags import tags_of
 from core.terms import checked_text
 from db.known.full_forms import full_forms
 from gui.common.dialogs import ask, choose_target
-from gui.common.grid_view import GridRow, GridView, Option, RowState
+from gui.common.grid_view import ROW_KEYS, GridRow, GridView, Option, RowState
 from gui.common.keyboard import LineEditor
 from gui.common.keycaps import KeyButton
 from gui.common.layouts import Flow, column, holder, row
@@ -84,6 +84,8 @@ class LookupDialog(QDialog):
         self.column = DropDown(_("Short forms"), {}, command=self._attempt(self._change_column))
         self.only_doubtful = QCheckBox(_("Only those that need a look"))
         self.only_doubtful.toggled.connect(self._show_rows)
+        # A click must leave the keys with the grid.
+        self.only_doubtful.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.save = button(_("Save the sheet…"), self._attempt(self._choose_and_save), "primary")
         open_sheet = self._attempt(self.choose_short_forms)
         captions: dict[str, tuple[str, Command]] = {
@@ -102,6 +104,7 @@ class LookupDialog(QDialog):
         self.editor = LineEditor(self.grid)
         hints = [KeyButton(key, caption, commands[key]) for key, (caption, _command) in captions.items()]
         hints.insert(1, KeyButton(" ".join(_OPTION_KEYS), _("Take another match")))
+        hints.append(KeyButton(" ".join(ROW_KEYS), _("Go to that row")))
         self._faces = QStackedWidget()
         self._faces.addWidget(self.empty)
         self._faces.addWidget(holder(column((self.grid, 1), self.editor, Flow(*hints))))

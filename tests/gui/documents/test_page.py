@@ -30,12 +30,12 @@ def test_dropped_files_are_added_in_the_background_and_undone(user, write):
 
     with user.dialogs(read_reasons):
         user.window.take_files([write(LAW), write("%PDF-", "bad.pdf")])
-        assert page.cancel.isVisible()
+        assert page.cancel.isVisible() and page.files.empty.title.text() == "Reading the documents…"
     assert seen == ["bad.pdf"] and page.files.table.rows.count == 1 and not page.files.empty.isVisible()
     assert page.review.isVisible()
     page.tabs.setCurrentIndex(0)
     user.press("Ctrl+A Del")
-    assert page.files.empty.isVisible()
+    assert page.files.empty.isVisible() and page.files.empty.title.text() == "No documents yet"
     user.press("Ctrl+Z")
     assert page.files.table.isVisible()
     page.add([write("另一份。", "other.txt")])

@@ -40,6 +40,14 @@ def test_a_search_narrows_the_rows_and_names_the_page(user, write):
     assert shown(review) == {"环评", "白沙局"}
 
 
+def test_home_and_end_go_to_the_first_and_last_pair(user, write):
+    review = start(user, write)
+    user.press("End")
+    assert review.current == review.proposals[2]
+    user.press("Shift+Home")
+    assert review.selected == review.proposals
+
+
 def test_a_document_shows_its_own_definition_of_a_shared_pair(user, write):
     review = start(user, write)
     user.press("/ Tab")

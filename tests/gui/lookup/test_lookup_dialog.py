@@ -34,6 +34,22 @@ def test_a_sheet_is_reviewed_by_keyboard_and_confirmed_matches_become_labels(use
     assert "饕餮餐饮集团" not in answers(user.project)
 
 
+def test_the_grid_keeps_the_keys_when_all_rows_are_shown(user, tmp_path):
+    user.start_with(FIRMS)
+    (tmp_path / "short.csv").write_text("简称\n远岑\n饕餮\n", "utf-8")
+
+    def show_all(dialog):
+        user._expected[:0] = [tmp_path / "short.csv"]
+        dialog.choose_short_forms()
+        user.click(dialog.only_doubtful)
+        user.press("P")
+        assert (len(dialog.grid.rows), dialog.grid.current) == (2, 1)
+        user.press("Escape")
+
+    with user.dialogs(show_all):
+        user.press("F8")
+
+
 def test_changing_ones_mind_takes_back_only_the_labels_that_the_review_added(project):
     add(project, "北京大学\n北方大学")
     label(project, "北京大学", "北大")
