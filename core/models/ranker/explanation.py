@@ -61,7 +61,11 @@ def own_precedents(pool: Pool, slot: int, tables: Sequence[HashTable]) -> Iterat
 
 def _counted(text: str, word: str, count: int, others: int, supports: bool) -> Reason:
     weight = math.log((count + 0.2) / (others + 0.2))
-    return Reason(text.format(word=word, count=count, total=count + others), weight if supports else -weight)
+    return Reason(_filled_in(text, word, count, count + others), weight if supports else -weight)
+
+
+def _filled_in(text: str, word: str, count: int, total: int) -> str:
+    return text.format(word=word, count=f"{count:,}", total=f"{total:,}")
 
 
 def _with_starter_precedents(explained: Explained, reasons: Sequence[Reason]) -> Iterator[Reason]:
@@ -88,7 +92,7 @@ def _with_starter_precedents(explained: Explained, reasons: Sequence[Reason]) ->
 def _borne_out(reason: Reason, text: str, count: int, total: int, word: str = "") -> Reason:
     if total < 2 or 2 * count <= total:
         return reason
-    return reason._replace(text=run_on(reason.text, text.format(word=word, count=count, total=total)))
+    return reason._replace(text=run_on(reason.text, _filled_in(text, word, count, total)))
 
 
 def _counts(pool: Pool, slot: int, tables: Sequence[HashTable]) -> np.ndarray:
