@@ -1,6 +1,7 @@
 """An open project on screen: the list of pages, the current page and the status bar."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar, cast
 
 from PySide6.QtCore import Qt
@@ -42,14 +43,15 @@ class ProjectView(QWidget):
         body = row(self.rail, (column(self._problem_bar, (self._stack, 1), spacing=0), 1), spacing=0)
         self.setLayout(column((body, 1), self.status, spacing=0))
         self._problem_holds: Callable[[], bool] = lambda: True
+        # The context outlives this view when the theme changes. Qt then drops methods, but not lambdas.
         context.noticed.connect(self._show_problem)
         context.warned.connect(self._show_warning)
         context.changes.changed.connect(self._drop_lapsed_warning)
         context.navigation.browse.connect(self._browse)
         context.navigation.annotate.connect(self._annotate)
         context.navigation.adjudicate.connect(self._adjudicate)
-        context.navigation.add_documents.connect(lambda paths: self._documents().add(paths))
-        context.navigation.concordance.connect(lambda text: self._documents().look_up(text))
+        context.navigation.add_documents.connect(self._add_documents)
+        context.navigation.concordance.connect(self._open_concordance)
         context.navigation.export.connect(self.export)
         context.navigation.fill.connect(self.fill)
         self._turn_to(PageName(first_page if 0 <= first_page < len(PageName) else 0))
@@ -108,6 +110,12 @@ class ProjectView(QWidget):
         from gui.team.page import TeamPage
 
         self.show_page(TeamPage).tabs.setCurrentIndex(2)
+
+    def _add_documents(self, paths: Sequence[Path]) -> None:
+        self._documents().add(paths)
+
+    def _open_concordance(self, text: str) -> None:
+        self._documents().look_up(text)
 
     def _documents(self) -> "DocumentsPage":
         from gui.documents.page import DocumentsPage

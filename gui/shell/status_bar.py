@@ -65,7 +65,8 @@ class StatusBar(QFrame):
     def _show_state(self) -> None:
         trainer, info = self.context.trainer, self.context.learning.model
         progress = self.context.asker.progress or (trainer.progress if trainer.busy else None)
-        idle = _("Model: {name}").format(name=info.title) if info else _("No model")
+        missing = _("No model") if self.context.session.started else _("Loading the model…")
+        idle = _("Model: {name}").format(name=info.title) if info else missing
         self._stage.setText(progress.stage if progress else idle)
         if progress:
             self._meter.show_progress(progress)

@@ -3,7 +3,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QCoreApplication, QEvent, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QFontDatabase
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -102,6 +102,23 @@ def test_settings_switch_language_and_theme_and_keep_the_card(user):
     )
     user.launch(user.project.location)
     assert (Preferences.load().language, user.window.project_view.rail.current) == ("zh_CN", 1)
+
+
+def test_the_documents_are_still_reached_after_a_change_of_theme(user, tmp_path):
+    user.start_with(FIVE_CSV, "none")
+    (tmp_path / "law.txt").write_text("环境影响评价（以下简称环评）须公开。", "utf-8")
+
+    def change(dialog):
+        dialog.theme.select("dark")
+        user.click(dialog.ok)
+
+    with user.dialogs(change):
+        user.press("Ctrl+,")
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    user.context.navigation.add_documents.emit([tmp_path / "law.txt"])
+    user.settle()
+    user.context.navigation.concordance.emit("环评")
+    assert (len(user.page.files.documents), user.page.concordance.search.text()) == (1, "环评")
 
 
 @pytest.mark.parametrize("keys", ["F1", "Ctrl+/"])
