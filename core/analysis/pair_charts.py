@@ -92,7 +92,7 @@ def breakdown(pair: Pair) -> TableChart:
                 row(f"{grouping.title} · {ours.label}", ours.total_ids, [ours.term_ids, theirs.term_ids])
             )
     note = _("Each error is of one kind. The rows after those count the errors in each group of terms.")
-    header = [_("Errors"), pair.first.title, _("Count"), pair.second.title, _("Count"), _("Out of")]
+    header = [_("Kind of error"), pair.first.title, _("Count"), pair.second.title, _("Count"), _("Out of")]
     return TableChart(_("Where each model goes wrong"), note, header, rows)
 
 

@@ -56,7 +56,8 @@ def side_by_side(comparison: Comparison) -> TableChart:
     note = _(
         "The suggestions that you see, the stored models, which have numbers, and each source of the "
         "suggestions alone. All are scored now, on test terms that none was trained on. "
-        "A source learns from a few hundred labels at most, and is scored only on the terms that it answers."
+        "A source learns from a few hundred of your labels at most, "
+        "and is scored only on the terms that it answers."
     )
     if rows and comparison.left_out:
         note = run_on(note, _("Test terms left out: {count:,}.").format(count=comparison.left_out))

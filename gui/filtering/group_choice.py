@@ -84,7 +84,7 @@ class GroupChoice(QWidget):
     def _offer(self) -> None:
         browsed = self.context.browsed
         for side, (choice, chosen) in enumerate(zip((self.first, self.second), self._chosen, strict=True)):
-            titles: dict[object, str] = {None: _("No comparison") if side else _("All terms")}
+            titles: dict[object, str] = {None: _("No second group") if side else _("All terms")}
             if side and self._chosen[0]:
                 titles[_REST] = _("Against all other terms")
             if isinstance(chosen, Group):
