@@ -316,7 +316,8 @@ def _caption(proposal: Proposal) -> str:
 
 
 def _source(proposal: Proposal) -> str:
-    parts = [str(Citation(title_of(proposal.document), proposal.page)), " ".join(proposal.heading.split())]
+    heading = " ".join((proposal.heading or "").split())
+    parts = [str(Citation(title_of(proposal.document), proposal.page)), heading]
     if proposal.abbreviation and proposal.times > 1:
         parts.append(_("Documents that define it: {count:,}").format(count=proposal.times))
     return " · ".join(filter(None, parts))

@@ -24,6 +24,14 @@ def test_it_reports_only_the_rows_that_it_painted(qtbot):
     assert seen == {*range(8), *range(23, 31)}
 
 
+def test_a_rows_letter_leads_to_the_next_row_that_has_it(qtbot):
+    view = grid(qtbot, {})
+    view.present(ROWS, 1)
+    assert [view.row_for(key) for key in "OPVYZ"] == [5, 6, 2, 3, 4]
+    view.present(ROWS[:3], 2)
+    assert [view.row_for(key) for key in "OPVYZ"] == [0, 1, 2, None, None]
+
+
 def test_a_click_takes_an_option_and_toggles_only_in_the_current_row(qtbot):
     done = []
     view = grid(qtbot, {"B": lambda: done.append(("B", view.current))})
