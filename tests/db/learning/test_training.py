@@ -39,7 +39,7 @@ def test_a_worse_model_is_kept_but_waits_to_be_chosen(trained):
     assert (outcome.activated, stored_models.active_model(trained).kind) == (False, "crf")
     stored_models.activate_model(trained, outcome.model)
     assert stored_models.active_model(trained).kind == "heuristic"
-    assert list(compare_models(trained).tried) == ["suggestions", 2, 1, "starter", "tagger"]
+    assert list(compare_models(trained).tried) == ["suggestions", 2, 1, "tagger"]
 
 
 @pytest.mark.parametrize(
