@@ -61,7 +61,7 @@ class Measured(NamedTuple):
         )
         low, high = map(show_percent, self.interval)
         rest = _(
-            "Still unchecked in the project: {count:,}, of which {low}–{high} are right and "
+            "Of the {count:,} unchecked answers that it measures, {low}–{high} are right and "
             "{fewest:,}–{most:,} are wrong (95% interval)."
         ).format(count=self.unchecked, low=low, high=high, fewest=self.fewest_wrong, most=self.most_wrong)
         later = _("Further answers that were filled since, and are not measured: {count:,}.").format(
