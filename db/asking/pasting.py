@@ -81,22 +81,26 @@ def take_reply(project: Project, model: str, text: str) -> ReplyReport:
     listed = [row for rows in scan(project, query.where(IS_SHOWN)) for row in rows]
     texts = {key: text for key, text, _is_labelled, _is_wanted in listed}
     reading = read_reply(text, texts.values())
-    given = {folded(term): answer for term, answer in reading.answers.items()}
-    labelled = {key for key, _text, is_labelled, _is_wanted in listed if is_labelled}
-    waiting = {key for key, _text, is_labelled, is_wanted in listed if is_wanted or not is_labelled}
     mine = pasted_terms.c.annotator == project.annotator
-    with project.write() as connection:
+    with project.read() as connection:
         recorded = connection.execute(select(pasted_terms.c.folded, pasted_terms.c.role).where(mine))
         roles = {each.folded: each.role for each in recorded}
-        # Without a record of the question, a labelled term may have been one of its examples.
-        fair = {key for key in given if roles.get(key, EXAMPLE if key in labelled else ASKED) != EXAMPLE}
-        if not fair:
-            raise UserError(_why_nothing(text, bool(given), reading.invented))
+    labelled = {key for key, _text, is_labelled, _is_wanted in listed if is_labelled}
+    waiting = {key for key, _text, is_labelled, is_wanted in listed if is_wanted or not is_labelled}
+    asked, answers = {key for key in waiting if roles.get(key) == ASKED}, reading.answers
+    # A line that is cut off in mid-answer looks whole, so the only sign is that terms are missing.
+    if not asked.issubset(map(folded, answers)):
+        answers = read_reply(text, texts.values(), is_cut_off=True).answers or answers
+    given = {folded(term): answer for term, answer in answers.items()}
+    # Without a record of the question, a labelled term may have been one of its examples.
+    fair = {key for key in given if roles.get(key, EXAMPLE if key in labelled else ASKED) != EXAMPLE}
+    if not fair:
+        raise UserError(_why_nothing(text, bool(given), reading.invented))
+    with project.write() as connection:
         store_replies(connection, model, {texts[key]: answer for key, answer in given.items() if key in fair})
         for keys in chunks(fair):
             connection.execute(pasted_terms.delete().where(mine, pasted_terms.c.folded.in_(keys)))
-    unanswered = waiting - fair
-    skipped = [text for key, text in texts.items() if roles.get(key) == ASKED and key in unanswered]
+    skipped = [text for key, text in texts.items() if key in asked and key not in fair]
     return ReplyReport(
         len(fair & waiting),
         len(fair - waiting),

@@ -60,7 +60,7 @@ def test_a_reply_from_before_its_label_still_counts_once_it_is_an_example(starte
     take_reply(started, "", f"{WAITING[0]} → 北工")
     label(started, WAITING[0], "北工大")
     assert f"{WAITING[0]} → 北工大" in copied(started).text
-    take_reply(started, "", f"{WAITING[0]} → 北工大\n{WAITING[1]} → 北农")
+    take_reply(started, "", f"{WAITING[0]} → 北工大\n{WAITING[1]} → 北农\n")
     assert reply_scores(started) == [("", 2, 1, 0)]
 
 
@@ -80,12 +80,20 @@ def test_skipped_terms_are_named_and_asked_again(started):
         take_reply(started, "", question.text)
 
 
+def test_the_last_line_of_a_reply_that_stops_early_is_asked_again(started):
+    copied(started, 3)
+    report = take_reply(started, "", f"{WAITING[0]} → 北工大\n{WAITING[1]} → 北农")
+    assert (read_replies(started)[""], report.skipped) == ({WAITING[0]: "北工大"}, WAITING[1:3])
+    copied(started, 2)
+    assert take_reply(started, "", f"{WAITING[1]} → 北农大\n{WAITING[2]} → 北医").answered == 2
+
+
 def test_a_teammate_s_label_is_in_no_question_and_comes_back_in_no_reply(started):
     change_settings(started, votes_needed=2)
     with open_project(started.location, "mate") as mate:
         label(mate, WAITING[0], "密")
         assert f"{WAITING[0]} → 密" in copied(mate).text
-        take_reply(mate, "", f"{WAITING[0]} → 密\n{WAITING[1]} → 北农")
+        take_reply(mate, "", f"{WAITING[0]} → 密\n{WAITING[1]} → 北农\n")
     question = copied(started)
     assert WAITING[0] in question.terms and "密" not in question.text
     assert WAITING[0] not in read_replies(started)[""]
@@ -107,7 +115,7 @@ def test_only_what_is_ticked_is_sent(file_project):
 def test_a_copy_keeps_replies_but_not_those_of_an_undone_import(started, tmp_path):
     add(started, "机密项目部\n机密工程处")
     copied(started)
-    take_reply(started, "", f"机密项目部 → 机密部\n{WAITING[0]} → 北工")
+    take_reply(started, "", f"机密项目部 → 机密部\n{WAITING[0]} → 北工\n")
     undo(started)
     save_copy(started, tmp_path / "copy.jiancheng")
     assert "机密".encode() not in (tmp_path / "copy.jiancheng").read_bytes()
