@@ -29,10 +29,9 @@ TARGET_POINTS = 6
 
 @contextmanager
 def project_with(folder: Path, examples: Sequence[Example]) -> Iterator[Project]:
-    """Yield a new project that has these terms, the first of them labelled."""
-    rows = (
-        f"{each.form.text}\t{each.answers[0] if at < LABELS else ''}\n" for at, each in enumerate(examples)
-    )
+    """Yield a new project that has these terms in sorted order, with labels for the first that are given."""
+    labels = {each.form.text: each.answers[0] for each in examples[:LABELS]}
+    rows = (f"{text}\t{labels.get(text, '')}\n" for text in sorted(each.form.text for each in examples))
     path = folder / "project.jiancheng"
     path.unlink(missing_ok=True)
     with create_project(path) as project:
@@ -94,9 +93,11 @@ def coverage(offer: Offer, is_right: Mapping[int, bool], done: int, least_sure: 
 def show_sample(offer: Offer, is_right: Mapping[int, bool]) -> None:
     # A short list must keep some answers unchecked, or there is nothing to measure.
     done = min(SAMPLE_SIZE, len(is_right) // 2)
+    price = offer.price(0)
     print(
-        f"  sorted: {100 * mean(is_right.values()):.1f}% right,",
-        f"{offer.price(0).expected_right:.1f}% expected;",
+        f"  sorted: {100 * mean(is_right.values()):.1f}% right, {price.expected_right:.1f}% expected;",
+        f"{price.filled - sum(is_right.values())} wrong,",
+        f"{price.expected.fewest}-{price.expected.most} expected;",
         f"a sample of {done} covers {coverage(offer, is_right, done):.1f} times in 100,",
         f"{coverage(offer, is_right, max(done // 2, 10)):.1f} half done,",
         f"{coverage(offer, is_right, done, 0.2):.1f} with the least sure fifth checked too",

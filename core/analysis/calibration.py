@@ -13,6 +13,8 @@ import numpy as np
 _AS_STATED, _DEVIATIONS = np.array([0.0, 1.0]), np.array([1.0, 0.5])
 _STEPS = 200
 _SUREST = 0.999
+# How far the log-odds of being right differ between one end of a sorted list and the rest.
+_DRIFT_DEVIATION = 0.3
 
 
 class Expected(NamedTuple):
@@ -38,6 +40,18 @@ class Calibration(NamedTuple):
             weights = weights + np.linalg.solve(bound, errors @ features - precision @ (weights - _AS_STATED))
         chances = _chances(features, weights)
         return cls(weights, np.linalg.inv(features.T * (chances * (1 - chances)) @ features + precision))
+
+    def allowing_for_drift(self, labelled: Sequence[int], waiting: Sequence[int]) -> "Calibration":
+        """Widen the interval as far as the labelled terms' places in the list are unlike the waiting terms'.
+
+        That is measured by the Kolmogorov-Smirnov distance, which is 1 if all the labels come first.
+        """
+        if not (labelled and waiting):
+            return self
+        places = [*labelled, *waiting]
+        shares = [np.searchsorted(np.sort(each), places, "right") / len(each) for each in (labelled, waiting)]
+        deviation = _DRIFT_DEVIATION * np.abs(shares[0] - shares[1]).max()
+        return self._replace(covariance=self.covariance + np.diag([deviation**2, 0]))
 
     def expected(self, stated: Sequence[float]) -> Expected:
         """Estimate the wrong answers among suggestions. The interval allows for luck and for few labels."""

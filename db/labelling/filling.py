@@ -127,7 +127,7 @@ def make_offer(project: Project, report: Reporter = silent) -> Offer:
     ]
     calibration = Calibration.fitted(
         [stated for stated, _right in trials], [right for _stated, right in trials]
-    )
+    ).allowing_for_drift(list(tried), list(suggested))
     counts = status_counts(project)
     contradicted, in_packages = len(waiting) - len(suggested), counts[Status.UNLABELLED] - len(waiting)
     return Offer(suggested, trials, calibration, contradicted, counts[Status.DEFERRED], in_packages)

@@ -1,3 +1,7 @@
+from itertools import chain
+
+import pytest
+
 from core.analysis.calibration import Calibration
 from db.labelling.decisions import defer
 from db.labelling.filling import Offer, make_offer
@@ -37,3 +41,18 @@ def test_sure_labels_do_not_support_the_estimate_for_unsure_terms():
     waiting = {1: Suggestion("北大", "PSPS", 0.6, "state")}
     offer = Offer(waiting, [(0.9, True)] * 40 + [(0.5, False)], Calibration.fitted([], []), 0, 0, 0)
     assert (offer.price(0).labels, offer.price(0).is_supported) == (1, False)
+
+
+def test_labels_from_one_end_of_the_list_give_a_wider_range_than_scattered_ones(tmp_path):
+    labels = list(regular_labels().items())[:120]
+    labelled, waiting = labels[::2], [(text, "") for text, _answer in labels[1::2]]
+    layouts = {"first": labelled + waiting, "scattered": [*chain(*zip(labelled, waiting, strict=True))]}
+    expected = {}
+    for name, rows in layouts.items():
+        with create_project(tmp_path / name) as project:
+            change_settings(project, retrain_after=0)
+            add(project, as_tsv(dict(rows)))
+            expected[name] = make_offer(project).price(0).expected
+    first, scattered = expected.values()
+    assert first.wrong == pytest.approx(scattered.wrong)
+    assert first.most > scattered.most
