@@ -18,7 +18,7 @@ def two_models(jiancheng):
 
 def test_two_models_are_compared_term_by_term(jiancheng, two_models, capsys):
     listed = {row["name"]: row for row in jiancheng("compare p.jiancheng")}
-    assert list(listed) == ["suggestions", "tagger", "1", "2"]
+    assert list(listed) == ["suggestions", "1", "2", "tagger"]
     [found] = jiancheng("compare p.jiancheng CRF #2 --out errors.csv")
     only_first = found["only_first"]
     assert (found["first"]["all"], found["second"]["all"]) == (100, listed["2"]["all"])
