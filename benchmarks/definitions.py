@@ -23,7 +23,7 @@ def may_train(name: str) -> bool:
 
 
 def was_unread(name: str) -> bool:
-    """Whether the document was kept unread while the finder was designed."""
+    """Say whether the document was kept unread while the finder was designed."""
     return name.endswith(".txt") and zlib.crc32(name.encode()) % 6 == 0
 
 

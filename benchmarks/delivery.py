@@ -155,7 +155,7 @@ class Annotator:
 
 
 def replay(path: Path, truth: Sequence[Example], shown: Sequence[Example] = (), reply: str = "") -> str:
-    """`shown` are labelled beforehand, as the examples that a language model saw before its `reply`."""
+    """Deliver a list by grid and fill. `shown` are the examples that a model saw before its `reply`."""
     path.unlink(missing_ok=True)
     with create_project(path) as project:
         if shown:

@@ -28,7 +28,7 @@ def scratch_home() -> Iterator[Path]:
 
 
 def write_sheet(path: Path, rows: int, labelled: int) -> None:
-    """Real names under other names' first characters, so that terms are as long at every size."""
+    """Write a sheet of real names with other names' first characters, so terms are as long at every size."""
     names = list({each.form.text: each.answers[0] for each in datasets.names("train")}.items())
     chance, found = random.Random(0), {}
     while len(found) < rows:
@@ -52,7 +52,7 @@ def settle(window: MainWindow) -> None:
 
 @contextmanager
 def open_window(path: Path) -> Iterator[MainWindow]:
-    """Yields once the first card is on screen."""
+    """Open the window on a project, and yield it once the first card is on screen."""
     QApplication.instance() or make_application()
     window = MainWindow()
     window.resize(1350, 700)
@@ -68,7 +68,7 @@ def open_window(path: Path) -> Iterator[MainWindow]:
 
 
 def press(key: str) -> float:
-    """Milliseconds from the key to the repainted window."""
+    """Press a key, and return the milliseconds until the window is repainted."""
     started = time.perf_counter()
     QTest.keyClick(QApplication.focusWidget(), getattr(Qt.Key, f"Key_{key}"))
     # Once to lay out, and once to paint.

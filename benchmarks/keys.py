@@ -45,7 +45,7 @@ def keys_for(card: Card, answer: Answer) -> list[str]:
 def replay(
     title: str, path: Path, examples: Sequence[Example], starter: str = "general", learning: bool = True
 ) -> None:
-    """Only the model's candidates are chosen, never a known answer.
+    """Count the keys to label the terms. Only the model's candidates are chosen, never a known answer.
 
     Irregular answers count as wrong, and are not typed.
     """

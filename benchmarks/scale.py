@@ -26,7 +26,7 @@ _MEASURE = (
 
 
 def measure(*arguments: object) -> tuple[float, float, list[str]]:
-    """A whole process: its seconds, its peak megabytes and its output."""
+    """Run a whole process, and return its seconds, its peak megabytes and its output."""
     command = [sys.executable, "-c", _MEASURE, sys.executable, *map(str, arguments)]
     started = time.perf_counter()
     done = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)

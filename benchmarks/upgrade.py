@@ -74,7 +74,7 @@ def _without_mark(layout: str | None) -> str:
 
 
 def _tables(location: str) -> Tables:
-    """Every stored cell, under today's names. It does not upgrade the project."""
+    """Return every stored cell, under today's names. It does not upgrade the project."""
     with Project(location) as project, project.read() as connection:
         found = MetaData()
         found.reflect(connection)

@@ -52,7 +52,7 @@ _UNUSED = re.compile(
 
 
 def resource_files() -> dict[str, Path]:
-    """Each file under resources/, by its place in the program."""
+    """Return each file under resources/, by its place in the program."""
     return {
         path.relative_to(ROOT).as_posix(): path
         for path in sorted((ROOT / "resources").rglob("*"))
@@ -72,7 +72,7 @@ def own_modules() -> dict[str, Path]:
 
 
 def own_imports() -> Iterator[str]:
-    """Every dotted name that the program's own code imports."""
+    """Yield every dotted name that the program's own code imports."""
     for path in (ROOT / "main.py", *own_modules().values()):
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Import):

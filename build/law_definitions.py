@@ -23,7 +23,7 @@ _LONGEST_SUBJECT = 24
 
 
 def defined_pairs(archive: Path, left_out: set[str]) -> list[Example]:
-    """Each distinct pair once, from the laws whose paths are not in `left_out`."""
+    """Return each distinct pair once, from the laws whose paths are not in `left_out`."""
     pairs: set[tuple[str, str]] = set()
     with tarfile.open(archive) as files:
         for entry in files:

@@ -22,7 +22,7 @@ class Corpus(NamedTuple):
 
 @cache
 def _scored_forms() -> set[str]:
-    """The forms that figures are reported on, in either script.
+    """Return the forms that figures are reported on, in either script.
 
     The names corpus needs its own divisions to learn their style, so that list is scored on the others.
     """
@@ -46,7 +46,7 @@ def _divided(examples: list[Example], one_in: int) -> Corpus:
 
 
 def own_terms() -> list[Example]:
-    """Our model-labelled list, with the answers that a tagging can give."""
+    """Return our model-labelled list, with the answers that a tagging can give."""
     lines = (resources.FOLDER / "known" / "terms.tsv").read_text(encoding="utf-8").splitlines()[1:]
     examples = []
     for text, cell, *_rest in (line.split("\t") for line in lines):
@@ -82,7 +82,7 @@ def jieba_dictionary() -> dict[str, tuple[int, str]]:
 
 
 def phrases() -> list[Example]:
-    """Phrases, sayings and foreign names, which teach the gate what is not the name of an organisation.
+    """Return phrases, sayings and foreign names, which teach the gate what is no organisation's name.
 
     Sayings and names are spliced from halves, to be in no dictionary, like those that it will meet.
     """

@@ -8,5 +8,5 @@ def sample_terms() -> list[str]:
 
 
 def synthetic_labels() -> dict[str, str]:
-    """Every other character of a sample term, and NULL for each fifth term."""
+    """Label the sample terms by a rule: every other character, and NULL for each fifth term."""
     return {term: term[::2] if index % 5 else "NULL" for index, term in enumerate(sample_terms())}

@@ -61,7 +61,7 @@ def program_of(process_id: int) -> Path:
 
 
 def windows_of(process_id: int) -> dict[int, str]:
-    """The titles of a process's visible windows, by handle, from the top down."""
+    """Return the titles of a process's visible windows, by handle, from the top down."""
     titles = {}
 
     @ctypes.WINFUNCTYPE(wintypes.BOOL, wintypes.HWND, wintypes.LPARAM)
@@ -78,7 +78,7 @@ def windows_of(process_id: int) -> dict[int, str]:
 
 
 def responds(window: int) -> bool:
-    """Whether the window's event loop takes a message within a second."""
+    """Say whether the window's event loop takes a message within a second."""
     return bool(_user.SendMessageTimeoutW(window, 0, 0, 0, 0, 1000, None))
 
 
@@ -101,7 +101,7 @@ def _application() -> QGuiApplication:
 
 
 def picture_of(window: int) -> QImage:
-    """The window as it is on the screen, with anything that covers it."""
+    """Return the window as it is on the screen, with anything that covers it."""
     screen, box = _application().primaryScreen(), wintypes.RECT()
     _user.GetWindowRect(window, ctypes.byref(box))
     return screen.grabWindow(0, box.left, box.top, box.right - box.left, box.bottom - box.top).toImage()

@@ -67,5 +67,5 @@ def count_rows(table: str, project: Path = PROJECT) -> int:
 
 
 def running() -> list[int]:
-    """The ids of the installed program's processes."""
+    """Return the ids of the installed program's processes."""
     return [each for each in psutil.pids() if program_of(each).parent == INSTALLED]

@@ -26,7 +26,7 @@ class _Event(NamedTuple):
 
 
 def send_to_parent(event: object) -> None:
-    """From a child process, have the parent's `on_event` called."""
+    """Send an event from a child process to its parent's `on_event`."""
     _to_parent.send(_Event(event))
 
 

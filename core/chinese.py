@@ -48,7 +48,7 @@ _SIMPLIFIED, _ORDINARY, _FOLDED = _SimplifiedCharacters(), _OrdinaryCharacters()
 
 
 def ordinary(text: str) -> str:
-    """Full-width forms and radicals as the ordinary characters. Lengths and positions stay as they are."""
+    """Turn full-width forms and radicals into ordinary characters. Positions stay as they are."""
     return text.translate(_ORDINARY)
 
 
@@ -58,5 +58,5 @@ def simplified(text: str) -> str:
 
 
 def folded(text: str) -> str:
-    """A key under which script, letter case, character width and radicals make no difference."""
+    """Return a key under which script, letter case, character width and radicals make no difference."""
     return text.lower() if text.isascii() else unicodedata.normalize("NFKC", text).translate(_FOLDED)

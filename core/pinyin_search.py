@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 
 def pinyin_letters(text: str) -> str:
-    """Folded text as the letters to search for, with v for ü and no tones; empty if it cannot be pinyin."""
+    """Turn folded text into pinyin letters, with v for ü and no tones. Other text gives none."""
     letters = re.sub("[\u0300\u0301\u0304\u030c'’]", "", unicodedata.normalize("NFD", text))
     letters = letters.replace("u\u0308", "v")
     return letters if re.fullmatch("[a-z]+", letters) else ""
@@ -50,7 +50,7 @@ class PinyinSearch:
                 self._read_as[reading].append(code)
 
     def lines_spelling(self, letters: str) -> list[int]:
-        """The lines, counted from 0, with a run of characters that the letters spell or are the initials of.
+        """Return the lines, from 0, with characters that the letters spell or are the initials of.
 
         The last syllable may be unfinished.
         """
@@ -76,7 +76,7 @@ class PinyinSearch:
         return [reading for reading in self._read_as if reading.startswith(start)]
 
     def _after(self, places: "np.ndarray | None", readings: list[str]) -> "np.ndarray":
-        """Those of the places that have one of the readings, each moved on by one. None is every place."""
+        """Return the place after each one that has one of the readings. None stands for every place."""
         import numpy as np
 
         fits = np.zeros(self._alphabet, bool)

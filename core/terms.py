@@ -59,7 +59,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def word_spans(words: Iterable[Word]) -> Iterator[tuple[Word, slice]]:
-    """Each word, and where it lies among the term's characters or tags."""
+    """Yield each word, and where it lies among the term's characters or tags."""
     start = 0
     for word in words:
         yield word, slice(start, start + len(word.text))
@@ -76,7 +76,7 @@ def trimmed_texts(values: Iterable[object]) -> list[str]:
 
 
 def is_storable(text: str) -> bool:
-    """Whether every database takes the text. PostgreSQL refuses NUL, and UTF-8 has no lone surrogates."""
+    """Say whether every database takes the text. PostgreSQL refuses NUL, and UTF-8 has no lone surrogates."""
     try:
         return b"\0" not in text.encode()
     except UnicodeEncodeError:
@@ -84,7 +84,7 @@ def is_storable(text: str) -> bool:
 
 
 def storable(text: str) -> str:
-    """The text without NUL, and with the replacement character for each lone surrogate."""
+    """Return the text without NUL, and with the replacement character for each lone surrogate."""
     return text if is_storable(text) else _SURROGATE.sub("\ufffd", text.replace("\0", ""))
 
 
@@ -113,7 +113,7 @@ def checked_text(text: str) -> str:
 
 
 def fingerprint(text: str) -> int:
-    """A 63-bit hash that is the same in every project and release."""
+    """Return a 63-bit hash that is the same in every project and release."""
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=8).digest(), "big") >> 1
 
 
@@ -123,7 +123,7 @@ def split_of(text: str) -> Split:
 
 
 def checked_name(name: str) -> str:
-    """An annotator's name, trimmed."""
+    """Return an annotator's name, trimmed."""
     name = trim(name)
     if not 0 < len(name) <= MAX_TERM_LENGTH or _UNUSABLE.search(name):
         raise UserError(

@@ -100,7 +100,7 @@ table { border-collapse: collapse } td, th { padding: .2em 1em .2em 0; text-alig
 
 
 def html_report(title: str, summary: Sequence[str], charts: Sequence[tuple[Chart, bytes]]) -> str:
-    """One file with no scripts and no links. Each chart comes with its picture as SVG, if it has one."""
+    """Return a report as one HTML file with no scripts or links. Each chart's picture is inline SVG."""
     parts = [f"<h1>{html.escape(title)}</h1>", *(f"<p>{html.escape(line)}</p>" for line in summary)]
     for chart, picture in charts:
         shown = [[each if isinstance(each, str) else f"{each:.6g}" for each in row] for row in chart.data()]

@@ -38,7 +38,7 @@ class ServerProblem(UserError):
 
 
 class _Busy(ServerProblem):
-    """Trying again may help."""
+    """The server is busy, so trying again may help."""
 
     def __init__(self, message: str, seconds: float | None = None) -> None:
         super().__init__(message)

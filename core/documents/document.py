@@ -88,7 +88,7 @@ class Document(NamedTuple):
         return not self.counts and "。" in self.text
 
     def heading_at(self, position: int) -> str:
-        """The last heading that begins at or before the position, or "" if there is none."""
+        """Return the last heading that begins at or before the position, or "" if there is none."""
         if not (passed := bisect(self.layout.headings, position)):
             return ""
         start = self.layout.headings[passed - 1]
@@ -105,12 +105,12 @@ class Document(NamedTuple):
 
 
 def title_of(name: str) -> str:
-    """The file's own name, whichever system the path came from."""
+    """Return the file's own name, whichever system the path came from."""
     return re.split(r"[\\/]", name)[-1]
 
 
 def search_key(text: str) -> str:
-    """The text in one script and one character width. Positions stay as they are."""
+    """Return the text in one script and one character width. Positions stay as they are."""
     if len(text) < _LONG_TEXT:
         return simplified(ordinary(text))
     import numpy as np

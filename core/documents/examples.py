@@ -19,7 +19,7 @@ _ends_as_prose = re.compile(r"(?:[。！？!?；;，：]|[a-z)]\.)[”’」』�
 
 
 def is_sentence(text: str) -> bool:
-    """Whether a quoted text reads as prose, unlike a heading, a table's row or a line of the contents."""
+    """Say whether a quoted text reads as prose, unlike a heading, a table's row or a line of the contents."""
     return bool(_ends_as_prose(text.rstrip())) and "\t" not in text and not _LEADER.search(text)
 
 

@@ -97,7 +97,10 @@ def find_abbreviations(
 
 
 def _own_meanings(text: str) -> dict[str, list[str]]:
-    """The full forms of each short form that the text defines. They are sought as a reader would see it."""
+    """Return the full forms of each short form that the text defines.
+
+    They are sought as a reader would see it.
+    """
     rendered = _HAS_MARKUP(text) and markdown.read_markdown(
         Source(markdown.ENDINGS[0], text.encode(errors="replace"), encoding="utf-8")
     )
@@ -114,7 +117,7 @@ def _bigrams(key: str) -> set[str]:
 
 
 def grouped(marks: Sequence[Mark]) -> list[list[Mark]]:
-    """The uses of each abbreviation in each sense, in order of first use."""
+    """Return the uses of each abbreviation in each sense, in order of first use."""
     groups: dict[tuple[str, str], list[Mark]] = defaultdict(list)
     for mark in marks:
         groups[mark.abbreviation, mark.full_form].append(mark)

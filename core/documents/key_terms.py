@@ -87,7 +87,7 @@ def find_key_terms(documents: Sequence[Document], report: Reporter = silent) -> 
 
 
 def _only_extends(phrase: _Sightings, seen: Mapping[str, _Sightings]) -> bool:
-    """Whether it is a much more frequent term with one word added, as 新能源汽车销量 is."""
+    """Say whether it is a much more frequent term with one word added, as 新能源汽车销量 is."""
     shorter = (seen.get("".join(words)) for words in (phrase.words[:-1], phrase.words[1:]))
     return any(each and each.variety >= 2 * phrase.variety for each in shorter)
 
@@ -137,6 +137,6 @@ def _is_part(word: str, pos: str) -> bool:
 
 
 def _expected(words: list[str]) -> float:
-    """The log probability of the phrase in general text."""
+    """Return the log probability of the phrase in general text."""
     rarest = log_probability("\0")
     return sum(max(log_probability(word), rarest) for word in words) + _LOG_COHESION * (len(words) - 1)

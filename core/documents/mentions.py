@@ -68,7 +68,7 @@ class Regions:
 
 
 def name_key(name: str) -> str:
-    """The name in one script and width, without title marks around it."""
+    """Return the name in one script and width, without title marks around it."""
     key = search_key(name)
     return key[1:-1] if re.fullmatch("《[^《》]+》", key) else key
 
@@ -104,7 +104,7 @@ def find_mentions(
 
 
 def prose(key: str, headings: Collection[int] = ()) -> Regions:
-    """The paragraphs of sentences, as against titles, table rows, contents lines and signatures."""
+    """Return the paragraphs of sentences, as against titles, table rows, contents lines and signatures."""
     lines = list(re.finditer(".+", key))
     return Regions(
         line.span()
@@ -116,7 +116,10 @@ def prose(key: str, headings: Collection[int] = ()) -> Regions:
 
 
 def quotations(key: str) -> Regions:
-    """What is inside the titles of other works, and quoted words. They are not the author's to change."""
+    """Return what is inside the titles of other works, and quoted words.
+
+    They are not the author's to change.
+    """
     return Regions((found.start() + 1, found.end() - 1) for found in _QUOTED.finditer(key))
 
 
@@ -135,7 +138,7 @@ def is_whole_title(key: str, mention: Mention) -> bool:
 
 
 def is_in_longer_name(key: str, mention: Mention) -> bool:
-    """Whether the mention is only a part of a name, as 北大 is of 北大口腔医院 and 证监会 of 香港证监会."""
+    """Say whether the mention is only a part of a name, as 北大 is of 北大口腔医院."""
     import rjieba
 
     if mention.name.isascii() and (

@@ -81,7 +81,7 @@ class Insertion(NamedTuple):
 
 
 def plan_insertions(draft: Document, marks: Sequence[Mark]) -> list[Insertion]:
-    """One for each group of `grouped(marks)`, at its first use in plain prose."""
+    """Plan one insertion for each group of `grouped(marks)`, at its first use in plain prose."""
     text, key = draft.text, search_key(draft.text)
     sentences = prose(key, set(draft.layout.headings))
     quoted, joined = quotations(key), Joined(key)
@@ -143,7 +143,7 @@ def _insertion(text: str, mark: Mark, is_traditional: bool) -> Insertion:
 
 
 def _is_beside(key: str, mark: Mark, full: str) -> bool:
-    """Whether the full form stands with this use, as in 北京大学（北大） or 北大（即北京大学）."""
+    """Say whether the full form stands with this use, as in 北京大学（北大） or 北大（即北京大学）."""
     before = key[max(mark.start - len(full) - 16, 0) : mark.start]
     after = key[mark.end : mark.end + len(full) + 8]
     name = re.escape(full)
@@ -151,14 +151,14 @@ def _is_beside(key: str, mark: Mark, full: str) -> bool:
 
 
 def _names_ending_in(key: str, ending: str) -> set[str]:
-    """The stretches of the text that could be names with this ending, such as 大学."""
+    """Return the stretches of the text that could be names with this ending, such as 大学."""
     starts = (found.start() for found in re.finditer(re.escape(ending), key))
     before = {key[max(start - _LONGEST_NAME, 0) : start] for start in starts}
     return {found[0] + ending for found in map(_NAME_BEFORE.search, before) if found}
 
 
 def _fits_another(short: str, full: str, names: Iterable[str]) -> bool:
-    """Whether the short form could as well be cut from another of these names: 南大 from 南昌大学."""
+    """Say whether the short form could as well be cut from another of these names: 南大 from 南昌大学."""
     cut = re.compile(".{0,4}?".join(map(re.escape, short)))
     for name in names:
         found = cut.search(name)
@@ -171,7 +171,7 @@ def _fits_another(short: str, full: str, names: Iterable[str]) -> bool:
 
 
 def _may_be_ordinary(short: str, full: str, is_named: bool) -> bool:
-    """Whether the text may well use these characters without meaning the full form."""
+    """Say whether the text may well use these characters without meaning the full form."""
     import rjieba
 
     tagged = rjieba.tag(short)

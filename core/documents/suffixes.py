@@ -61,7 +61,7 @@ class PartialIndex(SuffixIndex):
         weights_at: Callable[[np.ndarray], np.ndarray] | None,
         pairs: Collection[tuple[int, int]],
     ) -> None:
-        """`pairs` are the letters that may stand side by side in such a subsequence."""
+        """Index the places that `pairs` allow, which are the letters that may stand side by side."""
         self.pairs = pairs
         firsts = _places_of_pairs(letters, pairs)
         places = np.union1d(firsts, firsts + 1)

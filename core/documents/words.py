@@ -15,7 +15,7 @@ _LATIN = re.compile(r"[A-Za-z\d]{2}").fullmatch
 
 
 def is_whole_word(key: str, start: int, end: int) -> bool:
-    """Whether the likeliest cut of the text around key[start:end] keeps it as one word."""
+    """Say whether the likeliest cut of the text around key[start:end] keeps it as one word."""
     import rjieba
 
     if any(at and _LATIN(key[at - 1 : at + 1]) for at in (start, end)):
@@ -43,7 +43,7 @@ def is_whole_word(key: str, start: int, end: int) -> bool:
 
 @lru_cache(maxsize=10_000)
 def _best_cut(text: str, left_out: str = "") -> float:
-    """The log probability of the likeliest cut into jieba's words."""
+    """Return the log probability of the likeliest cut into jieba's words."""
     import rjieba
 
     words = rjieba.cut(text, False)

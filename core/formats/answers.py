@@ -48,14 +48,14 @@ def is_doubtful(text: str) -> bool:
 
 
 def shortens(answer: str, term: str) -> bool:
-    """Whether the answer picks characters out of the term, in either script and any letter case."""
+    """Say whether the answer picks characters out of the term, in either script and any letter case."""
     if not 0 < len(answer) < len(term):
         return False
     return is_subsequence(answer, term) or is_subsequence(folded(answer), folded(term))
 
 
 def read_answers(cell: str, term: str, unclear_texts: Collection[str] = ()) -> AnswerCell:
-    """A file's cell. `unclear_texts` are those that the rest of its column shows to be no answers."""
+    """Read the answers in a file's cell. `unclear_texts` are those that its column shows to be no answers."""
     cell = trim(cell)
     if not cell:
         return AnswerCell()
@@ -73,7 +73,7 @@ def read_answers(cell: str, term: str, unclear_texts: Collection[str] = ()) -> A
 
 
 def parse_answers(typed: str, term: str) -> Answers:
-    """What an annotator types. They have decided, so any answer goes that is no placeholder."""
+    """Read the answers that an annotator typed. Anything but a placeholder is accepted."""
     typed = trim(typed)
     if (listed := _json_list(typed)) is not None:
         return listed
@@ -116,20 +116,23 @@ def _read(cell: str, term: str) -> AnswerCell:
 
 
 def _could_be_answer(part: str, term: str) -> bool:
-    """Whether a part of a cell is more than a number or a mark, such as the 3 of 3,5 or the C of 混合A、C."""
+    """Say whether a part of a cell is more than a number or a mark, unlike the C of 混合A、C."""
     is_mark = not any(map(str.isalpha, part)) or is_word(part, "qualifier")
     return not is_mark or is_null_word(part) or (len(part) > 1 and shortens(part, term))
 
 
 def _stands_alone(part: str, term: str) -> bool:
-    """Whether a part is plainly an answer of its own: an acronym, or characters from all over the term."""
+    """Say whether a part is an answer of its own: an acronym, or characters from all over the term."""
     if folded(part) in folded(term) or not _could_be_answer(part, term):
         return False
     return bool(_ACRONYM(part)) or (len(part) > 1 and shortens(part, term))
 
 
 def _split(cell: str, term: str) -> list[str]:
-    """The answers that a cell lists. A separator in brackets, or one that the term holds, parts nothing."""
+    """Return the answers that a cell lists.
+
+    A separator in brackets, or one that the term holds, parts nothing.
+    """
     marks = "".join(mark for mark in _SEPARATORS if mark not in term)
     pieces = []
     for listed in re.findall(rf"(?:[(（][^()（）]*[)）]|[^{marks}])+", cell):
@@ -170,7 +173,7 @@ def _is_placeholder(text: str, term: str) -> bool:
 
 
 def _is_implausible(answer: str, term: str) -> bool:
-    """A number, a date, a sentence, or the term itself with or without more: such a cell slipped in."""
+    """Say whether a cell is a number, a date, a sentence or the term itself, and so no answer."""
     if shortens(answer, term):
         return False
     is_longer = len(answer) > len(term) + 2 and bool(has_chinese(answer))
@@ -183,7 +186,7 @@ def _is_implausible(answer: str, term: str) -> bool:
 
 
 def _json_list(cell: str) -> tuple[Answer, ...] | None:
-    """The one way to write any answer at all."""
+    """Read a cell that is a JSON list, the form in which any answer at all can be written."""
     if not cell.startswith("["):
         return None
     try:

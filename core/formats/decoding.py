@@ -31,11 +31,11 @@ OnProgress = Callable[[float], None]
 
 
 def unwatched(share: float) -> None:
-    """The progress callback for callers that show none."""
+    """Ignore progress, for callers that show none."""
 
 
 def _likeliest_texts(data: bytes) -> dict[str, str]:
-    """The text in the encoding that charset-normalizer ranks first, and in any that tie with it."""
+    """Return the text in the encoding that charset-normalizer ranks first, and in any that tie with it."""
     import charset_normalizer
 
     # With no byte-order mark, UTF-16 shows by its zero bytes. Without them, any bytes would pass for it.
@@ -76,7 +76,7 @@ class Text:
         return {name: words for words, name in by_words.items()}
 
     def settled(self) -> "Text":
-        """The text itself, for callers that cannot ask: a tie between encodings is then an error."""
+        """Return the text itself, for callers that cannot ask: a tie between encodings is then an error."""
         if len(self.readings) > 1:
             readings = " / ".join(f"{words} ({name})" for name, words in self.readings.items())
             message = _(
@@ -86,7 +86,7 @@ class Text:
         return self
 
     def _undecodable(self, encodings: Iterable[str]) -> UserError:
-        """An error that names the first bad line, in the encoding that has the fewest bad characters."""
+        """Make an error that names the first bad line, in the encoding with the fewest bad characters."""
         spoiled = {}
         for encoding in (each for each in encodings if each != "utf_16"):
             with io.TextIOWrapper(self._open(), encoding, "replace") as stream:
@@ -153,6 +153,6 @@ class Text:
         return head
 
     def mostly(self, fits: Callable[[str], object]) -> bool:
-        """Whether half or more of the first lines fit, leaving out blank ones and comments."""
+        """Say whether half or more of the first lines fit, leaving out blank ones and comments."""
         lines = [line for line in self.head if trim(line) and not line.startswith("# ")]
         return 2 * sum(bool(fits(line)) for line in lines) >= len(lines) > 0

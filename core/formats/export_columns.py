@@ -44,7 +44,7 @@ _COLUMN_NUMBER = re.compile(r" \(\d+\)$")
 
 
 def own_column_titles() -> dict[str, str]:
-    """The columns that an export adds, by the keys that JSON Lines has for them."""
+    """Return the columns that an export adds, by the keys that JSON Lines has for them."""
     return {
         "decided_by": _("Decided by"),
         "status": _("Label status"),
@@ -61,12 +61,12 @@ def own_column_titles() -> dict[str, str]:
 
 
 def reserved_names() -> set[str]:
-    """The titles of the terms and of the answers, which none of the user's own columns may have."""
+    """Return the titles of the terms and of the answers, which none of the user's own columns may have."""
     return in_any_language(_("Full form")) | in_any_language(_("Abbreviation"))
 
 
 def unused_name(name: str, taken: Container[str], column: int) -> str:
-    """The name, followed by its column's number if it is taken."""
+    """Return the name, followed by its column's number if it is taken."""
     while name in taken:
         name = f"{name} ({column + 1})"
     return name
@@ -153,7 +153,7 @@ def _untitled_marks(columns: Sequence[int], rows: Iterable[Sequence[object]]) ->
 
 
 def is_own_export(header: Sequence[str]) -> bool:
-    """Whether this heads a whole export, whose every row is a term."""
+    """Say whether this heads a whole export, whose every row is a term."""
     found = own_columns(header)
     return "status" in found and (
         header[0] == TERM_FIELD
@@ -166,7 +166,7 @@ def is_own_export(header: Sequence[str]) -> bool:
 
 
 def is_own_chart(header: Sequence[str]) -> bool:
-    """Whether this heads the data of a chart that was saved from here."""
+    """Say whether this heads the data of a chart that was saved from here."""
     signatures = (
         (_("Out of"),),
         (_("All-Acc"),),

@@ -73,5 +73,5 @@ def is_answer_name(cell: str) -> bool:
 
 
 def is_plain_header(cells: Sequence[str]) -> bool:
-    """Whether the row names both the terms and the answers, which no row of terms does."""
+    """Say whether the row names both the terms and the answers, which no row of terms does."""
     return any(map(is_answer_name, cells)) and any(map(is_term_name, cells))

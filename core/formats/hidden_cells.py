@@ -53,7 +53,7 @@ def _in_xlsx(xml: IO[bytes]) -> HiddenCells:
 
 
 def _columns_and_rows(xml: IO[bytes]) -> Iterator[tuple[bytes, bytes]]:
-    """Each tag's name and attributes. An XML parser would spend its time on the cells."""
+    """Yield each tag's name and attributes. An XML parser would spend its time on the cells."""
     rest = b""
     while chunk := xml.read(1 << 20):
         whole, bracket, rest = (rest + chunk).rpartition(b">")

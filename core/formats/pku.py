@@ -13,7 +13,7 @@ _LINE = re.compile(r"([^\s:：]*)\s*[:：]\s*((?:\S+/[A-Za-z]\w*(?:\s+|$))+)", r
 
 
 def parse_line(line: str) -> tuple[str, tuple[Word, ...]] | None:
-    """The answer as written, and the words; None if the line is not in this format."""
+    """Return the answer as written, and the words; None if the line is not in this format."""
     match = _LINE.fullmatch(line)
     return (match[1], parse_words(match[2])) if match else None
 
@@ -31,7 +31,7 @@ def format_line(answer: Answer, words: Sequence[Word]) -> str:
 
 
 def read_examples(path: Path, corpus_words: bool = False) -> list[Example]:
-    """One example a row. Without `corpus_words`, models segment the raw text themselves."""
+    """Read one example from each row. Without `corpus_words`, models segment the raw text themselves."""
     examples = []
     for line in path.read_text(encoding="utf-8-sig").splitlines():
         if parsed := parse_line(line):

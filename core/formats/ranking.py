@@ -15,12 +15,12 @@ def score(clues: Iterable[Clue]) -> float:
 
 
 def likeliest(readings: Iterable[T], clues: Callable[[T], Iterable[Clue]], margin: float = MARGIN) -> list[T]:
-    """The best reading, and then those that come close. Of equals, the earlier one leads."""
+    """Return the best reading, and then those that come close. Of equals, the earlier one leads."""
     scored = sorted(((score(clues(each)), each) for each in readings), key=lambda pair: -pair[0])
     return [each for points, each in scored if points > scored[0][0] - margin]
 
 
 def share(flags: Iterable[float]) -> float:
-    """The mean, or 0 if there is nothing to count."""
+    """Return the mean, or 0 if there is nothing to count."""
     listed = list(flags)
     return sum(listed) / len(listed) if listed else 0

@@ -16,7 +16,7 @@ def _entries() -> dict[str, list[str]]:
 
 
 def any_of(*kinds: str) -> str:
-    """A regular expression for any entry of these kinds."""
+    """Return a regular expression for any entry of these kinds."""
     return f"(?:{'|'.join(entry for kind in kinds for entry in _entries()[kind])})"
 
 
@@ -26,15 +26,15 @@ def pattern(*kinds: str) -> re.Pattern[str]:
 
 
 def has_word(text: str, *kinds: str) -> bool:
-    """Whether an entry of these kinds occurs in the text."""
+    """Say whether an entry of these kinds occurs in the text."""
     return bool(pattern(*kinds).search(folded(text[:_LONGEST_CUE])))
 
 
 def is_word(text: str, *kinds: str) -> bool:
-    """Whether the whole text is an entry of these kinds."""
+    """Say whether the whole text is an entry of these kinds."""
     return len(text) < _LONGEST_CUE and bool(pattern(*kinds).fullmatch(folded(text)))
 
 
 def letters(text: str) -> str:
-    """The folded text without spaces and punctuation, which is how headings are compared."""
+    """Return the folded text without spaces and punctuation, which is how headings are compared."""
     return re.sub(r"[\W_]", "", folded(text[:_LONGEST_CUE]))

@@ -34,7 +34,7 @@ def _compounds() -> dict[str, tuple[int, ...]]:
 
 
 def compound_parts(kept_whole: Set[str]) -> dict[str, tuple[int, ...]]:
-    """The lengths of each compound's parts. The user's own words stay as the user listed them."""
+    """Return the lengths of each compound's parts. The user's own words stay as the user listed them."""
     return {word: lengths for word, lengths in _compounds().items() if word not in kept_whole}
 
 

@@ -25,7 +25,7 @@ class DocumentFindings(NamedTuple):
 
 
 def suspect_documents(project: Project) -> dict[str, str]:
-    """The names, by digest, of the documents that an older release stored with any hidden text in them."""
+    """Return the names, by digest, of documents that an older release stored with any hidden text."""
     with project.read() as connection:
         return {each.digest: each.name for each in connection.execute(SUSPECTS)}
 
@@ -63,7 +63,7 @@ def withhold_documents(copy: Project, keep_listed: bool, carried: Sequence[Examp
 
 
 def evidence_in(connection: Connection) -> DocumentFindings:
-    """Raises ValueError if the other project's rows are not what they should be."""
+    """Read what another project's documents have shown. Malformed rows raise ValueError."""
     sentences = connection.execute(examples.select().where(examples.c.digest.not_in(REMOVED_DIGESTS))).all()
     judged = connection.execute(select(verdicts.c.pair, verdicts.c.accepted).where(verdicts.c.stands)).all()
     texts = [*(cell for row in sentences for cell in row), *(row.pair for row in judged)]

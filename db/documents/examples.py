@@ -37,7 +37,7 @@ def examples_in(connection: Connection, texts: Collection[str]) -> list[Example]
 
 
 def keep_examples(connection: Connection, given: Iterable[Example]) -> int:
-    """An answer that has a sentence keeps it. Returns how many were new."""
+    """Store example sentences for the answers that have none, and return how many were stored."""
     removed = set(connection.scalars(REMOVED_DIGESTS))
     usable = {each[:2]: each for each in given if each.digest not in removed}
     texts = {term for term, _abbreviation in usable}

@@ -23,7 +23,7 @@ _LABELS = (
 
 
 def stated_pairs(project: Project) -> list[tuple[str, Answer]]:
-    """The project's labels, and what its attached glossaries say of other terms."""
+    """Return the project's labels, and what its attached glossaries say of other terms."""
     attached = (
         select(glossary_entries.c.full_form, glossary_entries.c.abbreviation)
         .join_from(glossary_entries, glossaries)

@@ -84,7 +84,7 @@ def has_documents(project: Project) -> bool:
 
 
 def documents_digest(connection: Connection) -> str | None:
-    """It changes whenever the documents do. None if there are none."""
+    """Return a digest that changes whenever the documents do, or None if there are none."""
     digests = "".join(sorted(_listed_sizes(connection)))
     return hashlib.sha256(digests.encode()).hexdigest() if digests else None
 
@@ -101,7 +101,7 @@ def add_documents(
     report: Reporter = silent,
     encoding: str | None = None,
 ) -> AddReport:
-    """All is read before anything is written, so labelling goes on meanwhile and cancelling adds nothing."""
+    """Add documents to the project. All are read before any is written, so cancelling adds nothing."""
     from core.documents.definitions.finder import mine_document
     from core.documents.readers.catalogue import FOUND_COLUMNS, Refusal, read_documents
 
@@ -163,7 +163,7 @@ def add_documents(
 
 
 def _is_outdated(old: Row[Any], document: Document) -> bool:
-    """Whether an older release's document is this file as that release read it, and no earlier version.
+    """Say whether an older release's document is this file as that release read it, and no earlier version.
 
     Only of plain text can that be told, since it reads the same but for its line breaks.
     """
@@ -278,7 +278,7 @@ def delete_contents(connection: Connection, ids: Sequence[int]) -> None:
 
 
 def _discard_unreachable(connection: Connection) -> None:
-    """The text of documents that no undo or redo can bring back."""
+    """Delete the text of documents that no undo or redo can bring back."""
     reachable = select(document_changes.c.document_id).join(steps).where(steps.c.state != DROPPED)
     query = select(documents.c.id).where(~documents.c.listed, documents.c.id.not_in(reachable))
     delete_contents(connection, connection.scalars(query).all())
@@ -293,7 +293,7 @@ def remove_documents(project: Project, ids: Sequence[int]) -> int:
 
 
 def documents_named(project: Project, names: Sequence[str]) -> list[int]:
-    """Each name is a document's path, a folder above it, its file name alone, or its number in the list."""
+    """Find documents by path, by a folder above them, by file name alone, or by number in the list."""
     listed = list_documents(project)
     ids = []
     for name in names:
@@ -309,7 +309,7 @@ def documents_named(project: Project, names: Sequence[str]) -> list[int]:
 
 
 def load_corpus(project: Project) -> Corpus:
-    """The same object until the documents change, so its index is built once."""
+    """Return the same object until the documents change, so its index is built once."""
     with _loading:
         with project.read() as connection:
             digests = list(_listed_sizes(connection))

@@ -62,7 +62,7 @@ def verdict_key(full_form: str, abbreviation: str) -> str:
 
 
 def _verdicts_in(connection: Connection, pairs: Collection[str] | None = None) -> dict[str, bool]:
-    """Whether each was accepted. An acceptance outweighs a rejection."""
+    """Return whether each proposal was accepted. An acceptance outweighs a rejection."""
     query = (
         select(verdicts.c.pair, verdicts.c.accepted).where(verdicts.c.stands).order_by(verdicts.c.accepted)
     )

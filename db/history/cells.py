@@ -41,7 +41,7 @@ def _sheet_columns(connection: Connection) -> OwnColumns:
 
 
 def column_names_in(connection: Connection) -> list[str]:
-    """The imported columns in the order of their files, then those that were added here."""
+    """Return the imported columns in the order of their files, then those that were added here."""
     names = [name for columns in _sheet_columns(connection).values() for _at, name in columns]
     last = ""
     # One look-up in the index for each name, where DISTINCT would read every cell.
@@ -53,7 +53,7 @@ def column_names_in(connection: Connection) -> list[str]:
 def cells_in(
     connection: Connection, term_ids: Iterable[int], names: Iterable[str] | None = None
 ) -> dict[int, Cells]:
-    """The cells that are not blank, by term, in the order of `names` or of all the columns."""
+    """Return the cells that are not blank, by term, in the order of `names` or of all the columns."""
     found: dict[int, Cells] = {}
     names = column_names_in(connection) if names is None else list(names)
     for chunk in chunks(term_ids if names else ()):
@@ -65,7 +65,7 @@ def cells_in(
 
 
 def column_order(name: str, descending: bool) -> list[Select[Any]]:
-    """Queries for the ids of the terms with a number in a column, then of those with text, each in order."""
+    """Return ordered queries for the terms with a number in a column, and then for those with text."""
     query = select(cells.c.term_id).where(cells.c.name == name)
     number, text = (key.desc() if descending else key for key in (cells.c.number, cells.c.sort_key))
     return [
@@ -80,7 +80,7 @@ def edits_of(found: Iterable[Judgement], name: str) -> list[Judgement]:
 
 
 def _spellings(connection: Connection, term_ids: Collection[int]) -> dict[int, int]:
-    """Each of the terms, and each typo that was corrected into one, with the term that it counts for."""
+    """Map each of the terms, and each typo that was corrected into one, to the term that it counts for."""
     return {each: each for each in term_ids} | dict(plain_rows(connection, _TYPOS, ids=list(term_ids)))
 
 
@@ -168,6 +168,6 @@ def update_cells(connection: Connection, term_ids: Iterable[int]) -> None:
 
 
 def terms_of_sheets(connection: Connection, step_id: int) -> set[int]:
-    """The terms in the files that a step imported."""
+    """Return the terms in the files that a step imported."""
     query = select(imported_rows.c.term_id).join(sheets).where(sheets.c.step_id == step_id)
     return set(connection.scalars(query.where(imported_rows.c.term_id.is_not(None))))

@@ -205,7 +205,7 @@ def derive(row: Row[Any], listed: bool, found: list[Judgement]) -> Standing:
 
 
 def canonical_ids(connection: Connection, term_ids: Iterable[int]) -> dict[int, int]:
-    """The term that each id now stands for, after any corrections."""
+    """Return the term that each id now stands for, after any corrections."""
     return dict(row for chunk in chunks(term_ids) for row in plain_rows(connection, _CANONICAL, ids=chunk))
 
 

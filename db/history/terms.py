@@ -187,7 +187,7 @@ def standings_in(connection: Connection, term_ids: Sequence[int]) -> dict[int, S
 
 
 def locate(project: Project, term_id: int) -> tuple[Term, Standing] | None:
-    """The term that an id now stands for, after any corrections; None if it has left the project."""
+    """Return the term that an id now stands for, after any corrections; None if it has left the project."""
     with project.read() as connection:
         found = terms_in(connection, [term_id])
         if found and found[0].status == Status.HIDDEN:  # As a typo is.
@@ -221,6 +221,6 @@ def history(project: Project, term_id: int) -> list[HistoryEntry]:
 
 
 def annotators(project: Project) -> dict[str, str]:
-    """The name to show for each annotator's key."""
+    """Return the name to show for each annotator's key."""
     with project.read() as connection:
         return shown_names(connection.scalars(select(voters.c.annotator).distinct()))

@@ -119,7 +119,7 @@ def _checked_note(note: str) -> str:
 
 
 def set_note(project: Project, term_id: int, note: str) -> None:
-    """`note` is the term's whole note. What others wrote stays theirs, as long as it is still in there."""
+    """Set a term's whole note. What others wrote stays theirs, as long as it is still in there."""
     note = _checked_note(note)
     with new_step(project, Kind.NOTE) as step:
         [(_decision, term_id, found)] = _targets(step, [Decision(term_id)])
@@ -173,7 +173,7 @@ def _respell(step: Step, old_id: int, text: str) -> int:
 
 
 def judged_terms(step: Step, term_ids: Collection[int]) -> list[tuple[Row[Any], list[Judgement]]]:
-    """The terms that a step falls on, after any corrections, with their judgements. They name the step."""
+    """Return a step's terms, after any corrections, with their judgements, and name the step after them."""
     connection = step.connection
     canonical = canonical_ids(connection, term_ids)
     if len(canonical) < len(set(term_ids)):
@@ -186,7 +186,7 @@ def judged_terms(step: Step, term_ids: Collection[int]) -> list[tuple[Row[Any], 
 
 
 def _targets(step: Step, decisions: Sequence[Decision]) -> list[tuple[Decision, int, list[Judgement]]]:
-    """Each decision with the term that it falls on, and that term's judgements."""
+    """Return each decision with the term that it falls on, and that term's judgements."""
     term_ids = [decision.term_id for decision in decisions]
     found, canonical = judged_terms(step, term_ids), canonical_ids(step.connection, term_ids)
     by_id = {canonical[decision.term_id]: decision for decision in decisions}

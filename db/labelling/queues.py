@@ -37,7 +37,7 @@ class Order(StrEnum):
 
 
 class ColumnOrder(NamedTuple):
-    """By one of the user's own columns. Terms that are blank there come last."""
+    """A queue order by one of the user's own columns. Terms that are blank there come last."""
 
     column: str
     descending: bool = True
@@ -54,7 +54,7 @@ BY_CONFIDENCE = (Order.UNCERTAIN, Order.CONFIDENT)
 
 
 def stored_order(stored: Any) -> QueueOrder:
-    """An order that went through JSON."""
+    """Turn a queue order that was stored as JSON back into an order."""
     return Order(stored) if isinstance(stored, str) else ColumnOrder(*stored)
 
 
@@ -138,7 +138,7 @@ def _pick(connection: Connection, order: QueueOrder, count: int, conditions: lis
 
 
 def deferred_terms(project: Project) -> list[int]:
-    """Those that this annotator put off, and that still need an answer."""
+    """Return the terms that this annotator put off, and that still need an answer."""
     mine = voters.c.annotator.in_(project.own_keys) & terms.c.wanted
     with project.read() as connection:
         ids = list(connection.scalars(select(terms.c.id).join(voters).where(mine).order_by(terms.c.position)))

@@ -27,7 +27,7 @@ def _pairs(text: str) -> set[str]:
 
 
 def similar_terms(project: Project, term: Term, count: int = 6) -> list[Term]:
-    """Among labelled terms that begin or end alike, those sharing the most character pairs.
+    """Return the labelled terms that begin or end like this one and share the most character pairs.
 
     Its look-alikes are left out, here and in `other_owners`: they would give away a teammate's answer.
     """
@@ -45,6 +45,6 @@ def similar_terms(project: Project, term: Term, count: int = 6) -> list[Term]:
 
 
 def other_owners(project: Project, abbreviation: str, term_id: int) -> list[str]:
-    """Other terms that are labelled with this abbreviation."""
+    """Return the other terms that are labelled with this abbreviation."""
     with project.read() as connection:
         return list(connection.scalars(_OWNERS, {"abbreviation": abbreviation, "term_id": term_id}))

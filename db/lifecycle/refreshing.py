@@ -16,7 +16,7 @@ from db.transfer.sheets import name_own_columns, sheets_in, stored_body
 
 
 def refresh_derived_data(connection: Connection, report: Reporter) -> None:
-    """Runs once, after the last step of an upgrade."""
+    """Derive every status and search key again. It runs once, after the last step of an upgrade."""
     _count_totals(connection)
     _add_missing_own_columns(connection)
     term_ids = connection.scalars(select(terms.c.id).order_by(terms.c.id)).all()

@@ -25,7 +25,7 @@ def read_cells(
 
 
 def describe_cells(project: Project, term_id: int, names: Iterable[str] | None = None) -> str:
-    """What the user's own columns say beside a term, a column to a line."""
+    """Return what the user's own columns say beside a term, a column to a line."""
     found = read_cells(project, [term_id], names).get(term_id, {})
     return "\n".join(f"{name}: {cell_text(cell)[:200]}" for name, cell in list(found.items())[:12])
 

@@ -49,7 +49,7 @@ _INDEXES: WeakKeyDictionary[Project, _Index] = WeakKeyDictionary()
 
 
 def words_of_term(term: Term, segmenter: "Segmenter") -> Sequence[Word]:
-    """A user's boundaries, else a corpus's own words, else the segmenter's, as the card shows them."""
+    """Cut a term into words by the user's boundaries, or else a corpus's, or else the segmenter's."""
     from core.models.tagging.batch import words_of
 
     return words_of(Form(term.text, term.known_words), segmenter)

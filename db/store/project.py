@@ -29,11 +29,11 @@ class Change(IntEnum):
 
 
 def _ignore(change: Change) -> None:
-    """The listener of a project that no window shows."""
+    """Ignore a commit, for a project that no window shows."""
 
 
 class Project:
-    """Made by `db.lifecycle.opening`. Any thread may use it; each transaction takes its own connection."""
+    """An open project, as `db.lifecycle.opening` makes it. Any thread may use it."""
 
     def __init__(self, location: str, annotator: str = "", patience: float = 60) -> None:
         self.is_server = is_server(location)
@@ -81,7 +81,7 @@ class Project:
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
-        """One consistent view. Keep it short: in a file, a reader holds up commits."""
+        """Open one consistent view of the project. Keep it short: in a file, a reader holds up commits."""
         with self._connect() as connection:
             connection.exec_driver_sql(
                 "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ" if self.is_server else "BEGIN"
@@ -90,7 +90,7 @@ class Project:
 
     @contextmanager
     def write(self, change: Change | None = Change.ANYTHING) -> Iterator[Connection]:
-        """One transaction, committed when the block ends. Writers take turns. Refuses a damaged file.
+        """Open a transaction that commits when the block ends. Writers take turns. A damaged file is refused.
 
         `on_change` is then told `change`, unless that is None, as for bookkeeping that no view shows.
         """

@@ -37,7 +37,7 @@ class _Writer:
 
 @contextmanager
 def writing_behind(connection: Connection) -> Iterator[None]:
-    """Within the block, `execute_insert` does not wait for SQLite. Use it inside a transaction.
+    """Let `execute_insert` return without waiting for SQLite, within the block. Use it in a transaction.
 
     Statements keep their order: any other one waits for those inserts first, and raises their errors.
     """

@@ -16,7 +16,7 @@ class Keep(StrEnum):
 
 
 def resolve_differences(project: Project, report: ImportReport, choices: Sequence[Keep]) -> None:
-    """One choice for each of the report's differences. They make one undo step."""
+    """Apply one choice for each of the report's differences, as one undo step."""
     chosen = list(zip(report.differences, choices, strict=True))
     theirs = [
         Decision(each.term_id, each.theirs, tags=each.tags) for each, keep in chosen if keep == Keep.THEIRS

@@ -154,7 +154,7 @@ def export_terms(
 
 
 def with_audit(project: Project, report: ExportReport) -> ExportReport:
-    """If unchecked answers were written, add what a random sample has shown about them."""
+    """Add what a random sample has shown to an export's report, if it wrote unchecked answers."""
     if report.unchecked:
         audit = read_audit(project)
         report.remarks.append(audit.describe())

@@ -67,7 +67,7 @@ def _workbook_of(project: Project, sheet: Sheet) -> bytes | None:
 
 
 def _other_tabs(project: Project, sheet: Sheet, predictions: bool, report: Reporter) -> Iterator[OwnSheet]:
-    """The other imported sheets of the same workbook, each as it was last read."""
+    """Yield the other imported sheets of the same workbook, each as it was last read."""
     with project.read() as connection:
         digest = connection.scalar(select(sheets.c.digest).where(sheets.c.id == sheet.id))
         found = sheets_in(

@@ -67,7 +67,7 @@ def name_own_columns(header: Sequence[str], layout: Layout, rows: Iterable[Seque
 
 
 def stored_body(connection: Connection, sheet: Sheet) -> Iterator[list[Cell]]:
-    """The cells of each row under a kept sheet's header."""
+    """Yield the cells of each row under a kept sheet's header."""
     query = select(imported_rows.c.cells).where(
         imported_rows.c.sheet_id == sheet.id, imported_rows.c.number >= sheet.layout.first_row
     )
@@ -138,7 +138,7 @@ def list_sheets(project: Project) -> list[Sheet]:
 
 
 def workbook_of_every_term(project: Project) -> Sheet | None:
-    """The newest sheet of the newest workbook, if giving that workbook back would leave no term out."""
+    """Return the newest workbook's newest sheet, if giving that workbook back would leave no term out."""
     with project.read() as connection:
         if not (found := sheets_in(connection, steps.c.state == DONE, sheets.c.workbook.is_not(None))):
             return None
@@ -172,7 +172,7 @@ def _sheet_of(sheet_id: int, name: str, layout: str, columns: str) -> Sheet:
 
 
 def imported_files(project: Project) -> frozenset[str]:
-    """The names, in lower case, and the digests of all that were ever imported."""
+    """Return the names, in lower case, and the digests of all that were ever imported."""
     with project.read() as connection:
         rows = connection.execute(select(sheets.c.name, sheets.c.digest))
         return frozenset(each.casefold() for row in rows for each in row)

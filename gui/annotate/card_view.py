@@ -34,7 +34,7 @@ class CardView(KeyCatcher):
     def __init__(
         self, commands: Mapping[str, Command], edit: Callable[[Callable[[Card], None]], object]
     ) -> None:
-        """`edit` applies a change to the open card, and shows the result."""
+        """Build the view. `edit` applies a change to the open card, and shows the result."""
         super().__init__(_("Card"), {**commands, HINTS_KEY: lambda: self.key_hints.toggle()})
         self.remark, self._remark, self._has_keys = FittedText(self, 13, "muted"), "", True
         self.tiles = Tiles(smallest=15)

@@ -94,7 +94,7 @@ class GridFace(QWidget):
         attempt: Callable[[Command], None],
         shared: Mapping[str, Command],
     ) -> None:
-        """`attempt` runs a command and shows the page again. `shared` are the keys that the card has too."""
+        """Build the grid. `attempt` runs a command and redraws, and `shared` are the card's keys too."""
         super().__init__()
         self.context, self.grid, self._run = context, grid, attempt
         commands = {key: partial(self._attempt, each) for key, each in {**shared, **self._commands()}.items()}

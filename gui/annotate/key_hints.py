@@ -15,7 +15,7 @@ _ALWAYS = ("Enter", "N", "T", "L")
 
 class KeyHints(QWidget):
     def __init__(self, commands: Mapping[str, Command]) -> None:
-        """A hint whose key is among the commands can be clicked."""
+        """Lay out the hints. One whose key is among the commands can be clicked."""
         super().__init__()
         self._commands = commands
         self._captions = deciding_keys() | editing_keys()

@@ -91,7 +91,10 @@ class Drawing:
     """A chart laid out for saving as PNG, PDF or SVG."""
 
     def __init__(self, chart: Chart, most_rows: int = MOST_ROWS, captioned: bool = True) -> None:
-        """Unless it is `captioned`, it has no title and no note, but still says if rows are left out."""
+        """Lay out a chart.
+
+        Unless `captioned`, it has no title or note, but still says if rows are left out.
+        """
         self._title = chart.title
         title, note = (chart.title, chart.note) if captioned else ("", "")
         self._body = _Table(chart, most_rows) if isinstance(chart, TableChart) else _Lines(chart)

@@ -15,7 +15,7 @@ class FittedText(QLabel):
     """Centred text that shrinks until it fits. If it still does not, it is cut short, and has a tooltip."""
 
     def __init__(self, parent: QWidget, pixels: int, ink: str, bold: bool = False, ground: str = "") -> None:
-        """`ink` and `ground` name colours of the theme."""
+        """Make the label. `ink` and `ground` name colours of the theme."""
         super().__init__(parent, textFormat=Qt.TextFormat.PlainText)
         self._pixels, self._ink, self._bold, self.ground = pixels, ink, bold, ground
 

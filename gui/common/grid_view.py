@@ -198,7 +198,7 @@ class GridView(KeyCatcher):
         self.capacity_changed.emit()
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
-        """Tab can be a command. Shift+Tab always leaves the grid."""
+        """Keep Tab for the grid if it is a command. Shift+Tab always leaves the grid."""
         is_command = forwards and "Tab" in self.commands and self.hasFocus()
         return not is_command and super().focusNextPrevChild(forwards)
 

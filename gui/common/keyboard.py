@@ -73,7 +73,7 @@ class LineEditor(QWidget):
     toggled = Signal(bool)
 
     def __init__(self, keys: KeyCatcher) -> None:
-        """`keys` gets the focus back when the editor closes."""
+        """Make the editor. `keys` gets the focus back when it closes."""
         super().__init__()
         self._keys = keys
         self._prompt = label(role="muted", wrap=True)

@@ -59,7 +59,7 @@ class FilesTab(QWidget):
         self._offer_removal()
 
     def show_adding(self, is_adding: bool) -> None:
-        """While the first documents are being added, say so instead of that there are none."""
+        """Say that the first documents are being added, in place of saying that there are none."""
         self.empty.title.setText(_("Reading the documents…") if is_adding else _("No documents yet"))
 
     def _cells(self, index: int) -> list[str]:

@@ -42,7 +42,7 @@ class FilterBar(QWidget):
     changed = Signal()
 
     def __init__(self, project: Project, in_dialog: bool = False) -> None:
-        """In a dialog it shows all its filters at once, and does not offer removed terms."""
+        """Build the bar. In a dialog it shows all its filters at once, and does not offer removed terms."""
         super().__init__()
         self.project = project
         self.conditions: list[Condition] = []

@@ -95,7 +95,10 @@ class Card:
         known: Sequence[KnownAnswer] = (),
         ranked: "Sequence[Candidate]" = (),
     ) -> None:
-        """`label` is the answer that a decision here would replace, and `ranked` any ready candidates."""
+        """Open a card.
+
+        `label` is the answer that a decision would replace, and `ranked` any ready candidates.
+        """
         self.term, self.label, self.marks, self.suggester, self.blind = term, label, marks, suggester, blind
         self.words = shown_words(term, suggester)
         ranked = list(ranked or ranked_candidates(suggester, term.form)) if suggester else []

@@ -44,10 +44,13 @@ class Row:
 
 
 class Grid:
-    """A row keeps the suggestions that it was made with. Rows are made only as they come into sight."""
+    """The grid's rows and their decisions.
+
+    A row is made as it comes into sight, and keeps its suggestions.
+    """
 
     def __init__(self, session: Session, saved: Callable[[], None] = lambda: None) -> None:
-        """`saved` is called after each commit."""
+        """Start an empty grid. `saved` is called after each commit."""
         self.session, self._saved = session, saved
         self.rows: list[Row] = []
         self.current = 0

@@ -4,7 +4,7 @@ from PySide6.QtCore import QObject, Signal
 
 
 class Navigation(QObject):
-    """Pages emit these signals, and the window answers them."""
+    """The signals by which a page asks the window to show something else."""
 
     # A title, and the ids of the terms to show.
     browse = Signal(str, object)

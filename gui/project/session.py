@@ -115,7 +115,7 @@ class Session:
         return [*([self.card.term.id] if self.card else self.drawn or []), *self.ahead[::-1]]
 
     def use_documents(self, corpus: Corpus | None) -> None:
-        """The open card follows at the next `catch_up`."""
+        """Take a new set of documents. The open card follows at the next `catch_up`."""
         if corpus is not self.corpus:
             self.corpus, self.is_outdated = corpus, True
             document_evidence.cache_clear()  # Its keys hold the old documents.

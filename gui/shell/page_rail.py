@@ -67,7 +67,7 @@ class PageRail(QFrame):
     chosen = Signal(object, bool)
 
     def __init__(self, titles: Mapping[PageName, str], icons: Mapping[PageName, str]) -> None:
-        """The pages with icons come first, in the order of `icons`."""
+        """List the pages. Those with icons come first, in the order of `icons`."""
         super().__init__()
         self.setProperty("role", "rail")
         self.setAccessibleName(_("Pages"))

@@ -7,7 +7,7 @@ from gui.project.page import Page
 
 
 class PageName(IntEnum):
-    """Each page is named after its package, and numbered by its Ctrl key less one."""
+    """The pages. Each is named after its package, and numbered by its Ctrl key less one."""
 
     ANNOTATE, BROWSE, TRIAL, PATTERNS, DASHBOARD, SEGMENTER, TEAM, DOCUMENTS = range(8)
 

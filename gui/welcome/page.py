@@ -17,7 +17,7 @@ class WelcomePage(QWidget):
     def __init__(
         self, commands: Mapping[str, Command], recent: Sequence[str], open_recent: Callable[[str], object]
     ) -> None:
-        """`commands` holds "new", "sample", "open", "proofread", "lookup", "connect" and "guide"."""
+        """Build the page from the commands new, sample, open, proofread, lookup, connect and guide."""
         super().__init__()
         emblem = Tiles(largest=60, numbered=False)
         emblem.present([Word("北京"), Word("大学")], "PSPS")

@@ -27,7 +27,7 @@ def is_acronym(text: str) -> bool:
 
 
 def spelling_start(short: str, words: str) -> int | None:
-    """Where the English words that end `words` begin to spell the acronym, as Schwartz and Hearst find it."""
+    """Find where the last English words begin to spell the acronym, by Schwartz and Hearst's method."""
     letters = [each for each in short.removesuffix("s").lower() if each.isalnum()]
     lowered, at = words.lower(), len(words)
     if len(lowered) != at or not letters:
@@ -44,7 +44,7 @@ def spelling_start(short: str, words: str) -> int | None:
 
 @lru_cache(maxsize=20_000)
 def english_initials(word: str) -> frozenset[str]:
-    """The letters that a Chinese word could give to an acronym: L for 局部, which is "local"."""
+    """Return the letters that a Chinese word could give to an acronym: L for 局部, which is "local"."""
     if word.isascii():
         return frozenset(filter(str.isalnum, word.lower()))
     if glosses := raw_glosses(word):

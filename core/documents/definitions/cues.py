@@ -66,7 +66,10 @@ _ENCLOSED = re.compile(r"《[^《》\n]*》|“[^“”\n]*”|「[^「」\n]*�
 
 
 def cue_key(text: str) -> str:
-    """The text in one script and width, with every kind of bracket round. Positions stay as they are."""
+    """Return the text in one script and width, with every kind of bracket round.
+
+    Positions stay as they are.
+    """
     key = search_key(text)
     for bracket, round_one in zip("[【〔]】〕", "((()))", strict=True):
         key = key.replace(bracket, round_one)
@@ -79,7 +82,7 @@ def hide_enclosed(text: str) -> str:
 
 
 def divided(text: str, gap: re.Pattern[str], origin: int) -> list[Span]:
-    """The stretches between the gaps in a text that begins at `origin`."""
+    """Return the stretches between the gaps in a text that begins at `origin`."""
     edges = [0, *(at for found in gap.finditer(text) for at in found.span()), len(text)]
     return [(origin + left, origin + right) for left, right in zip(edges[::2], edges[1::2], strict=True)]
 
@@ -99,7 +102,7 @@ def unquoted(key: str, start: int, end: int) -> Span:
 
 
 def find_cues(key: str) -> Iterator[Cue]:
-    """One for each short form whose full form stands somewhere before it."""
+    """Find a cue for each short form whose full form stands somewhere before it."""
     for found in _CUE.finditer(key):
         style = Style.FORMAL if found["formal"] else Style.LOOSE
         if style == Style.LOOSE and _is_field(key, found):
@@ -118,7 +121,10 @@ def find_cues(key: str) -> Iterator[Cue]:
 
 
 def _is_field(key: str, cue: re.Match[str]) -> bool:
-    """Whether 简称 is the label of a field or a column. In a bracket after a name, such a label defines."""
+    """Say whether 简称 is the label of a field or a column.
+
+    In a bracket after a name, such a label defines.
+    """
     before, after = key[max(cue.start() - 40, 0) : cue.start()], key[cue.end() : cue.end() + 8].lstrip(" ")
     is_in_bracket = "(" in hide_enclosed(before.rpartition("\n")[2])
     return after.startswith("\t") or (bool(_FIELD(before)) and after.startswith(":") and not is_in_bracket)

@@ -66,7 +66,7 @@ def option_features(context: Context) -> list[Features]:
 
 
 def _shared_lengths(short: str, text: str) -> list[int]:
-    """The longest common subsequence of the short form and each of the text's endings, by length."""
+    """Return the longest common subsequence of the short form and each of the text's endings, by length."""
     lengths, row = [0], [0] * (len(short) + 1)
     for character in reversed(text):
         if character in short:
@@ -78,7 +78,7 @@ def _shared_lengths(short: str, text: str) -> list[int]:
 
 
 def _phrase_start(context: Context, end: int) -> int:
-    """Where the longest run of words before `end` begins that has no function word, mark or introducer."""
+    """Find the start of the longest run of words before `end` with no function word, mark or introducer."""
     start = end
     while (word := context.ending_at.get(start)) and (
         end - start < 3
@@ -107,7 +107,7 @@ def _extent(context: Context, candidate: Candidate, phrase_start: int) -> Featur
 
 
 def _translation(context: Context, candidate: Candidate) -> Features:
-    """How well the English of the candidate's words spells the acronym."""
+    """Return how well the English of the candidate's words spells the acronym."""
     letters = [each.lower() for each in context.short if each.isupper()]
     words = [each.text for each in context.words(candidate.start, candidate.end)]
     if not words or not letters:

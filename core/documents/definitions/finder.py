@@ -4,7 +4,7 @@ import json
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 from itertools import groupby, islice, repeat
 from typing import NamedTuple
@@ -119,16 +119,6 @@ def mine_document(document: Document) -> tuple[list[Definition], list[str]]:
     return _distinct(found), gaps
 
 
-def meaning_at(definitions: Iterable[Definition], short: str, position: int) -> Definition | None:
-    """What a short form means at a place in a document, given that document's `scan`.
-
-    That is its latest definition before the place, or else its first: a file of contracts has many a 甲方.
-    """
-    own = [each for each in definitions if cue_key(each.abbreviation) == cue_key(short)]
-    earlier = [each for each in own if each.short_position <= position]
-    return earlier[-1] if earlier else next(iter(own), None)
-
-
 def _distinct(found: list[Definition]) -> list[Definition]:
     """Keep each pair's first definition, with the confidence of its surest."""
     distinct: dict[tuple[str, str], Definition] = {}
@@ -171,13 +161,13 @@ def _weigh(text: str, key: str, cues: list[Cue], weights: Weights) -> Iterator[D
 
 
 def _names_all_titles(key: str, full: Span, short: Span) -> bool:
-    """Whether the full form is only the last of a list of titles, and the short form is not drawn from it."""
+    """Say whether the full form is only the last of several titles that the short form stands for."""
     is_listed = _EARLIER_TITLE.search(key, max(full[0] - 8, 0), full[0])
     return bool(is_listed) and not is_subsequence(key[slice(*short)].strip("《》"), key[slice(*full)])
 
 
 def _with_common_endings(found: list[Definition]) -> list[Definition | None]:
-    """An acronym that follows both 收缩压 and 高收缩压 stands for what they have in common."""
+    """Cut an acronym's full forms to their common ending: 收缩压 and 高收缩压 both become 收缩压."""
     names: dict[str, set[str]] = defaultdict(set)
     for each in found:
         if each.abbreviation.isascii() and each.confidence > _EVEN_ODDS:

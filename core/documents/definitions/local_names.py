@@ -57,7 +57,7 @@ _keeps_subject = re.compile(f"(?:{_ROLES}).*(?:办法|规则|规定|条例|准�
 
 @lru_cache(maxsize=20_000)
 def is_local(full_form: str, short: str) -> bool:
-    """Whether the short form would name something else, or nothing, in another document."""
+    """Say whether the short form would name something else, or nothing, in another document."""
     name, full = (re.sub(r"\(.*\)|[\s《》]", "", search_key(each)) for each in (short, full_form))
     if len(name) > _LONGEST:
         return False
@@ -68,7 +68,7 @@ def is_local(full_form: str, short: str) -> bool:
 
 
 def _identifies(name: str, full: str) -> bool:
-    """Whether a name of everyday words still says which thing is meant, as 司法部 and 股东会 do."""
+    """Say whether a name of everyday words still says which thing is meant, as 司法部 and 股东会 do."""
     if name == full.removeprefix(_COUNTRY) or _keeps_subject(name):
         return True
     if full.endswith(name):

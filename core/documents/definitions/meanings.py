@@ -54,7 +54,7 @@ def full_form_in(key: str, meaning: Span, shorts: list[str]) -> tuple[Span, bool
 
 
 def _clauses(key: str, start: int, end: int) -> Iterator[Span]:
-    """The parts of a meaning that could be a name, without the words and remarks around them."""
+    """Yield the parts of a meaning that could be a name, without the words and remarks around them."""
     for left, right in divided(hide_enclosed(key[start:end]), _CLAUSE_END, start):
         if lead_in := _LEAD_IN.match(key, left, right):
             left = lead_in.end()
@@ -69,7 +69,7 @@ def _clauses(key: str, start: int, end: int) -> Iterator[Span]:
 
 
 def _likeness(key: str, clauses: list[Span], shorts: list[str]) -> float:
-    """How much the last of the clauses looks like the full form. Above 0, it can be."""
+    """Return how much the last of the clauses looks like the full form. Above 0, it can be."""
     *earlier, (start, end) = clauses
     text = key[start:end]
     is_title = key[start - 1 : start] + key[end : end + 1] == "《》"

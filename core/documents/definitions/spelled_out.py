@@ -26,7 +26,7 @@ _LONGEST_SHORT_WORD = 4
 
 
 def find_spelled_out(key: str) -> Iterator[tuple[Span, Span]]:
-    """The full and the short form of each such definition."""
+    """Yield the full and the short form of each such definition."""
     yield from _with_cue_word(key)
     for bracket in _BRACKET.finditer(key):
         before = key[max(bracket.start() - 100, 0) : bracket.start()]
@@ -55,7 +55,7 @@ def _in_bracket(key: str, bracket: re.Match[str], before: str) -> tuple[Span, Sp
 
 
 def _expansion(key: str, inside: Span, acronym: str) -> Span | None:
-    """The acronym's Chinese name if the bracket has one, and otherwise its English one."""
+    """Return the acronym's Chinese name if the bracket has one, and otherwise its English one."""
     parts = [unquoted(key, *each.span()) for each in re.compile("[^,;]+").finditer(key, *inside)][:2]
     english = [
         each
@@ -72,7 +72,7 @@ def _expansion(key: str, inside: Span, acronym: str) -> Span | None:
 
 
 def _shortened_word(key: str, bracket: re.Match[str], before: str) -> tuple[Span, Span] | None:
-    """The word before a bracket, if it is drawn from several places in the name that the bracket holds."""
+    """Return the word before a bracket, if it is drawn from several places in the bracketed name."""
     full, end = bracket[1], bracket.start() - before.endswith(("”", "」"))
     for start in range(max(end - min(_LONGEST_SHORT_WORD, len(full) - 2), 0), end - 1):
         short = key[start:end]
@@ -92,7 +92,7 @@ def _starts_word(key: str, start: int, end: int) -> bool:
 
 
 def _with_cue_word(key: str) -> Iterator[tuple[Span, Span]]:
-    """The full and the short form in 北大（全称北京大学） and 北大是北京大学的简称."""
+    """Yield the full and the short form in 北大（全称北京大学） and 北大是北京大学的简称."""
     for found in _FULL_AFTER.finditer(key):
         if bare := BARE.match(key, found.end()):
             yield from _with_short_before(key, found.start(), unquoted(key, *bare.span()))

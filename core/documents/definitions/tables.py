@@ -91,7 +91,10 @@ def _rows_with_verb(key: str) -> Iterator[_Row]:
 
 
 def _rows_run_together(key: str) -> Iterator[_Row]:
-    """Rows whose cells were stored with no gap, as in 上交所指上海证券交易所. One such line may be prose."""
+    """Find rows whose cells were stored with no gap, as in 上交所指上海证券交易所.
+
+    One such line may be prose.
+    """
     run: list[re.Match[str]] = []
     for row in (*_RUN_TOGETHER.finditer(key), None):
         if run and (row is None or row.start() > run[-1].end() + 1):
@@ -115,13 +118,13 @@ def _rows_under_headers(key: str) -> Iterator[_Row]:
 
 
 def _cells(key: str, line: re.Match[str]) -> list[Span]:
-    """A line's cells, which tabs divide, or else spaces."""
+    """Return a line's cells, which tabs divide, or else spaces."""
     gap = _TAB if "\t" in line[0] else _WIDE_SPACE if "  " in line[0].strip() else _SPACE_BY_CHINESE
     return [unquoted(key, *each) for each in divided(line[0], gap, line.start())]
 
 
 def _table_rows(key: str, header: re.Match[str]) -> Iterator[_Row]:
-    """The rows under a header that names a column of short forms and one of full forms."""
+    """Yield the rows under a header that names a column of short forms and one of full forms."""
 
     def title(cell: Span) -> str:
         return key[slice(*cell)].replace(" ", "")
@@ -148,7 +151,7 @@ def _table_rows(key: str, header: re.Match[str]) -> Iterator[_Row]:
 
 
 def _listed_acronyms(key: str, start: int) -> Iterator[_Row]:
-    """The lines that begin with an acronym, under a heading such as 缩略语 and any introduction."""
+    """Yield the lines that begin with an acronym, under a heading such as 缩略语 and any introduction."""
     for number, line in enumerate(_LINE.finditer(key, start)):
         row = _LIST_ROW.match(key, *line.span())
         if row and (is_acronym(row[1]) or (row[1].isascii() and row[1].istitle())):
@@ -158,7 +161,7 @@ def _listed_acronyms(key: str, start: int) -> Iterator[_Row]:
 
 
 def _names(key: str, start: int, end: int) -> list[Span]:
-    """The short forms in a cell, as in 公司、本公司或青禾乳业 and 梯恩梯(TNT)."""
+    """Return the short forms in a cell, as in 公司、本公司或青禾乳业 and 梯恩梯(TNT)."""
     if numbering := _NUMBERING.match(key, start, end):
         start = numbering.end()
     hidden = hide_enclosed(key[start:end])

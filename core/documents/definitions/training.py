@@ -29,7 +29,7 @@ class TrainingCase(NamedTuple):
 
 
 def comparable(form: str) -> str:
-    """A form without what labels leave open: spaces, width, and enclosing marks."""
+    """Return a form without what labels leave open: spaces, width, and enclosing marks."""
     return "".join(cue_key(form).split()).strip('《》“”"')
 
 
@@ -53,7 +53,7 @@ def _choice(context: Context, full_forms: set[str], weight: float) -> Iterator[T
 
 
 def fit(choices: Sequence[TrainingCase]) -> dict[str, float]:
-    """A softmax over each cue's options, with an L2 penalty."""
+    """Fit a softmax over each cue's options, with an L2 penalty."""
     from sklearn.feature_extraction import DictVectorizer
 
     seen = Counter(name for choice in choices for name in set().union(*choice.options))

@@ -83,7 +83,7 @@ def _written(manuscript: Manuscript, mention: Mention) -> str:
 
 
 def _is_same_name(first: str, second: str) -> bool:
-    """Whether two full forms agree, allowing for a doubtful start: where one begins is the finder's guess."""
+    """Say whether two full forms agree but for their starts, which are only the finder's guess."""
     shorter, longer = sorted((re.sub(r"\W", "", name_key(each)).lower() for each in (first, second)), key=len)
     return longer.endswith(shorter)
 
@@ -151,7 +151,7 @@ def _defined_twice(manuscript: Manuscript) -> Iterator[Finding]:
 
 
 def _is_repetition(manuscript: Manuscript, previous: Definition, again: Definition, is_changed: bool) -> bool:
-    """Whether the second definition is one too many. A table may list what the text also defines."""
+    """Say whether the second definition is one too many. A table may list what the text also defines."""
     between = manuscript.key[previous.short_position : again.short_position]
     if previous.in_table and again.in_table:
         return is_changed or not _LINE_WITHOUT_CELLS.search(between)
@@ -201,7 +201,7 @@ def _full_form_again(manuscript: Manuscript) -> Iterator[Finding]:
 def _short_forms_by_name(
     manuscript: Manuscript, undefined: list[Undefined]
 ) -> dict[tuple[str, bool], dict[str, tuple[str, Mention]]]:
-    """For each full form and script: its short forms, each with the full form as written and its first place.
+    """Group the short forms by full form and script, each with its full form as written and first place.
 
     Short forms that one definition gives together count as one, since the author chose to have both.
     """
@@ -257,7 +257,7 @@ def _differs_from_glossary(manuscript: Manuscript) -> Iterator[Finding]:
 
 
 def _listed(manuscript: Manuscript, undefined: list[Undefined]) -> list[Abbreviation]:
-    """The defined short forms in the text's order, and then the undefined ones."""
+    """Return the defined short forms in the text's order, and then the undefined ones."""
     listed = []
     for name, definitions in manuscript.definitions.items():
         first = next(filter(manuscript.is_sure, definitions), definitions[0])

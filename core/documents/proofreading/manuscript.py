@@ -62,7 +62,7 @@ class Lexicon:
 
 
 class Manuscript:
-    """Names are held by `name_key`, and positions are in the document's text."""
+    """A manuscript with its definitions and uses. Names are `name_key`s, and positions are in its text."""
 
     def __init__(self, document: Document, glossary: Iterable[Pair] = (), report: Reporter = silent) -> None:
         check_text(document.text)
@@ -97,7 +97,7 @@ class Manuscript:
         return [found.start() for found in re.finditer("\n", self.key)]
 
     def place_of(self, position: int) -> str:
-        """The page if the file has pages, and otherwise the paragraph."""
+        """Return the page if the file has pages, and otherwise the paragraph."""
         if page := self.document.layout.page_at(position):
             return _("page {number}").format(number=page)
         return _("paragraph {number}").format(number=bisect(self._line_ends, position) + 1)
@@ -111,7 +111,7 @@ class Manuscript:
         return quotations(self.key)
 
     def is_own_wording(self, mention: Mention) -> bool:
-        """Whether the author chose this name here: in a sentence, and not inside a title or a longer name."""
+        """Say whether the name stands in the author's own sentence, outside any title or longer name."""
         return (
             mention.start in self.prose
             and mention.start not in self.defined_names
@@ -125,11 +125,11 @@ class Manuscript:
         return next(filter(self.is_own_wording, self.mentions.get(name, ())), None)
 
     def aliases(self, definition: Definition) -> list[str]:
-        """The short forms that one definition gives together, its own among them."""
+        """Return the short forms that one definition gives together, its own among them."""
         return [name_key(each.abbreviation) for each in self._defined_together[definition.position]]
 
     def is_sure(self, definition: Definition) -> bool:
-        """Whether a finding may rest on it. 青禾乳业（SS） tags a short form, and O/GX/09-7 is a code."""
+        """Say whether a finding may rest on it. 青禾乳业（SS） tags a short form, and O/GX/09-7 is a code."""
         short = definition.abbreviation
         is_tag = (
             is_acronym(short)
@@ -139,7 +139,7 @@ class Manuscript:
         return definition.confidence >= _SURE and not is_tag and not re.search(r"/.*\d", short)
 
     def pairs(self) -> list[Definition]:
-        """The sure definitions that give a real abbreviation its full form, in the text's order."""
+        """Return the sure definitions that give a real abbreviation its full form, in the text's order."""
         return [
             each
             for together in self._defined_together.values()

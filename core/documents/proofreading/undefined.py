@@ -62,6 +62,6 @@ def _by_shape(manuscript: Manuscript) -> dict[str, list[Mention]]:
 
 
 def _is_explained(key: str, acronym: Mention) -> bool:
-    """Whether the text explains it in some way, though no full form was recognised."""
+    """Say whether the text explains it in some way, though no full form was recognised."""
     is_in_bracket = key[acronym.start - 1 : acronym.end + 1] == f"({acronym.name})"
     return is_in_bracket or bool(_GLOSS(key, acronym.end) or _AS_IN_FORMULA(key, acronym.start))

@@ -37,7 +37,10 @@ class Comment(NamedTuple):
 
 
 def with_comments(data: bytes, text: str, comments: Sequence[Comment]) -> bytes:
-    """The Word file `data`, which reads as `text`, with comments. Any other file gives way to its text."""
+    """Add comments to the Word file `data`, which reads as `text`.
+
+    For any other file, make one of the text.
+    """
     if not (data.startswith(ZIP) and b"word/document" in data):
         text = _NOT_XML.sub(" ", text)
         data = _plain_file(text)
@@ -55,7 +58,7 @@ def with_comments(data: bytes, text: str, comments: Sequence[Comment]) -> bytes:
 
 
 def _comments_part(archive: ZipFile, main: str, body: Any) -> tuple[Any, dict[str, Any]]:
-    """The root of the file's comments, made if need be, and every part that has to be written for it."""
+    """Return the root of the file's comments, made if need be, and every part to write for it."""
     folder, main_name = posixpath.split(main)
     registered = relations(archive, main).get("comments")
     name = registered or posixpath.join(folder, "comments.xml")
@@ -149,7 +152,10 @@ class _Commenter:
         run.addnext(rest)
 
     def _anchor(self, element: Any) -> Any:
-        """The run of the body that holds the text. A note's is its mark, and a text box's is its frame."""
+        """Return the run of the body that holds the text.
+
+        A note's is its mark, and a text box's is its frame.
+        """
         for note in element.iterancestors("{*}footnote", "{*}endnote"):
             marks = self._body.iter(f"{note.tag}Reference")
             element = next(each for each in marks if attribute(each, "id") == attribute(note, "id"))
@@ -189,7 +195,7 @@ class _Commenter:
 
 
 def _plain_file(text: str) -> bytes:
-    """A Word file with a paragraph for each line."""
+    """Return a Word file with a paragraph for each line."""
     w = f"{{{_WORD}}}"
     document = etree.Element(f"{w}document", nsmap={"w": _WORD})
     body = etree.SubElement(document, f"{w}body")

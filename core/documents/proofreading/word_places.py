@@ -31,12 +31,12 @@ def _is_ink(character: str) -> bool:
 
 
 def _ink(text: str) -> str:
-    """The characters that reading keeps exactly. It may add or drop white space."""
+    """Return the characters that reading keeps exactly. It may add or drop white space."""
     return "".join(filter(_is_ink, text))
 
 
 def repacked(archive: ZipFile, changed: Mapping[str, Any]) -> bytes:
-    """The package with these parts' XML replaced or added. Every other part keeps its bytes."""
+    """Return the package with these parts' XML replaced or added. Every other part keeps its bytes."""
     written = {
         name: etree.tostring(root.getroottree(), xml_declaration=True, encoding="UTF-8", standalone=True)
         for name, root in changed.items()
@@ -70,7 +70,10 @@ class Places:
         return bool(self._elements)
 
     def character_at(self, position: int) -> tuple[Any, int]:
-        """The element and the index in it. Embedded text has none, and gets the last character before it."""
+        """Return the element and the index in it.
+
+        Embedded text has none, and gets the last character before it.
+        """
         count = self._ink_before[position]
         found = max(bisect(self._starts, count) - 1, 0)
         element = self._elements[found]

@@ -96,7 +96,7 @@ def _use_features(uses: Uses, kept: np.ndarray) -> np.ndarray:
 
 
 def _rival_features(uses: Uses, kept: np.ndarray) -> np.ndarray:
-    """How much longer strings take from each one, and how much it takes from the shorter ones in it."""
+    """Measure the uses that each string loses to longer ones, and takes from shorter ones inside it."""
     strings = [uses.strings[at] for at in kept]
     inside = np.reshape([[a != b and a in b for b in strings] for a in strings], (len(kept), len(kept)))
     count, total, alone = uses.count[kept], uses.nearby.total[kept], uses.nearby.standalone[kept]
@@ -111,7 +111,7 @@ def _rival_features(uses: Uses, kept: np.ndarray) -> np.ndarray:
 
 
 def places_in(term: str, string: str) -> list[int]:
-    """Where a subsequence lies: from the end, each time the longest run that leaves room for the rest."""
+    """Place a subsequence in a text from the end, taking the longest run that leaves room for the rest."""
     earliest = [0]
     for character in string:
         earliest.append(term.find(character, earliest[-1]) + 1)

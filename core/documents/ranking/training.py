@@ -23,7 +23,7 @@ class Lesson(NamedTuple):
 
 
 def _choices(lessons: Sequence[Lesson]) -> Choices:
-    """Each lesson chooses among its strings and one more option, which is right if none of them is."""
+    """Lay out each lesson's strings as options, with one more that is right if none of them is."""
     right = [[string in each.answers for string in each.options.strings] for each in lessons]
     marks = np.concatenate([[*each, not any(each)] for each in right])
     return Choices([len(each) + 1 for each in right], marks, np.array([each.weight for each in lessons]))

@@ -63,7 +63,7 @@ def read_document(path: Path, columns: Columns = FOUND_COLUMNS, encoding: str | 
 
 
 def read_as_written(path: Path, encoding: str | None = None) -> Document:
-    """A text file whole, markup and all, so that positions are the file's own. Of other files, their text."""
+    """Read a text file with its markup, so that positions are the file's own. Other files give their text."""
     source = open_file(path, encoding=encoding)
     if source.has_ending(*pdf.ENDINGS, *word.ENDINGS, *web_page.ENDINGS, ".xlsx", ".xls", ".ods"):
         return read_document(path, encoding=encoding)

@@ -55,7 +55,7 @@ def _ranges(numbers: list[int]) -> str:
 
 
 def _read_pages(data: bytes) -> tuple[list[list[Piece]], list[int]]:
-    """The text on each page, and the numbers of the pages that are pictures."""
+    """Return the text on each page, and the numbers of the pages that are pictures."""
     import pypdfium2
 
     pages: list[list[Piece]] = []

@@ -84,7 +84,7 @@ def without_running_heads(pages: list[list[Piece]]) -> list[list[Piece]]:
     """Drop page numbers, headers and footers, which would stand inside a word that crosses pages."""
 
     def edge_lines(page: list[Piece]) -> Iterator[tuple[tuple[bool, str], list[Piece]]]:
-        """The two highest and two lowest lines, each with whether it is at the top, and its shape."""
+        """Yield the two highest and two lowest lines, each with whether it is at the top, and its shape."""
         lines: list[list[Piece]] = []
         for piece in sorted(page, key=lambda each: each.top):
             if not lines or piece.middle > lines[-1][0].bottom:
@@ -112,7 +112,10 @@ def without_running_heads(pages: list[list[Piece]]) -> list[list[Piece]]:
 
 
 def _columns(page: list[Piece]) -> Iterator[list[Piece]]:
-    """The page's stretches of text in reading order. Where two columns stand side by side, each is one."""
+    """Yield the page's stretches of text in reading order.
+
+    Where two columns stand side by side, each is one.
+    """
     left, right = min(each.left for each in page), max(each.right for each in page)
     width = right - left
     halves = [each for each in page if 0.38 * width < each.right - each.left < 0.52 * width]
@@ -169,7 +172,7 @@ def _is_under(above: Piece, piece: Piece) -> bool:
 
 
 def _is_in_first_cell(line: Piece, row: Row) -> bool:
-    """Whether a line that was drawn just before a row's first cell is an earlier line of that cell."""
+    """Say whether a line that was drawn just before a row's first cell is an earlier line of that cell."""
     if not _is_under(line, row[0][0]) or line.right > row[1][0].left:
         return False
     top, bottom = min(cell[0].top for cell in row[1:]), max(cell[-1].bottom for cell in row[1:])
@@ -215,7 +218,7 @@ def _seam(line: Piece, following: Piece) -> str:
 
 
 def pages_text(pages: list[list[Piece]]) -> str:
-    """The text of all the pages, with the marks of `structure`."""
+    """Return the text of all the pages, with the marks of `structure`."""
     sizes = Counter[int]()
     for page in pages:
         for each in page:

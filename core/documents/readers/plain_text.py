@@ -7,7 +7,7 @@ from core.documents.readers.wrapping import unwrapped
 
 
 def read_plain_text(source: Source) -> Document:
-    """The file's text as it is written."""
+    """Return the file's text as it is written."""
     blocks, length = [], 0
     for block in source.text.blocks():
         blocks.append(block)
@@ -16,7 +16,7 @@ def read_plain_text(source: Source) -> Document:
 
 
 def read_prose(source: Source) -> Document:
-    """The file's text with wrapped lines joined. Form feeds, if it has any, divide its pages."""
+    """Return the file's text with wrapped lines joined. Form feeds, if it has any, divide its pages."""
     text = read_plain_text(source).text.replace("\r\n", "\n")
     if "\f" in text:
         text = PAGE + text.replace("\n\f", "\f").replace("\f", "\n" + PAGE)

@@ -68,7 +68,7 @@ def first_row_and_columns(source: Source) -> tuple[list[str], Columns]:
 
 
 def _sheets(source: Source) -> Iterator[Callable[[], Iterator[list[str]]]] | None:
-    """For each sheet, a function that gives its rows. None if the file is no sheet."""
+    """Return a function for each sheet that gives its rows, or None if the file is no spreadsheet."""
     if source.data.startswith((ZIP, OLD_OFFICE)):
         book = open_source(partial(io.BytesIO, source.data))
         assert not isinstance(book, Text)
@@ -93,7 +93,7 @@ def _sheets(source: Source) -> Iterator[Callable[[], Iterator[list[str]]]] | Non
 
 
 def _rows(grid: Grid, hidden: HiddenCells, chosen: Columns) -> Iterator[list[str]]:
-    """The visible cells. A hidden column is read only if the user chose it."""
+    """Yield the visible cells. A hidden column is read only if the user chose it."""
     hidden_rows, hidden_columns = set(hidden.rows), set(hidden.columns) - {chosen.text, chosen.counts}
     for row in grid.rows():
         cells = ["" if at in hidden_columns else cell_text(cell).strip() for at, cell in enumerate(row.cells)]
@@ -108,7 +108,7 @@ def _cell(cells: list[str], column: int | None) -> str:
 
 
 def _likeliest_reading(head: list[list[str]]) -> _Reading:
-    """The column with the most Chinese, and the column of counts with its header, if there is one."""
+    """Return the column with the most Chinese, and the column of counts with its header, if there is one."""
     columns = [[_cell(cells, at) for cells in head] for at in range(max(map(len, head)))]
     texts = ["".join(set(cells)) for cells in columns]
     text = likeliest(

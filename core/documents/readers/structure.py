@@ -21,7 +21,7 @@ starts_item = re.compile(
 
 
 def row_text(cells: Sequence[str]) -> str:
-    """A table's row as one line. Each cell is given with line breaks between its paragraphs."""
+    """Return a table's row as one line. Each cell is given with line breaks between its paragraphs."""
     cells = [cell.strip() for cell in cells]
     if len(cells) == 1 or any("\n" in cell and (len(cell) > _LONGEST_CELL or "\t" in cell) for cell in cells):
         return "\n".join(filter(None, cells))

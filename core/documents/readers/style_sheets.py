@@ -41,7 +41,7 @@ _DEEPEST_GROUP = 10
 
 
 class _Declaration(NamedTuple):
-    """The first two fields rank it in the cascade."""
+    """One CSS property's value. The first two fields rank it in the cascade."""
 
     important: bool
     specificity: tuple[int, ...]
@@ -53,7 +53,7 @@ _INLINE = (1, 0, 0, 0)
 
 
 def hidden_nodes(page: LexborHTMLParser, linked_sheets: Sequence[str] = ()) -> list[LexborNode]:
-    """The elements and text nodes that the page's styles hide on a wide screen."""
+    """Return the elements and text nodes that the page's styles hide on a wide screen."""
     sheets = [each.text() for each in page.css("style") if _is_for_screen(each.attrs.sget("media"))]
     sheets = [_COMMENT.sub("", each) for each in (*linked_sheets, *sheets)]
     styled = [(node, node.attrs.sget("style")) for node in page.css("[style]")]
@@ -141,7 +141,7 @@ def _is_for_screen(media: str) -> bool:
 
 @lru_cache(maxsize=16)  # The pages of one site share their style sheets.
 def _rules(sheet: str, names: tuple[str, ...]) -> list[tuple[str, list[_Declaration]]]:
-    """Each selector, in order, with what it declares of these properties."""
+    """Return each selector, in order, with what it declares of these properties."""
     mentions = re.compile("|".join(names), re.IGNORECASE).search
     sheet = _INNERMOST_RULE.sub(lambda rule: rule[0] if mentions(rule[1]) else "", sheet)
     return [

@@ -33,7 +33,7 @@ _WRAP_IN_CHINESE = re.compile(rf"\n(?<=[{HAN}，。、；：）]\n)[ \t\n]*(?=[{
 
 
 def is_web_page(source: Source) -> bool:
-    """Whether the file starts as a page or an archive does. Many a .doc is one."""
+    """Say whether the file starts as a page or an archive does. Many a .doc is one."""
     start = source.data[:4000].replace(b"\0", b"")  # In UTF-16, half of the markup's bytes are zero.
     return bool(_PAGE_START(start) or _ARCHIVE_START(start)) or (
         source.has_ending(".doc") and bool(re.match(rb"[^\w<]{0,99}<[\w!]", start))
@@ -49,7 +49,10 @@ def read_web_page(source: Source) -> Document | None:
 
 
 def _archived_page(source: Source) -> str:
-    """The text of the archive's first page. Later ones are its frames, or Word's headers and footers."""
+    """Return the text of the archive's first page.
+
+    Later ones are its frames, or Word's headers and footers.
+    """
     import email
 
     parts = [
@@ -72,7 +75,7 @@ def _page_text(source: Source, linked_sheets: Sequence[str] = ()) -> str:
 
 
 def with_rows(text: str) -> str:
-    """What `visible_text` gave, with each row made one line, and without empty lines."""
+    """Return what `visible_text` gave, with each row made one line, and without empty lines."""
 
     def tidied(lines: str) -> str:
         return "\n".join(filter(None, (line.strip(" \u3000\xa0\r") for line in lines.splitlines())))
@@ -89,7 +92,7 @@ def with_rows(text: str) -> str:
 
 
 def visible_text(html: str, linked_sheets: Sequence[str] = ()) -> str:
-    """The text that a browser shows, with its spaces as written, U+2029 around each block, and marks."""
+    """Return the text that a browser shows, with spaces as written, marks, and U+2029 around each block."""
     from selectolax.lexbor import LexborHTMLParser
 
     from core.documents.readers.style_sheets import hidden_nodes

@@ -74,7 +74,7 @@ def _refuse_other_kinds(data: bytes) -> None:
 
 
 def _embedded_text(part: Source, depth: int) -> str:
-    """The text of a whole file that a report generator put in, for Word to convert on opening."""
+    """Return the text of a whole file that a report generator put in, for Word to convert on opening."""
     if depth <= _DEEPEST_EMBEDDING and not part.data.startswith(b"{\\rtf"):
         if document := read_word(part, depth) or read_web_page(part):
             return document.text.replace(PAGE, "").replace(NO_PAGE, "")
@@ -85,7 +85,7 @@ def _embedded_text(part: Source, depth: int) -> str:
 
 
 def _pieces(archive: "ZipFile", source: Source, gaps: list[str]) -> Iterator[str | Source]:
-    """The text and the embedded files in order: the body, then the notes that it visibly refers to.
+    """Yield the text and the embedded files in order: the body, then the notes that it visibly refers to.
 
     What cannot be read is described in `gaps`.
     """
@@ -131,7 +131,7 @@ def _pieces(archive: "ZipFile", source: Source, gaps: list[str]) -> Iterator[str
 
 
 def relations(archive: "ZipFile", part: str) -> dict[str, str]:
-    """The names of the parts that a part refers to, both by the reference's id and by its kind."""
+    """Return the names of the parts that a part refers to, both by the reference's id and by its kind."""
     folder, name = posixpath.split(part)
     listing = _optional_part(archive, posixpath.join(folder, "_rels", f"{name}.rels"))
     return {

@@ -14,14 +14,14 @@ _STYLE_ID = re.compile(rb'styleId="([^"]*)"')
 
 
 def heading_styles(styles: bytes) -> set[str]:
-    """The ids of the styles that make headings, found without parsing all the styles."""
+    """Return the ids of the styles that make headings, found without parsing all the styles."""
     starts = (styles.rfind(b"styleId=", 0, found.start()) for found in _OUTLINE_LEVEL.finditer(styles))
     names = (_STYLE_ID.match(styles, start) for start in starts if start >= 0)
     return {name[1].decode(errors="replace") for name in names if name}
 
 
 class Blocks:
-    """Yields the text with its line ends, and the element that stands for each embedded file.
+    """A walk over a Word file's body, which yields its text and an element for each embedded file.
 
     `running_on` holds the paragraphs whose own mark is deleted or hidden.
     """

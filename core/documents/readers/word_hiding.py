@@ -12,12 +12,12 @@ _CONTENT = ("t", "tab", "br", "cr", "noBreakHyphen", "footnoteReference", "endno
 
 
 def attribute(element: Any, name: str) -> str | None:
-    """An attribute in the element's own namespace, which differs between strict and ordinary files."""
+    """Return an attribute in the element's own namespace, which differs between strict and ordinary files."""
     return None if element is None else element.get(element.tag[: element.tag.find("}") + 1] + name)
 
 
 def _switch(element: Any) -> bool | None:
-    """A property that is on, off, or not set."""
+    """Return a property that is on, off, or not set."""
     return None if element is None else attribute(element, "val") not in _OFF
 
 
@@ -48,11 +48,11 @@ class Styles:
         return False
 
     def hide(self, run: Any) -> bool:
-        """Whether any style hides the run. In Word two hiding styles cancel out; here they still hide."""
+        """Say whether any style hides the run. In Word two hiding styles cancel out; here they still hide."""
         return bool(self._all_hidden) or not self._hiding.isdisjoint(self._styles_of(run))
 
     def shade(self, run: Any) -> bool:
-        """Whether any of the run's styles, or one that they are based on, has a background colour."""
+        """Say whether any of the run's styles, or one that they are based on, has a background colour."""
         waiting, passed = list(self._styles_of(run)), set()
         while waiting:
             if (name := waiting.pop()) in self._styles and name not in passed:
@@ -103,7 +103,7 @@ def remove_hidden(part: Any, styles: Styles) -> set[Any]:
 
 
 def _field_codes(part: Any) -> Iterator[Any]:
-    """What stands between a field's start and its result, such as the results of the fields inside it."""
+    """Yield what stands between a field's start and its result, such as the results of inner fields."""
     if next(part.iter("{*}fldChar"), None) is None:
         return
     # For each open field: its code so far, or None once its result has begun.

@@ -18,7 +18,7 @@ _is_definition = re.compile(r"\s指\s").search
 
 
 def seam(line: str, following: str) -> str:
-    """What stands between two joined lines: a space between Latin words, and otherwise nothing."""
+    """Return what stands between two joined lines: a space between Latin words, and otherwise nothing."""
     return " " if (line[-1:] + following[:1]).isascii() and not line.endswith("-") else ""
 
 
@@ -77,7 +77,7 @@ def _with_rows(text: str) -> str:
 
 
 def unwrapped(text: str) -> str:
-    """The text with a line for each paragraph. Text that was not wrapped comes back as it is."""
+    """Return the text with a line for each paragraph. Text that was not wrapped comes back as it is."""
     lines = _with_rows(text).split("\n") if _LONE_VERB.search(text) else text.split("\n")
     if "。" not in text or not (width := _wrapping_width(lines)):
         return "\n".join(lines)

@@ -77,5 +77,5 @@ def structured_grid(text: Text, name: str) -> Grid | None:
 
 
 def sheets_to_read(book: Workbook) -> list[str]:
-    """The visible sheets."""
+    """Return the visible sheets."""
     return [name for name, visible in book.sheets.items() if visible] or list(book.sheets)

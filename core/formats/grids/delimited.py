@@ -30,7 +30,7 @@ def delimited_grid(lines: Callable[[], Iterable[str]], head: Sequence[str], sepa
 
 
 class _Splitter:
-    """A stray quotation mark, as in "一带一路"倡议, is text, and never swallows the next rows."""
+    """Cuts lines into cells. A stray quotation mark, as in "一带一路"倡议, never swallows the next rows."""
 
     def __init__(self, separator: str) -> None:
         self._separator = None if separator == " " else separator
@@ -47,7 +47,7 @@ class _Splitter:
         self._is_loosely_whole = re.compile(rf"(?:{loose}{mark})*+{loose}").fullmatch
 
     def may_be_quoted(self, line: str) -> bool:
-        """Whether the line could be a quoted row, or the start or the end of one."""
+        """Say whether the line could be a quoted row, or the start or the end of one."""
         return any(check(text) for check in (self._is_whole, self._is_open) for text in (line, '"' + line))
 
     def rows(self, lines: Iterable[str]) -> Iterator[GridRow]:

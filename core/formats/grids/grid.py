@@ -28,7 +28,7 @@ class Guarded(str):
 
 
 class GridRow(NamedTuple):
-    """Where a format puts several entries on one line, their rows share its number."""
+    """A row of cells with its number in the file. Several entries on one line share its number."""
 
     number: int
     cells: list[Cell]
@@ -69,7 +69,7 @@ class Workbook(Protocol):
 
 
 def with_merges(rows: Iterable[GridRow], merges: Sequence[Merge]) -> Iterator[GridRow]:
-    """A cell that is merged downwards counts in each of its rows."""
+    """Repeat the value of a cell that is merged downwards in each of its rows."""
     waiting = sorted(merges, reverse=True)
     running: list[tuple[Merge, Cell]] = []
     for row in rows:
@@ -96,12 +96,12 @@ def one_cell_a_row(grid: Grid) -> Grid:
 
 
 def users_field(name: str) -> str:
-    """The field for a user's own column in an export, unlike the names of the export's fields."""
+    """Return the field for a user's own column in an export, unlike the names of the export's fields."""
     return name + "_" * (name in {TERM_FIELD, ANSWERS_FIELD, "split", "conflict", *own_column_titles()})
 
 
 def whole_number(number: float) -> int | float:
-    """Workbooks store 985 as 985.0."""
+    """Drop the fraction of a whole number, since workbooks store 985 as 985.0."""
     return int(number) if number.is_integer() and abs(number) < 1e15 else number
 
 

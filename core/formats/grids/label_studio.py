@@ -5,7 +5,9 @@ from typing import Any
 
 
 def flat_task(record: dict[str, Any]) -> dict[str, Any]:
-    """A task's data, and a field for each control that annotators filled in. Other records stay as they are.
+    """Return a task's data, and a field for each control that annotators filled in.
+
+    Other records stay as they are.
 
     Predictions, drafts and skipped annotations are nobody's decision, and are left out.
     """

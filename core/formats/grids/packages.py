@@ -49,7 +49,7 @@ def related_part(relation: etree._Element) -> str:
 
 
 def sheet_parts(archive: zipfile.ZipFile) -> dict[str, str]:
-    """Where each sheet of an xlsx file is, by its name. A macro module's sheet has no part."""
+    """Return where each sheet of an xlsx file is, by its name. A macro module's sheet has no part."""
     targets = {
         each.get("Id"): related_part(each)
         for each in read_xml(archive, RELATIONS_PART).iter("{*}Relationship")

@@ -46,7 +46,7 @@ def read_synonym_rules(text: Text, name: str) -> Grid | None:
 
 
 def entries_of(line: str, is_own: bool = False) -> dict[str, list[str]]:
-    """A rule's full forms with their abbreviations; empty if the line is no rule."""
+    """Return a rule's full forms with their abbreviations; empty if the line is no rule."""
     # What stands right of an arrow comes first, as it is the form that the others lead to.
     sides = _ARROW.split(line)[::-1]
     escaped = [trim(each) for side in sides for each in _MEMBER.findall(side)]
@@ -62,7 +62,7 @@ def entries_of(line: str, is_own: bool = False) -> dict[str, list[str]]:
 
 
 def _likely_full_forms(members: list[str], is_one_way: bool) -> list[str]:
-    """The members that others shorten, and that shorten nothing themselves."""
+    """Return the members that others shorten, and that shorten nothing themselves."""
     short = {each for each in members if any(shortens(each, other) for other in members)}
     rest = [each for each in members if each not in short]
     full_forms = [each for each in rest if any(shortens(other, each) for other in short)]

@@ -88,7 +88,7 @@ def _columns(entry: "Element") -> dict[str, str]:
 
 
 def _rows(entry: "Element") -> Iterator[GridRow]:
-    """One for each Chinese full form. A term with no stated type is short if it shortens another."""
+    """Give one row for each Chinese full form. A term with no stated type is short if it shortens another."""
     number = entry.sourceline or 1
     languages = [
         each for each in entry.iter("{*}langSet", "{*}langSec") if _CHINESE.match(each.get(_LANGUAGE, ""))
@@ -131,7 +131,7 @@ def _owners(abbreviation: str, full_forms: list[str]) -> list[str]:
 
 
 def _stated(group: "Element", *categories: str) -> str:
-    """A term's value for one of these data categories, which are attributes or tags, by dialect."""
+    """Return a term's value for one of these data categories, which are attributes or tags, by dialect."""
     stated = (
         each
         for each in group.iter("{*}*")

@@ -76,7 +76,10 @@ class XlsxWorkbook:
 
 
 def _without_partless_sheets(archive: zipfile.ZipFile, parts: dict[str, str]) -> bytes | None:
-    """A copy without the sheets that old macro modules leave, which the library refuses. None if none do."""
+    """Return a copy without the sheets that old macro modules leave, which the library refuses.
+
+    None if none do.
+    """
     book = read_xml(archive, WORKBOOK_PART)
     if not (partless := [each for each in book.iterfind("*/{*}sheet") if each.get("name") not in parts]):
         return None
@@ -97,7 +100,7 @@ def _as_seen(cell: Any) -> Cell:
 
 
 def _survey(xml: IO[bytes]) -> tuple[list[Merge], dict[int, list[tuple[int, NoValue]]]]:
-    """The merged ranges, and by row the formulas with no value, which the library reads as empty.
+    """Return the merged ranges, and by row the formulas with no value, which the library reads as empty.
 
     The size is checked here, since the library allocates the whole rectangle up to the farthest cell.
     """

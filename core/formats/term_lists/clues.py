@@ -161,7 +161,7 @@ def answer_clues(frame: Frame, term: int, column: int) -> Iterator[Clue]:
 
 
 def _fit(cell: str, term: str, uses: int) -> float:
-    """How well a cell would do as the term's answer, given the number of terms that it stands beside."""
+    """Score a cell as the term's answer, given the number of terms that it stands beside."""
     shown = likeness(cell, term)
     if is_null_word(cell) or (shown is Likeness.SCATTERED and uses < 4):
         return 1

@@ -45,7 +45,7 @@ def likeness(cell: str, term: str) -> Likeness:
 
 
 def is_bare_name(text: str) -> bool:
-    """Whether the text is a heading such as 全称 or 简称, with no subject before it."""
+    """Say whether the text is a heading such as 全称 or 简称, with no subject before it."""
     return heading(text).names_either and not heading(text).subject
 
 
@@ -57,7 +57,7 @@ def is_termlike(text: str) -> bool:
 
 
 def is_number(text: str) -> bool:
-    """Whether the text is mostly digits, as codes, dates and amounts are."""
+    """Say whether the text is mostly digits, as codes, dates and amounts are."""
     return sum(map(str.isdigit, text)) > sum(map(str.isalpha, text))
 
 
@@ -74,7 +74,7 @@ def is_total(text: str) -> bool:
 
 
 def kind_of_aside(first_cell: str, is_alone: bool) -> str:
-    """What a row is that holds no term, such as a comment or a footnote; else nothing."""
+    """Name the kind of a row that holds no term, such as a comment or a footnote. Others give nothing."""
     if first_cell.isalnum() and not first_cell.startswith(("以下", "共", "合计", "总计", "第")):
         return ""
     if has_word(first_cell, "comment") or (is_alone and not first_cell.strip("#")):

@@ -35,7 +35,7 @@ class Layout:
     has_list_markers: bool = False
 
     def parts(self, cells: list[Cell]) -> list[list[Cell]]:
-        """The row once for each block, with that block's cells where the first block's stand."""
+        """Return the row once for each block, with that block's cells where the first block's stand."""
         first, *later = self.block_starts or (0,)
         padded = cells + [""] * (max(later, default=0) + self.block_width - len(cells)) if later else cells
         return [
@@ -48,7 +48,7 @@ class Layout:
 
 
 def find_blocks(names: list[str]) -> tuple[tuple[int, ...], int]:
-    """Where a header such as 全称 简称 全称 简称 repeats itself, and the width of what repeats."""
+    """Return where a header such as 全称 简称 全称 简称 repeats itself, and the width of what repeats."""
     bare = [re.sub(r"[\d一二三]$", "", name) for name in names]
     repeated = next((name for name in bare if is_term_name(name) and bare.count(name) > 1), None)
     places = [column for column, name in enumerate(bare) if name == repeated]

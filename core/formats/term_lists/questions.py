@@ -47,7 +47,7 @@ def _may_lose_term(best: Reading) -> bool:
 
 
 def _lacks_full_forms(best: Reading) -> bool:
-    """Whether even the best reading needs a look: its terms are answers, categories, codes or every cell."""
+    """Say whether the best reading's terms look like answers, categories or codes, or are every cell."""
     frame, role = best.frame, best.frame.headings[best.term].role
     shown = (likeness(row.cells[at], row.cells[best.term]) for row in frame.body for at in best.answers)
     if not frame.body or any(shown):

@@ -109,7 +109,7 @@ class TermFile:
 
 
 def _likeliest_sheets(book: Workbook) -> dict[str, str]:
-    """The visible sheet that is most plainly a list of terms, and its rivals, each with its first term."""
+    """Return the likeliest visible sheet of terms and its rivals, each with its first term."""
     if not (sheets := sheets_to_read(book)):
         raise UserError(_("The workbook has no sheets."))
     found: dict[str, tuple[list[str], bool, bool]] = {}

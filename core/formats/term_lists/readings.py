@@ -71,7 +71,7 @@ class Reading:
 
 
 def list_readings(grids: Sequence[Grid], choices: Choices, expected: str = "") -> list[Reading]:
-    """The readings that the choices allow, of one sheet or of one text cut at each likely separator."""
+    """List the readings that the choices allow, of one sheet or of a text cut at each likely separator."""
     frames = [frame for grid in grids for frame in _frames(grid, choices)]
     last = max((choices.term_column or 0, *(choices.answer_columns or ())))
     if frames and last >= (width := max(len(frame.names) for frame in frames)):
@@ -86,7 +86,7 @@ def list_readings(grids: Sequence[Grid], choices: Choices, expected: str = "") -
 
 
 def _frames(grid: Grid, choices: Choices) -> Iterator[Frame]:
-    """One for each row at which the terms could start, and one in which every cell is a term."""
+    """Divide the sample at each row where the terms could start, and once with every cell as a term."""
     if not (rows := sample_rows(grid, choices.header_row or 0)):
         return
     is_headed = grid.has_field_names or is_own_export(rows[0].cells)
@@ -100,7 +100,7 @@ def _frames(grid: Grid, choices: Choices) -> Iterator[Frame]:
 
 
 def _last_rows(rows: list[SampleRow]) -> Iterator[int]:
-    """Where the titles and the header could end. Far down, a header is wider than the row above it."""
+    """Yield where the titles and the header could end. Far down, a header is wider than the row above it."""
     yield from (0, rows[0].number)
     for count, (above, row) in enumerate(pairwise(rows[:-1][:HEADER_WITHIN]), 2):
         if count <= _MOST_TITLES or len(row.filled) > len(above.filled):

@@ -26,7 +26,7 @@ class SampleRow(NamedTuple):
 
 
 def sample_rows(grid: Grid, kept_row: int = 0) -> list[SampleRow]:
-    """The first rows, without comments and remarks, and any fuller rows after them.
+    """Return the first rows, without comments and remarks, and any fuller rows after them.
 
     `kept_row` is the number of a row that the user chose as the header.
     """

@@ -32,7 +32,7 @@ def separator_titles() -> dict[str, str]:
 
 
 def sample_cuts(text: Text, chosen: str | None) -> list[Grid]:
-    """A sample of the lines, uncut and cut at each mark that it holds; or only at the chosen mark."""
+    """Return a sample of the lines, uncut and cut at each mark that it holds; or only at the chosen mark."""
     lines = text.head[: 2 * SAMPLE_ROWS]
     if chosen is None and lines and (hint := SEPARATOR_HINT.fullmatch(lines[0])):
         chosen = hint[1]
@@ -61,7 +61,7 @@ def cut(lines: Callable[[], Iterable[str]], head: list[str], separator: str) -> 
 
 
 def _typed_pair(line: str, separator: str) -> tuple[str, str] | None:
-    """The two cells of a line that lacks the separator: typists change marks with their input method."""
+    """Split a line that lacks the separator in two, since typists change marks with their input method."""
     is_cued = separator in _CUES
     if len(line) > 200 or (line.isalnum() and not is_cued):
         return None

@@ -101,7 +101,7 @@ def describe_row(number: int, text: str, reason: str) -> str:
 
 
 def answer_cells(layout: Layout, cells: list[Cell], term: str) -> dict[int, AnswerCell]:
-    """What each cell of the row that may hold answers does hold, by column."""
+    """Return what each cell of the row that may hold answers does hold, by column."""
     found = {}
     for column in layout.answer_columns + layout.spare_columns:
         cell = cells[column] if column < len(cells) else ""
@@ -130,7 +130,7 @@ class TermTable:
     questions: tuple[Question, ...] = ()
 
     def rows(self) -> Iterator[Row]:
-        """The terms and the rejected rows."""
+        """Return the terms and the rejected rows."""
         return (row for row in self.all_rows() if not row.aside)
 
     def all_rows(self) -> Iterator[Row]:
@@ -146,7 +146,7 @@ class TermTable:
             yield row
 
     def likeliest_rows(self) -> Iterator[Row]:
-        """Every row that is not blank, as if each question had its first answer."""
+        """Yield every row that is not blank, as if each question had its first answer."""
         layout, width = self.layout, len(self.header)
         used = (layout.term_column, *layout.answer_columns)
         last_number = part = -1

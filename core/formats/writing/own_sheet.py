@@ -263,7 +263,7 @@ class _Filler:
             )
 
     def rows(self, with_header: bool, as_text: bool) -> Iterator[list[Cell]]:
-        """The whole sheet. `as_text` is for CSV and TSV."""
+        """Yield the whole sheet. `as_text` is for CSV and TSV."""
         if with_header:
             names = {self.layout.term_column: _("Full form")} | dict.fromkeys(
                 self.layout.answer_columns, _("Abbreviation")
@@ -287,7 +287,7 @@ class _Filler:
             )
 
     def _cells_as_typed(self) -> dict[int, list[Cell]]:
-        """The rows, with the cells marked that need no guard against being run as formulas.
+        """Return the rows, with the cells marked that need no guard against being run as formulas.
 
         The user's delimited text goes back as it came, except that terms and answers always stay text.
         """
@@ -312,7 +312,10 @@ class _Filler:
 def _changes(
     cells: dict[int, AnswerCell], answers: Sequence[Answer], in_sheet: set[Answer]
 ) -> dict[int, tuple[Answer, ...]]:
-    """The new answers of the row's cells that must change. `in_sheet` is what any row says of the term."""
+    """Return the new answers of the row's cells that must change.
+
+    `in_sheet` is what any row says of the term.
+    """
     kept = {column: tuple(filter(answers.__contains__, cell.answers)) for column, cell in cells.items()}
     missing = tuple(filterfalse(in_sheet.__contains__, answers))
     if not any(kept.values()):

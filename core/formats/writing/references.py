@@ -63,7 +63,7 @@ class Area(NamedTuple):
 
 
 def moved_formula(formula: str, down: int, across: int) -> str:
-    """The formula as a spreadsheet would copy it to a cell that many rows down and columns across.
+    """Return the formula as a spreadsheet would copy it to a cell that many rows down and columns across.
 
     All but its relative references stays as it is. openpyxl's translator spoils `Sheet2!#REF!`.
     """

@@ -57,7 +57,7 @@ def kept_characters(masks: np.ndarray, length: int) -> np.ndarray:
 
 
 def abbreviates(masks: np.ndarray, length: int) -> np.ndarray:
-    """Whether each mask keeps some characters and skips some."""
+    """Say whether each mask keeps some characters and skips some."""
     return (masks != 0) & (masks != np.uint64((1 << length) - 1))
 
 

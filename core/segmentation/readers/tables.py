@@ -64,7 +64,7 @@ def cell_at(cells: Cells, column: int) -> str:
 
 
 def is_named(cell: str, kind: str) -> bool:
-    """Whether a cell is a heading of this kind, in any script or letter case, and with any punctuation."""
+    """Say whether a cell is a heading of this kind, whatever its script, letter case and punctuation."""
     return is_word(letters(cell), kind)
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from core.documents.definitions import finder
-from core.documents.definitions.finder import find_definitions, meaning_at, mine_document, scan
+from core.documents.definitions.finder import find_definitions, mine_document
 from core.documents.definitions.local_names import is_local
 from core.documents.document import Document, search_key
 
@@ -71,15 +71,6 @@ def test_local_names(name):
 @pytest.mark.parametrize("name", "公司法 证监会 白沙公司 国务院 市疾控中心 省政府 PCR".split())
 def test_names_that_hold_anywhere(name):
     assert not is_local("中华人民共和国公司法", name)
-
-
-def test_a_local_name_means_what_the_document_last_said():
-    first, second = "青禾乳业股份有限公司", "远帆物流有限公司"
-    text = f"甲方见下。\n{first}（以下简称甲方）供货。甲方付款。\n{second}（以下简称甲方）承运。甲方签字。"
-    found = scan(text).definitions
-    uses = [text.index(each) for each in ("甲方见", "甲方付", "甲方签")]
-    assert [meaning_at(found, "甲方", at).full_form for at in uses] == [first, first, second]
-    assert meaning_at(found, "乙方", 0) is None
 
 
 def test_definitions_past_the_limit_are_named(monkeypatch):

@@ -23,13 +23,13 @@ class Package:
         self._edited: dict[str, etree._Element] = {}
 
     def edit(self, part: str) -> etree._Element:
-        """The part's XML, which is saved with whatever is done to it."""
+        """Return the part's XML, which is saved with whatever is done to it."""
         if part not in self._edited:
             self._edited[part] = read_xml(self.archive, part)
         return self._edited[part]
 
     def related(self, part: str, kind: str = "") -> list[str]:
-        """The parts that this one refers to, by the last word of the relationship's type, such as "table"."""
+        """Return the parts that this one refers to, by the last word of the relationship's type."""
         if _relations_part(part) not in self._names:
             return []
         return [

@@ -36,7 +36,7 @@ class SheetEditor:
         ]
 
     def cells_in(self, number: int) -> dict[int, etree._Element]:
-        """The cells that a row has, by column."""
+        """Return the cells that a row has, by column."""
         found, column = {}, -1
         for cell in self.rows[number].iterchildren(self.prefix + "c") if number in self.rows else ():
             if reference := cell.get("r"):

@@ -21,7 +21,7 @@ class Styles:
         self._changed_fill = ""
 
     def marked(self, style: int) -> int:
-        """The style with the colour of a changed cell."""
+        """Return the style with the colour of a changed cell."""
         if self._fills is None:
             return style
         if not self._changed_fill:
