@@ -36,7 +36,7 @@ def files_in(folder: Path, step: int) -> list[Path]:
 
 
 def measure(folder: Path, step: int) -> dict[str, float]:
-    from core.documents.concordance import Concordance, Order
+    from core.documents.concordance import Concordance, LineOrder
     from core.documents.uses import find_uses
     from core.formats.term_lists.reading import read_term_list
     from core.pinyin import syllables
@@ -56,7 +56,7 @@ def measure(folder: Path, step: int) -> dict[str, float]:
         corpus, figures["load, s"] = timed(lambda: load_corpus(project))
     syllables("简称")
 
-    def first_screen(text: str, order: Order) -> float:
+    def first_screen(text: str, order: LineOrder) -> float:
         def show() -> None:
             found = Concordance(corpus, text, order)
             list(map(found.__getitem__, range(min(len(found), 40))))
@@ -64,7 +64,7 @@ def measure(folder: Path, step: int) -> dict[str, float]:
         return 1000 * timed(show)[1]
 
     figures["slowest concordance, ms"] = max(
-        first_screen(text, order) for text in _SEARCHES for order in Order
+        first_screen(text, order) for text in _SEARCHES for order in LineOrder
     )
     figures["index, s"] = timed(corpus.build_index)[1]
     figures["index, MB"] = peak_megabytes()

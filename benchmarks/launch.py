@@ -6,21 +6,18 @@ It takes the release from git. Each version makes its own projects, with its own
 """
 
 import argparse
-import io
 import os
 import subprocess
 import sys
-import tarfile
 import time
 from pathlib import Path
 from statistics import median
 
 from benchmarks import datasets
-from benchmarks.common import ROOT, corpora
+from benchmarks.common import ROOT, corpora, release_copy
 from benchmarks.document_data import unpacked
 from benchmarks.driving import scratch_home, write_sheet
 
-RELEASE = "232bda0"
 PROJECTS = ("small", "large", "documents")
 # The real entry point. It ends when the window is painted with a card that has candidates.
 _LAUNCH = """
@@ -41,16 +38,6 @@ class PaintWatcher:
 sys.meta_path.insert(0, PaintWatcher)
 main.main()
 """
-
-
-def checkout(folder: Path) -> Path:
-    if not folder.exists():
-        archive = subprocess.run(
-            ["git", "archive", RELEASE], cwd=ROOT, check=True, capture_output=True
-        ).stdout
-        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-            files.extractall(folder, filter="data")
-    return folder
 
 
 def environment(code: Path, home: Path) -> dict[str, str]:
@@ -96,7 +83,7 @@ def launch_seconds(code: Path, path: Path, closing: bool = False) -> float:
 
 
 def main(folder: Path, names: list[str], runs: int) -> None:
-    versions = {"0.2.0": checkout(folder / "release"), "now": ROOT}
+    versions = {"0.2.0": release_copy("0.2.0", folder / "release"), "now": ROOT}
     print(f"{'':10}{'0.2.0':>8}{'now':>8}{'ratio':>8}")
     for name in names:
         paths = {code: make_project(name, code, folder / version) for version, code in versions.items()}

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.common import corpora
-from core.segmentation.recipe import Corpus
+from core.segmentation.recipe import ParallelCorpus
 
 
 class GoldPair(NamedTuple):
@@ -17,8 +17,8 @@ def parallel(name: str) -> Path:
     return corpora() / "parallel" / f"{name}.tsv"
 
 
-def training_corpora() -> list[Corpus]:
-    return [Corpus(parallel("pydocs_zh_en")), Corpus(parallel("tatoeba_zh_en"))]
+def training_corpora() -> list[ParallelCorpus]:
+    return [ParallelCorpus(parallel("pydocs_zh_en")), ParallelCorpus(parallel("tatoeba_zh_en"))]
 
 
 def rows(name: str) -> list[list[str]]:

@@ -15,7 +15,7 @@ from benchmarks.common import corpora
 from benchmarks.segmenter_data import pud
 from core.segmentation.catalogue import default_segmenter
 from core.segmentation.generation import build_resolver
-from core.segmentation.recipe import Corpus, Recipe
+from core.segmentation.recipe import ParallelCorpus, Recipe
 from core.segmentation.report import GenerationReport
 from core.segmentation.resolver import Resolver, SpanDecision
 from core.segmentation.units import offsets_of
@@ -65,7 +65,7 @@ def segmenter_marks(recipe: Recipe, gold: Gold, cut: Callable[[str], list[str]])
 def systems(gold: Gold, folder: Path) -> Iterator[tuple[str, list[float]]]:
     path = folder / "pud.tsv"
     path.write_text("".join(f"{as_written(words)}\t{english}\n" for words, english in gold), encoding="utf-8")
-    a = Recipe([Corpus(path)])
+    a = Recipe([ParallelCorpus(path)])
     b = replace(a, data="b")
     wordnet = [corpora() / "lexicons" / "cow_wn-data-cmn.tab"]
     half = len(gold) // 2

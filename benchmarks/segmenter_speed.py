@@ -15,7 +15,7 @@ from pathlib import Path
 
 from benchmarks.segmenter_data import training_corpora
 from core.segmentation import workflow
-from core.segmentation.recipe import Corpus, Recipe
+from core.segmentation.recipe import ParallelCorpus, Recipe
 
 
 def measure(recipe: Recipe, out: Path) -> str:
@@ -33,7 +33,7 @@ def repeated(folder: Path, times: int) -> Recipe:
     with path.open("wb") as stream:
         for corpus in training_corpora() * times:
             stream.write(corpus.path.read_bytes())
-    return Recipe([Corpus(path)])
+    return Recipe([ParallelCorpus(path)])
 
 
 def main() -> None:

@@ -31,7 +31,7 @@ from core.chinese import simplified
 from core.segmentation import workflow
 from core.segmentation.base import Segmenter
 from core.segmentation.catalogue import default_segmenter, load_segmenter
-from core.segmentation.recipe import DATA, KINDS, Corpus, Recipe
+from core.segmentation.recipe import DATA, KINDS, ParallelCorpus, Recipe
 
 TEST_PAIRS = 2000
 TUNING_STEPS = 50
@@ -62,7 +62,7 @@ def segmenters(train: Pairs, folder: Path) -> Iterator[tuple[str, Segmenter]]:
     corpus, segmented = folder / "train.tsv", folder / "segmented.txt"
     corpus.write_text("".join(f"{chinese}\t{english}\n" for chinese, english in train), encoding="utf-8")
     for data in DATA:
-        workflow.generate(Recipe([Corpus(corpus)], data), segmented)
+        workflow.generate(Recipe([ParallelCorpus(corpus)], data), segmented)
         for kind in KINDS:
             yield f"{kind} on {data.upper()}", load_segmenter(workflow.train_segmenter(segmented, kind))
 

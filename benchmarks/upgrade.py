@@ -5,7 +5,6 @@ python -m benchmarks.upgrade [0.1.0 | 0.2.0] [projects | commands]
 It takes the releases from git, and needs PostgreSQL's programs.
 """
 
-import io
 import json
 import multiprocessing
 import os
@@ -13,7 +12,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import tarfile
 import tempfile
 from collections.abc import Callable, Iterator
 from ctypes import c_int
@@ -22,7 +20,7 @@ from pathlib import Path
 import psycopg
 from sqlalchemy import Engine, MetaData, event
 
-from benchmarks.common import ROOT
+from benchmarks.common import RELEASES, ROOT, release_copy
 from benchmarks.postgres import Server, running_server
 from core.models.scoring import evaluate
 from core.progress import Reporter
@@ -39,7 +37,6 @@ from db.store.project import Project
 from db.team.incoming import read_incoming
 from db.team.merging import merge
 
-COMMITS = {"0.1.0": "0e0b3e1", "0.2.0": "232bda0"}
 MIGRATION_KILLS, REBUILD_KILLS = 12, 4
 STANDINGS = "SELECT text, status, answers, note, words, dissent, wanted, split FROM terms ORDER BY text"
 _RENAMED = {"sheet_rows": "imported_rows", "flips": "undo_count"}
@@ -268,20 +265,18 @@ PARTS = {"projects": project_problems, "commands": command_problems}
 
 
 def main(words: list[str]) -> int:
-    if unknown := set(words) - {*COMMITS, *PARTS}:
+    if unknown := set(words) - {*RELEASES, *PARTS}:
         sys.exit(f"Unknown: {' '.join(unknown)}\n\n{__doc__}")
-    versions, parts = ([each for each in known if each in words] or known for known in (COMMITS, PARTS))
+    versions, parts = ([each for each in known if each in words] or known for known in (RELEASES, PARTS))
     problems = 0
     with tempfile.TemporaryDirectory() as temporary, running_server() as server:
         os.environ["JIANCHENG_HOME"] = str(Path(temporary, "home"))
         for version in versions:
             print(f"Release {version}", flush=True)
             folder = Path(temporary, version)
-            archive = subprocess.check_output(["git", "archive", COMMITS[version]], cwd=ROOT)
-            with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-                files.extractall(folder / "release", filter="data")
+            release = release_copy(version, folder / "release")
             for part in parts:
-                for problem in PARTS[part](version, folder / "release", folder, server):
+                for problem in PARTS[part](version, release, folder, server):
                     print(f"PROBLEM: {problem}", flush=True)
                     problems += 1
     print(f"{problems} problems")

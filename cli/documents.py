@@ -137,11 +137,11 @@ def mine(arguments: argparse.Namespace) -> int:
 
 
 def concordance(arguments: argparse.Namespace) -> None:
-    from core.documents.concordance import Concordance, Order
+    from core.documents.concordance import Concordance, LineOrder
     from db.documents.library import load_corpus
 
     with options.opened(arguments) as project:
-        found = Concordance(load_corpus(project), arguments.text, Order(arguments.sort))
+        found = Concordance(load_corpus(project), arguments.text, LineOrder(arguments.sort))
     if not found.corpus.documents:
         tell(_("The project has no documents. Add some with: documents add"))
     elif not len(found):

@@ -1,7 +1,6 @@
 """`predict` and `evaluate`."""
 
 import argparse
-import gc
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -64,8 +63,6 @@ def predict(arguments: argparse.Namespace) -> int:
     rows = chosen_table(arguments, arguments.input, terms_only=True).all_rows() if arguments.input else ()
     model = options.chosen_model(arguments)
     rejected = 0
-    # A batch's candidates are many small objects, and hold no cycles for the collector to look for.
-    gc.set_threshold(100_000)
 
     def texts() -> Iterator[str]:
         nonlocal rejected

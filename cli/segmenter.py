@@ -8,7 +8,7 @@ from pathlib import Path
 from cli import options
 from cli.output import print_json, progress_printer, tell
 from core.i18n import _
-from core.segmentation.recipe import DATA, KINDS, MAX_LINES, Corpus, Recipe
+from core.segmentation.recipe import DATA, KINDS, MAX_LINES, ParallelCorpus, Recipe
 
 _SKIPPED_ROWS_TOLD = 20
 
@@ -84,7 +84,7 @@ def generate(arguments: argparse.Namespace) -> None:
     from core.segmentation import workflow
 
     recipe = Recipe(
-        corpora=[Corpus(arguments.parallel, arguments.english)],
+        corpora=[ParallelCorpus(arguments.parallel, arguments.english)],
         data=arguments.data,
         general_words=arguments.lexicon,
         professional_words=arguments.professional,

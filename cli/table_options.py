@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from cli.options import positive
 from cli.output import tell
 from core.errors import UserError
-from core.formats.term_lists.choices import Choices, Question
+from core.formats.term_lists.choices import Choices, LayoutQuestion
 from core.i18n import _
 
 if TYPE_CHECKING:
@@ -95,7 +95,7 @@ def chosen_table(
     return table
 
 
-def _with_options(question: Question) -> str:
+def _with_options(question: LayoutQuestion) -> str:
     lines = (f"  {_as_options(choices)}\n      {title}" for title, choices in question.options.items())
     return "\n".join([question.text, _("Run the command again with one of these:"), *lines])
 

@@ -7,7 +7,7 @@ from importlib.resources import files
 from typing import NamedTuple
 
 
-class Entry(NamedTuple):
+class CedictEntry(NamedTuple):
     traditional: str
     simplified: str
     pinyin: str
@@ -21,7 +21,7 @@ def _unpacked() -> bytes:
 
 
 @cache
-def entries() -> tuple[Entry, ...]:
+def entries() -> tuple[CedictEntry, ...]:
     lines = _unpacked().decode("utf-8").splitlines()
     return tuple(_parse(line) for line in lines if line and not line.startswith("#"))
 
@@ -39,8 +39,8 @@ def _short_words() -> dict[bytes, bytes]:
     return glosses
 
 
-def _parse(line: str) -> Entry:
+def _parse(line: str) -> CedictEntry:
     traditional, simplified, rest = line.split(" ", 2)
     # Version 2 of the format doubles the brackets: [[dian4nao3]].
     pinyin, glosses = rest.split("] /", 1)
-    return Entry(traditional, simplified, pinyin.strip("[]"), tuple(glosses.rstrip("/ ").split("/")))
+    return CedictEntry(traditional, simplified, pinyin.strip("[]"), tuple(glosses.rstrip("/ ").split("/")))

@@ -6,6 +6,7 @@ from itertools import accumulate, compress, pairwise
 from typing import TYPE_CHECKING
 
 from core.chinese import ordinary, simplified
+from core.code_points import code_points
 from core.tags import PRODUCE, tags_of
 
 if TYPE_CHECKING:
@@ -48,7 +49,7 @@ class _Tables:
     def syllables(self, text: str) -> list[str]:
         import numpy as np
 
-        codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32).astype(np.intp)
+        codes = code_points(text).astype(np.intp)
         for code in set(codes[self._plain[codes] == 0].tolist()):
             self._learn(code)
         found = self._usual[codes].tolist()
@@ -131,8 +132,3 @@ def abbreviation_sort_keys(pairs: Sequence[tuple[str, str, Sequence[str]]]) -> l
         " ".join(compress(sounds, map(PRODUCE.__eq__, tags)) if tags else sounds)
         for sounds, tags in zip(read, taggings, strict=True)
     ]
-
-
-def sort_key(text: str, full_form: str = "", own_tags: Sequence[str] = ()) -> str:
-    """Return the sort key of one text, which may be an abbreviation of `full_form`."""
-    return abbreviation_sort_keys([(text, full_form, own_tags)])[0]

@@ -10,6 +10,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from core.chinese import folded, ordinary
+from core.code_points import code_points
 
 if TYPE_CHECKING:
     import numpy as np
@@ -40,7 +41,7 @@ class PinyinSearch:
         import numpy as np
 
         # The closing line break ends every run, so no match can step past the end.
-        self._codes = np.frombuffer((lines + "\n").encode("utf-32-le"), np.int32)
+        self._codes = code_points(lines + "\n").view(np.int32)
         self._line_at = np.cumsum(self._codes == ord("\n"), dtype=np.int32)
         counts = np.bincount(self._codes)
         self._alphabet = len(counts)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from core.analysis import patterns
 from core.analysis.charts import Chart, Figure, TableChart, bar_chart
-from core.analysis.patterns import Entry
+from core.analysis.patterns import TermAnswer
 from core.i18n import _, run_on
 from core.parts_of_speech import part_of_speech_name
 from core.percentages import percent
@@ -12,7 +12,7 @@ from core.structures import classes_of, lengths_of
 
 
 def tag_pattern_chart(
-    entries: Sequence[Entry], source: str, length: int | None = None, shortened_to: int | None = None
+    entries: Sequence[TermAnswer], source: str, length: int | None = None, shortened_to: int | None = None
 ) -> TableChart:
     note = _("{source}: P is kept, S is skipped, and N is no abbreviation.").format(source=source)
     title = _("Tag patterns")
@@ -23,13 +23,13 @@ def tag_pattern_chart(
     return bar_chart(title, note, _("Pattern"), patterns.tag_patterns(entries, length, shortened_to))
 
 
-def word_chart(entries: Sequence[Entry], source: str, word: str) -> TableChart:
+def word_chart(entries: Sequence[TermAnswer], source: str, word: str) -> TableChart:
     note = _("{source}: wherever it occurs in an abbreviated term.").format(source=source)
     title = _("How “{word}” is shortened").format(word=word)
     return bar_chart(title, note, _("Becomes"), patterns.word_shortenings(entries, word))
 
 
-def structure_chart(entries: Sequence[Entry], source: str, by_class: bool) -> TableChart:
+def structure_chart(entries: Sequence[TermAnswer], source: str, by_class: bool) -> TableChart:
     rows = [
         [
             Figure(share.label),
@@ -50,7 +50,7 @@ def structure_chart(entries: Sequence[Entry], source: str, by_class: bool) -> Ta
     return TableChart(title, note, header, rows)
 
 
-def fixed_charts(entries: Sequence[Entry], source: str) -> list[Chart]:
+def fixed_charts(entries: Sequence[TermAnswer], source: str) -> list[Chart]:
     in_abbreviations = _("{source}: characters of abbreviated terms.").format(source=source)
     every_answer = _("{source}: each answer counts once.").format(source=source)
     repeats = _(

@@ -14,7 +14,7 @@ from core.tags import PRODUCE, answer_of, tags_of
 from core.terms import Answer, Word, word_spans
 
 
-class Entry(NamedTuple):
+class TermAnswer(NamedTuple):
     """One answer of one term, so a term with two answers counts twice, as in the PKU corpus."""
 
     term_id: int
@@ -38,8 +38,8 @@ class Bar:
 
 def entries_of(
     term_id: int, text: str, words: Sequence[Word], answers: Iterable[Answer], tags: Sequence[str] = ()
-) -> list[Entry]:
-    return [Entry(term_id, text, words, answer, tags_of(text, answer, tags)) for answer in answers]
+) -> list[TermAnswer]:
+    return [TermAnswer(term_id, text, words, answer, tags_of(text, answer, tags)) for answer in answers]
 
 
 def rates(observations: Iterable[tuple[str, bool, int]]) -> list[Bar]:
@@ -70,7 +70,7 @@ def commonest(bars: list[Bar]) -> list[Bar]:
 
 
 def tag_patterns(
-    entries: Iterable[Entry], length: int | None = None, shortened_to: int | None = None
+    entries: Iterable[TermAnswer], length: int | None = None, shortened_to: int | None = None
 ) -> list[Bar]:
     return shares(
         (entry.tags, entry.term_id)
@@ -81,14 +81,14 @@ def tag_patterns(
     )
 
 
-def _tagged_words(entries: Iterable[Entry]) -> Iterator[tuple[Word, str, int]]:
+def _tagged_words(entries: Iterable[TermAnswer]) -> Iterator[tuple[Word, str, int]]:
     for entry in entries:
         if entry.tags and entry.answer is not None:
             for word, span in word_spans(entry.words):
                 yield word, entry.tags[span], entry.term_id
 
 
-def kept_by_position(entries: Iterable[Entry]) -> list[Bar]:
+def kept_by_position(entries: Iterable[TermAnswer]) -> list[Bar]:
     only, first, middle, last = places = (_("One-character word"), _("First"), _("Middle"), _("Last"))
     bars = rates(
         (place, tag == PRODUCE, term_id)
@@ -100,14 +100,14 @@ def kept_by_position(entries: Iterable[Entry]) -> list[Bar]:
     return sorted(bars, key=lambda bar: places.index(bar.label))
 
 
-def kept_by_part_of_speech(entries: Iterable[Entry]) -> list[Bar]:
+def kept_by_part_of_speech(entries: Iterable[TermAnswer]) -> list[Bar]:
     words, name = _tagged_words(entries), cache(part_of_speech_name)
     return commonest(
         rates((name(word.pos), tag == PRODUCE, term_id) for word, tags, term_id in words for tag in tags)
     )
 
 
-def word_shortenings(entries: Iterable[Entry], word: str) -> list[Bar]:
+def word_shortenings(entries: Iterable[TermAnswer], word: str) -> list[Bar]:
     """Count what the abbreviations keep of a word, wherever it occurs and however the term is segmented."""
     key, dropped = simplified(word), _("(dropped)")
 
@@ -120,24 +120,24 @@ def word_shortenings(entries: Iterable[Entry], word: str) -> list[Bar]:
     return shares(outcomes())
 
 
-def commonest_word(entries: Iterable[Entry]) -> str:
+def commonest_word(entries: Iterable[TermAnswer]) -> str:
     """Return the commonest word of two or more characters in the abbreviated terms, or "" if none."""
     abbreviated = (entry for entry in entries if entry.tags and entry.answer is not None)
     counts = Counter(word.text for entry in abbreviated for word in entry.words if len(word.text) > 1)
     return max(counts, key=counts.__getitem__, default="")
 
 
-def null_by_length(entries: Iterable[Entry]) -> list[Bar]:
+def null_by_length(entries: Iterable[TermAnswer]) -> list[Bar]:
     bars = rates((str(len(entry.text)), entry.answer is None, entry.term_id) for entry in entries)
     return sorted(bars, key=lambda bar: int(bar.label))
 
 
-def null_by_last_word(entries: Iterable[Entry]) -> list[Bar]:
+def null_by_last_word(entries: Iterable[TermAnswer]) -> list[Bar]:
     return commonest(rates((entry.words[-1].text, entry.answer is None, entry.term_id) for entry in entries))
 
 
 def structures(
-    entries: Iterable[Entry], name_of: Callable[[Sequence[Word]], str]
+    entries: Iterable[TermAnswer], name_of: Callable[[Sequence[Word]], str]
 ) -> list[tuple[Bar, Bar, Bar | None]]:
     """Return each word structure's share, NULL rate and commonest tagging, the commonest structure first."""
     named = [(name_of(entry.words), entry) for entry in entries]
@@ -155,12 +155,12 @@ def structures(
     ]
 
 
-def shared_abbreviations(entries: Iterable[Entry]) -> list[Bar]:
+def shared_abbreviations(entries: Iterable[TermAnswer]) -> list[Bar]:
     bars = shares((entry.answer, entry.term_id) for entry in entries if entry.answer is not None)
     return [bar for bar in bars if bar.count > 1]
 
 
-def corpus_statistics(entries: Sequence[Entry]) -> list[tuple[str, float | None, set[int] | None]]:
+def corpus_statistics(entries: Sequence[TermAnswer]) -> list[tuple[str, float | None, set[int] | None]]:
     """Return the rows of the paper's Table 1: a name, a value, and the terms behind a count of entries."""
     negative = [entry for entry in entries if entry.answer is None]
     abbreviations = [entry.answer for entry in entries if entry.answer is not None]

@@ -48,7 +48,7 @@ _BETWEEN_ROWS = " \t，,;；。、"
 _JSON_TOKEN = re.compile(r'(?<!\\)"(?:[^"\\\n]|\\.){0,1000}+"(?![\w\\])(?:\s*+:\s*)?|\bnull\b|[][{}]')
 
 
-class Reading(NamedTuple):
+class ParsedReply(NamedTuple):
     # By the term, as the caller spelled it.
     answers: dict[str, Answer]
     # Full forms that it answered, and that are none of the terms.
@@ -77,7 +77,7 @@ def _key(text: str) -> str:
     return "".join(folded(text).split())
 
 
-def read_reply(text: str, terms: Iterable[str], is_cut_off: bool = False) -> Reading:
+def read_reply(text: str, terms: Iterable[str], is_cut_off: bool = False) -> ParsedReply:
     """Find the answers for these terms. Set `is_cut_off` if the text is known to end too early."""
     if len(text) > MAX_REPLY_LENGTH:
         raise UserError(_("The reply has over {limit:,} characters.").format(limit=MAX_REPLY_LENGTH))
@@ -101,7 +101,7 @@ def read_reply(text: str, terms: Iterable[str], is_cut_off: bool = False) -> Rea
                     answers.update((term, answer) for answer in _answers(row.answer, term))
                 elif _looks_answered(row):
                     invented[row.full_form] = None
-    return Reading(answers, list(invented), is_cut_off)
+    return ParsedReply(answers, list(invented), is_cut_off)
 
 
 def _parted(line: str, known: dict[str, str]) -> Iterator[str]:

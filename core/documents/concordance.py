@@ -19,7 +19,7 @@ CONTEXT = 30
 _SORTED_BY = 3
 
 
-class Order(StrEnum):
+class LineOrder(StrEnum):
     DOCUMENT = "document"
     LEFT = "left"
     RIGHT = "right"
@@ -41,13 +41,15 @@ class Concordance:
     Lines are made when they are asked for, since a common character has half a million.
     """
 
-    def __init__(self, corpus: Corpus, text: str, order: Order = Order.DOCUMENT) -> None:
+    def __init__(self, corpus: Corpus, text: str, order: LineOrder = LineOrder.DOCUMENT) -> None:
         self.corpus, self.text = corpus, trim(text)
         check_length(self.text)
         self.positions = corpus.find(self.text)
         self.document_count = int(np.count_nonzero(np.diff(np.searchsorted(self.positions, corpus.starts))))
-        if order != Order.DOCUMENT and len(self):
-            self._sort(-1 if order == Order.LEFT else len(self.text), -1 if order == Order.LEFT else 1)
+        if order != LineOrder.DOCUMENT and len(self):
+            self._sort(
+                -1 if order == LineOrder.LEFT else len(self.text), -1 if order == LineOrder.LEFT else 1
+            )
 
     def _sort(self, first: int, step: int) -> None:
         """Sort the uses by the pinyin of their neighbours, reading away from the match."""

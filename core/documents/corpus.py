@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from core.code_points import code_points
 from core.documents.document import Document, search_key, sentence_span
 from core.documents.suffixes import PartialIndex, SuffixIndex
 
@@ -27,10 +28,6 @@ class Quotation(NamedTuple):
     end: int
 
 
-def _code_points(text: str) -> np.ndarray:
-    return np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
-
-
 def _letter_of(character: str) -> str:
     return search_key(character).lower()[0]
 
@@ -48,7 +45,7 @@ def _blocks(documents: Sequence[Document]) -> Iterator[np.ndarray]:
         texts += each.text, "\n"
         size += len(each.text)
         if size > _CHARACTERS_A_BLOCK or number == len(documents):
-            yield _code_points("".join(texts))
+            yield code_points("".join(texts))
             texts, size = [], 0
 
 

@@ -11,6 +11,7 @@ from operator import itemgetter
 from typing import TYPE_CHECKING, NamedTuple
 
 from core.chinese import ordinary, simplified
+from core.code_points import code_points
 from core.errors import UserError
 from core.i18n import _
 
@@ -115,7 +116,7 @@ def search_key(text: str) -> str:
         return simplified(ordinary(text))
     import numpy as np
 
-    points = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    points = code_points(text)
     table = _key_table()
     # Each character is converted once, when it is first met.
     if len(unseen := np.unique(points[table[points] == 0])):

@@ -11,7 +11,7 @@ from core.documents.definitions.finder import scan
 from core.documents.document import Document, search_key
 from core.documents.mentions import check_text, find_mentions, name_key
 from core.documents.readers import markdown
-from core.documents.readers.source import Source
+from core.documents.readers.source import SourceFile
 from core.documents.readers.structure import laid_out
 from core.documents.readers.wrapping import unwrapped
 from core.documents.soft_breaks import Joined
@@ -102,7 +102,7 @@ def _own_meanings(text: str) -> dict[str, list[str]]:
     They are sought as a reader would see it.
     """
     rendered = _HAS_MARKUP(text) and markdown.read_markdown(
-        Source(markdown.ENDINGS[0], text.encode(errors="replace"), encoding="utf-8")
+        SourceFile(markdown.ENDINGS[0], text.encode(errors="replace"), encoding="utf-8")
     )
     meanings: dict[str, list[str]] = {}
     for each in scan(laid_out(rendered).text if rendered else unwrapped(text)).definitions:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from core.cedict import Entry
+from core.cedict import CedictEntry
 from core.chinese import HAN, has_chinese
 
 # Not "e.g. 皖政, a short name for …", which is about another word than the headword.
@@ -19,7 +19,7 @@ _ONE_OF_SEVERAL = re.compile(rf"( and | & |\+)[^,;()]*[{HAN}]")
 _PLACE = re.compile(r"short name for ([A-Z][a-z]+)(?=$| \(| [Pp]rovince$)")
 
 
-def stated_pairs(entries: Sequence[Entry]) -> dict[str, list[str]]:
+def stated_pairs(entries: Sequence[CedictEntry]) -> dict[str, list[str]]:
     """Return the abbreviations that CC-CEDICT gives for each full form, in both scripts."""
     places = _places_by_name(entries)
     pairs: dict[str, list[str]] = defaultdict(list)
@@ -36,7 +36,7 @@ def stated_pairs(entries: Sequence[Entry]) -> dict[str, list[str]]:
 _Scripts = tuple[str, str]
 
 
-def _entry_pairs(entry: Entry, places: dict[str, set[_Scripts]]) -> Iterator[tuple[_Scripts, _Scripts]]:
+def _entry_pairs(entry: CedictEntry, places: dict[str, set[_Scripts]]) -> Iterator[tuple[_Scripts, _Scripts]]:
     headword = entry.simplified, entry.traditional
     for gloss in entry.glosses:
         if stated := _STANDS_FOR.search(gloss):
@@ -64,7 +64,7 @@ def _named_place(gloss: str, places: dict[str, set[_Scripts]]) -> _Scripts | Non
     return next(iter(named)) if len(named) == 1 else None
 
 
-def _places_by_name(entries: Sequence[Entry]) -> dict[str, set[_Scripts]]:
+def _places_by_name(entries: Sequence[CedictEntry]) -> dict[str, set[_Scripts]]:
     places = defaultdict(set)
     for entry in entries:
         name = re.sub(r"[\d ]", "", entry.pinyin)

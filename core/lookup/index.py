@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.chinese import folded
+from core.code_points import code_points
 from core.segmentation.jieba_segmenter import JiebaSegmenter
 from core.terms import word_spans
 
@@ -31,7 +32,7 @@ class Index:
         self.size = len(self.texts)
         self.lengths = np.array([len(each) for each in self.texts])
         self.starts = np.cumsum(self.lengths) - self.lengths
-        self.characters = _code_points("".join(self.texts))
+        self.characters = code_points("".join(self.texts)).astype(np.int64)
         owner = np.repeat(np.arange(self.size), self.lengths)
         is_inner = owner[:-1] == owner[1:]
         grams = np.concatenate([self.characters, _pairs(self.characters)[is_inner]])
@@ -51,7 +52,7 @@ class Index:
 
     def shortlist(self, short: str) -> tuple[np.ndarray, np.ndarray, int]:
         """Return the likeliest forms, the share of `short` that each holds, and how many hold as much."""
-        characters = _code_points(short)
+        characters = code_points(short).astype(np.int64)
         grams = np.unique(np.concatenate([characters, _pairs(characters)]))
         places = np.minimum(np.searchsorted(self._grams, grams), len(self._grams) - 1)
         counts = self._counts[places] * (self._grams[places] == grams)
@@ -74,10 +75,6 @@ class Index:
             words = segmenter.cut(folded(self.full_forms[form]).replace(" ", "") or " ")
             self._begins_word[[self.starts[form] + span.start for _word, span in word_spans(words)]] = True
         return self._begins_word
-
-
-def _code_points(text: str) -> np.ndarray:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32).astype(np.int64)
 
 
 def _pairs(characters: np.ndarray) -> np.ndarray:

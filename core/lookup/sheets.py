@@ -11,7 +11,7 @@ from typing import NamedTuple
 from core.errors import UserError
 from core.formats.grids.grid import Cell, Guarded, cell_text
 from core.formats.headers import Role, heading, is_answer_name
-from core.formats.term_lists.choices import Choices, Question
+from core.formats.term_lists.choices import Choices, LayoutQuestion
 from core.formats.term_lists.reading import TermList
 from core.formats.term_lists.table import Row
 from core.formats.writing.own_sheet import OWN_SHEET_FORMATS, OwnSheet, SheetRow, write_own_sheet
@@ -80,7 +80,7 @@ def as_short_forms(table: TermList) -> TermList:
     return replace(table, questions=tuple(_about_short_forms(each, table) for each in table.questions))
 
 
-def _about_short_forms(question: Question, table: TermList) -> Question:
+def _about_short_forms(question: LayoutQuestion, table: TermList) -> LayoutQuestion:
     """Reword the reader's question about the column of full forms. Any other question stays as it is."""
     if all(each.answer_columns is None for each in question.options.values()):
         return question
@@ -92,7 +92,7 @@ def _about_short_forms(question: Question, table: TermList) -> Question:
             column = f"{at + 1} ({': '.join(filter(None, hints))})"
             title = _("Short forms in column {column}").format(column=column)
         options[title] = choices
-    return Question(_("Which column holds the short forms? Head it 简称, or choose."), options)
+    return LayoutQuestion(_("Which column holds the short forms? Head it 简称, or choose."), options)
 
 
 def _text(row: Row, column: int) -> str:

@@ -10,6 +10,7 @@ import numpy as np
 
 from core import artefact_fields
 from core.artefact import Artefact, DamagedModel
+from core.code_points import code_points
 
 BASE = np.uint64(0x9E3779B97F4A7C15)
 _SCRAMBLE = np.uint64(0xD6E8FEB86659FD93)
@@ -17,10 +18,9 @@ _HALF = np.uint64(32)
 _LAST_KEY = np.iinfo(np.uint32).max
 
 
-def code_points(texts: Sequence[str]) -> np.ndarray:
+def code_point_rows(texts: Sequence[str]) -> np.ndarray:
     """Return the code points of equally long texts, with a row for each text."""
-    encoded = "".join(texts).encode("utf-32-le", "surrogatepass")
-    return np.frombuffer(encoded, np.uint32).astype(np.uint64).reshape(len(texts), -1)
+    return code_points("".join(texts)).astype(np.uint64).reshape(len(texts), -1)
 
 
 def text_hash(text: str) -> int:

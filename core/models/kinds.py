@@ -6,7 +6,7 @@ from typing import NamedTuple
 from core.i18n import _
 
 
-class Kind(NamedTuple):
+class ModelKind(NamedTuple):
     title: Callable[[], str]
     # Raise it whenever the kind's features, hashes or arrays change. Stored models are then rebuilt.
     version: int
@@ -25,12 +25,12 @@ _BLSTM = "taggers.blstm_training:train_blstm", "taggers.blstm:Blstm.load"
 _HEURISTIC = "taggers.heuristic:Heuristic.train", "taggers.heuristic:Heuristic.load"
 
 KINDS = {
-    "ranker": Kind(lambda: _("Ranker"), 3, *_RANKER, uses_lexicon=True, uses_starter=True),
-    "crf": Kind(lambda: _("CRF"), 1, *_LINEAR),
-    "blstm": Kind(lambda: _("BLSTM"), 1, *_BLSTM),
-    "perceptron": Kind(lambda: _("Perceptron"), 1, *_LINEAR),
-    "memm": Kind(lambda: _("MEMM"), 1, *_LINEAR),
-    "heuristic": Kind(lambda: _("First characters"), 1, *_HEURISTIC),
+    "ranker": ModelKind(lambda: _("Ranker"), 3, *_RANKER, uses_lexicon=True, uses_starter=True),
+    "crf": ModelKind(lambda: _("CRF"), 1, *_LINEAR),
+    "blstm": ModelKind(lambda: _("BLSTM"), 1, *_BLSTM),
+    "perceptron": ModelKind(lambda: _("Perceptron"), 1, *_LINEAR),
+    "memm": ModelKind(lambda: _("MEMM"), 1, *_LINEAR),
+    "heuristic": ModelKind(lambda: _("First characters"), 1, *_HEURISTIC),
 }
 DEFAULT_KIND = "ranker"
 STARTERS = ("general", "names", "none")

@@ -10,7 +10,7 @@ KINDS = ("crf", "lm")
 MAX_LINES = 4
 
 
-class Corpus(NamedTuple):
+class ParallelCorpus(NamedTuple):
     """A source of parallel text: a table, TMX or PO file or, with `other_side`, two aligned files."""
 
     path: Path
@@ -19,7 +19,7 @@ class Corpus(NamedTuple):
 
 @dataclass(frozen=True)
 class Recipe:
-    corpora: Sequence[Corpus]
+    corpora: Sequence[ParallelCorpus]
     # "b" keeps every segmentation, and "a" those that the English sentence supports.
     data: str = "a"
     general_words: Sequence[Path] = ()

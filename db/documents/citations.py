@@ -7,7 +7,7 @@ from sqlalchemy import select
 from core.chinese import folded
 from core.citations import Citation
 from core.documents.document import title_of
-from db.documents.examples import Example, examples_in
+from db.documents.examples import ExampleSentence, examples_in
 from db.documents.library import load_corpus
 from db.store.project import Project
 from db.store.schema import definitions, documents
@@ -45,7 +45,7 @@ def cite_definitions(project: Project, pairs: Collection[tuple[str, str]]) -> di
     return {pair: citation for pair, citation in defined.items() if citation}
 
 
-def cite_examples(project: Project, found: Sequence[Example]) -> dict[Example, Citation]:
+def cite_examples(project: Project, found: Sequence[ExampleSentence]) -> dict[ExampleSentence, Citation]:
     """Find where each sentence stands. One that came with a work package has no document here."""
     digests = {each.digest for each in found}
     by_digest = {

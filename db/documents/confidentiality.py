@@ -7,7 +7,7 @@ from sqlalchemy import Connection, select, true
 
 from core.standing import Status
 from core.terms import Answers
-from db.documents.examples import REMOVED_DIGESTS, Example, find_examples, keep_examples
+from db.documents.examples import REMOVED_DIGESTS, ExampleSentence, find_examples, keep_examples
 from db.documents.library import SUSPECTS, delete_contents, has_documents
 from db.history.terms import IS_SHOWN, TERM_QUERY, scan, term_of
 from db.history.undo import DOCUMENT_KINDS, Kind, Step
@@ -19,7 +19,7 @@ from db.store.sql import insert_many
 class DocumentFindings(NamedTuple):
     """All that a merge takes from another project's documents."""
 
-    examples: Sequence[Example] = ()
+    examples: Sequence[ExampleSentence] = ()
     # By pair: whether it was accepted.
     verdicts: Sequence[tuple[str, bool]] = ()
 
@@ -32,7 +32,7 @@ def suspect_documents(project: Project) -> dict[str, str]:
 
 def sentences_to_share(
     project: Project, wanted: Sequence[tuple[str, Answers]] | None = None
-) -> list[Example]:
+) -> list[ExampleSentence]:
     """Find the example sentences that may go to someone else, for these terms or else for all."""
     with project.read() as connection:
         has_kept = connection.scalar(select(examples.c.term).limit(1)) is not None
@@ -44,7 +44,7 @@ def sentences_to_share(
     return find_examples(project, wanted, suspect_documents(project))
 
 
-def withhold_documents(copy: Project, keep_listed: bool, carried: Sequence[Example]) -> None:
+def withhold_documents(copy: Project, keep_listed: bool, carried: Sequence[ExampleSentence]) -> None:
     """Delete removed documents from a copy and, unless `keep_listed`, all but the `carried` sentences."""
     going = ~documents.c.listed if keep_listed else true()
     with copy.write() as connection:
@@ -70,7 +70,7 @@ def evidence_in(connection: Connection) -> DocumentFindings:
     if not all(isinstance(text, str) and "\0" not in text for text in texts):
         raise ValueError
     return DocumentFindings(
-        [Example(*row) for row in sentences], [(row.pair, row.accepted) for row in judged]
+        [ExampleSentence(*row) for row in sentences], [(row.pair, row.accepted) for row in judged]
     )
 
 

@@ -23,7 +23,7 @@ _KEPT = examples.select().where(
 _FEW_TERMS = 50
 
 
-class Example(NamedTuple):
+class ExampleSentence(NamedTuple):
     term: str
     # Empty if the sentence shows the term itself.
     abbreviation: str
@@ -32,11 +32,15 @@ class Example(NamedTuple):
     digest: str
 
 
-def examples_in(connection: Connection, texts: Collection[str]) -> list[Example]:
-    return [Example(*row) for chunk in chunks(texts) for row in connection.execute(_KEPT, {"texts": chunk})]
+def examples_in(connection: Connection, texts: Collection[str]) -> list[ExampleSentence]:
+    return [
+        ExampleSentence(*row)
+        for chunk in chunks(texts)
+        for row in connection.execute(_KEPT, {"texts": chunk})
+    ]
 
 
-def keep_examples(connection: Connection, given: Iterable[Example]) -> int:
+def keep_examples(connection: Connection, given: Iterable[ExampleSentence]) -> int:
     """Store example sentences for the answers that have none, and return how many were stored."""
     removed = set(connection.scalars(REMOVED_DIGESTS))
     usable = {each[:2]: each for each in given if each.digest not in removed}
@@ -53,7 +57,7 @@ def keep_examples(connection: Connection, given: Iterable[Example]) -> int:
 
 def find_examples(
     project: Project, wanted: Sequence[tuple[str, Answers]], passed_over: Collection[str] = ()
-) -> list[Example]:
+) -> list[ExampleSentence]:
     """Find a sentence for each abbreviation, or for the term itself if it has none.
 
     A sentence that is kept comes first, then one that defines the pair, then the best use.
@@ -67,7 +71,7 @@ def find_examples(
     defining = defining.join(documents).where(documents.c.listed).order_by(definitions.c.confidence)
     with project.read() as connection:
         stated = [
-            Example(*row)
+            ExampleSentence(*row)
             for chunk in chunks(texts)
             for row in connection.execute(defining.where(definitions.c.full_form.in_(chunk)))
         ]
@@ -85,16 +89,16 @@ def find_examples(
     # A log of queries has no sentences, so its lines will do. So will whatever came without its document.
     prose = cache(lambda: {each.digest for each in corpus.documents if each.has_prose})
 
-    def will_do(example: Example) -> bool:
+    def will_do(example: ExampleSentence) -> bool:
         return is_sentence(example.sentence) or example.digest not in prose()
 
-    def uses(text: str, abbreviation: str) -> Iterator[Example]:
+    def uses(text: str, abbreviation: str) -> Iterator[ExampleSentence]:
         for each in best_sentences(corpus, text, abbreviation) if corpus.documents else ():
             # In a document without the term, a name that is defined here may be another's.
             if (text, abbreviation) not in known or each.document in corpus.document_at(corpus.find(text)):
-                yield Example(text, abbreviation, each.sentence, digest_of(each.document))
+                yield ExampleSentence(text, abbreviation, each.sentence, digest_of(each.document))
 
-    found: list[Example] = []
+    found: list[ExampleSentence] = []
     for text, answers in wanted:
         for abbreviation in list(filter(None, answers)) or [""]:
             first = [known[text, abbreviation]] if (text, abbreviation) in known else []

@@ -14,7 +14,7 @@ from core.i18n import _
 from core.progress import Reporter, silent
 from core.standing import Status, Subject, current, standing_of
 from core.terms import checked_text, fingerprint, trim
-from db.documents.examples import Example, keep_examples
+from db.documents.examples import ExampleSentence, keep_examples
 from db.documents.library import load_corpus
 from db.history.derived_state import insert_terms, terms_with_judgements, text_columns
 from db.history.undo import Kind, Step, new_step
@@ -219,7 +219,7 @@ def _add(step: Step, proposals: Sequence[Proposal]) -> None:
         abbreviations = given[listed_term(step, text)]
         if each.abbreviation:
             abbreviations.append(checked_text(each.abbreviation))
-            examples.append(Example(text, abbreviations[-1], each.sentence, each.digest))
+            examples.append(ExampleSentence(text, abbreviations[-1], each.sentence, each.digest))
     for chunk in chunks(given):
         for row, _listed, found in terms_with_judgements(step.connection, chunk):
             if row.removed:

@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement, Connection, func, select
 from core.documents.document import title_of
 from core.i18n import _
 from db.documents.confidentiality import sentences_to_share, suspect_documents
-from db.documents.examples import Example
+from db.documents.examples import ExampleSentence
 from db.documents.library import list_documents
 from db.history.cells import column_names_in
 from db.history.terms import IS_SHOWN
@@ -41,7 +41,7 @@ class Contents:
     has_rules: bool = False
     # The language models whose replies go along.
     language_models: Sequence[str] = ()
-    sentences: Sequence[Example] = ()
+    sentences: Sequence[ExampleSentence] = ()
     # All of the project's documents, and whether they go whole.
     documents: int = 0
     with_documents: bool = False

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, case, false, select
 from core.progress import Reporter, silent
 from core.standing import Status, Subject
 from db.documents.confidentiality import sentences_to_share, withhold_documents
-from db.documents.examples import Example
+from db.documents.examples import ExampleSentence
 from db.history.derived_state import insert_terms, text_columns
 from db.history.undo import Kind
 from db.known.glossaries import withhold_detached_glossaries, withhold_glossaries
@@ -64,7 +64,7 @@ def save_copy(
     whole: bool = False,
     report: Reporter = silent,
     with_documents: bool = False,
-    sentences: Sequence[Example] | None = None,
+    sentences: Sequence[ExampleSentence] | None = None,
 ) -> None:
     """Write a snapshot. Unless it is `whole`, it leaves out the documents and what the user cannot see.
 

@@ -12,7 +12,7 @@ from sqlalchemy import Connection, Select, case, exists, func, or_, select
 from core.analysis.error_analysis import ModelAnswers
 from core.chinese import folded
 from core.people import name_of
-from core.pinyin import sort_key
+from core.pinyin import sort_keys
 from core.progress import Reporter, silent
 from core.standing import Status, Subject
 from db.history.cells import Cells, cells_in, column_order
@@ -122,7 +122,10 @@ def find_terms(project: Project, wanted: Filter, report: Reporter = silent) -> l
         if isinstance(wanted.sort, OwnColumn):
             found = _by_column(connection, found, wanted.sort.name, wanted.descending)
     if wanted.sort == "compared" and wanted.model_answers:
-        keys = {at: sort_key(each.abbreviation or "") for at, each in wanted.model_answers.by_term.items()}
+        answers = wanted.model_answers.by_term
+        keys = dict(
+            zip(answers, sort_keys([each.abbreviation or "" for each in answers.values()]), strict=True)
+        )
         found.sort(key=lambda term_id: keys.get(term_id, ""), reverse=wanted.descending)
     if only is not None:
         found = list(filter(only.__contains__, found))

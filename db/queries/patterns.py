@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from core.analysis.patterns import Entry, entries_of
+from core.analysis.patterns import TermAnswer, entries_of
 from core.analysis.scope import WHOLE_PROJECT, Scope
 from core.i18n import _
 from core.progress import Progress, Reporter, silent
@@ -20,9 +20,11 @@ def _word_finder(project: Project) -> Callable[[Term], Sequence[Word]]:
     return lambda term: words_of_term(term, segmenter)
 
 
-def label_entries(project: Project, report: Reporter = silent, scope: Scope = WHOLE_PROJECT) -> list[Entry]:
+def label_entries(
+    project: Project, report: Reporter = silent, scope: Scope = WHOLE_PROJECT
+) -> list[TermAnswer]:
     words_of = _word_finder(project)
-    entries: list[Entry] = []
+    entries: list[TermAnswer] = []
     for done, term in enumerate(each for each in finished_terms(project) if each.id in scope):
         if done % 2000 == 0:
             report(Progress(_("Counting patterns")))
@@ -32,7 +34,7 @@ def label_entries(project: Project, report: Reporter = silent, scope: Scope = WH
 
 def prediction_entries(
     project: Project, report: Reporter = silent, scope: Scope = WHOLE_PROJECT
-) -> list[Entry]:
+) -> list[TermAnswer]:
     words_of = _word_finder(project)
     suggested = (suggestions.c.term_id == terms.c.id) & (suggestions.c.role == SUGGESTER)
     query = TERM_QUERY.add_columns(suggestions.c.abbreviation, suggestions.c.pattern).join(
@@ -43,5 +45,5 @@ def prediction_entries(
         report(Progress(_("Counting patterns")))
         for row in (each for each in rows if each.id in scope):
             term = term_of(row)
-            entries.append(Entry(term.id, term.text, words_of(term), row.abbreviation, row.pattern))
+            entries.append(TermAnswer(term.id, term.text, words_of(term), row.abbreviation, row.pattern))
     return entries

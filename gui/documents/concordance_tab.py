@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from core.citations import Citation
-from core.documents.concordance import Concordance, Order
+from core.documents.concordance import Concordance, LineOrder
 from core.documents.document import title_of
 from core.i18n import _
 from core.terms import MAX_TERM_LENGTH
@@ -48,9 +48,9 @@ class ConcordanceTab(QWidget):
         self.search.setMaxLength(MAX_TERM_LENGTH)
         self.search.textChanged.connect(lambda _text: self.refresh())
         orders = {
-            Order.DOCUMENT: _("In document order"),
-            Order.LEFT: _("Sorted by the left"),
-            Order.RIGHT: _("Sorted by the right"),
+            LineOrder.DOCUMENT: _("In document order"),
+            LineOrder.LEFT: _("Sorted by the left"),
+            LineOrder.RIGHT: _("Sorted by the right"),
         }
         self.order = DropDown(_("Order"), orders, command=self.refresh)
         self.export = button(_("Export…"), self._export)

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QStackedWidget
 from core.analysis.charts import Chart
 from core.analysis.groups import all_grouped, grouped
 from core.analysis.pattern_charts import fixed_charts, tag_pattern_chart, word_chart
-from core.analysis.patterns import Entry, commonest_word
+from core.analysis.patterns import TermAnswer, commonest_word
 from core.analysis.scope import WHOLE_PROJECT, Scope
 from core.i18n import _
 from core.progress import Reporter
@@ -23,7 +23,7 @@ from gui.filtering.group_choice import GroupChoice
 from gui.project.context import ProjectContext
 from gui.project.page import Page
 
-_Counted = tuple[str, list[Scope], list[list[Entry]], list[Chart]]
+_Counted = tuple[str, list[Scope], list[list[TermAnswer]], list[Chart]]
 # The tags of longer terms need the page's whole width.
 _LONGEST_IN_TWO_COLUMNS = 8
 
@@ -32,7 +32,7 @@ class PatternsPage(Page):
     def __init__(self, context: ProjectContext) -> None:
         super().__init__(context)
         # A list for each group.
-        self._entries: list[list[Entry]] = [[]]
+        self._entries: list[list[TermAnswer]] = [[]]
         self._counted = ""
         self._scopes = [WHOLE_PROJECT]
         self.group_choice = GroupChoice(context)

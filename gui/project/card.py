@@ -13,7 +13,7 @@ from core.known.answers import KnownAnswer
 from core.models.scoring import tag_confidences
 from core.tags import NULL, PRODUCE, SKIP, answer_of, is_valid, tags_of
 from core.terms import Answer, Answers, Form, Word, word_spans
-from db.documents.examples import Example
+from db.documents.examples import ExampleSentence
 from db.history.terms import Term
 from db.labelling.decisions import Decision, Shown
 from gui.common.decluttering import without_ending, worth_listing
@@ -117,10 +117,10 @@ class Card:
         self.touched = False
         self._opened_at = time.monotonic()
         self.evidence: DocumentEvidence | None = None
-        self._carried: Sequence[Example] = ()
+        self._carried: Sequence[ExampleSentence] = ()
         self.offer(known)
 
-    def cite(self, corpus: Corpus | None, carried: Sequence[Example]) -> None:
+    def cite(self, corpus: Corpus | None, carried: Sequence[ExampleSentence]) -> None:
         """Take counts and sentences from the documents, or else the sentences that the project carries."""
         if not self.blind:
             self.evidence = document_evidence(corpus, self.term.text) if corpus else None

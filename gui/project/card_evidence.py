@@ -10,7 +10,7 @@ from core.documents.examples import best_sentences
 from core.documents.ranking.options import options_for
 from core.documents.uses import LONGEST, SHORTEST
 from core.terms import Answer
-from db.documents.examples import Example
+from db.documents.examples import ExampleSentence
 
 SENTENCES = 3
 
@@ -60,7 +60,7 @@ def document_evidence(corpus: Corpus, term: str) -> DocumentEvidence:
     return DocumentEvidence(corpus, term)
 
 
-def carried_excerpts(examples: Sequence[Example], label: Sequence[Answer]) -> list[Excerpt]:
+def carried_excerpts(examples: Sequence[ExampleSentence], label: Sequence[Answer]) -> list[Excerpt]:
     """Return a package's sentences for a term, without those that would give someone else's answer away."""
     found = []
     for term, abbreviation, sentence, _digest in examples:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 
 from core.errors import UserError
 from core.i18n import _
-from core.segmentation.recipe import Corpus, Recipe
+from core.segmentation.recipe import ParallelCorpus, Recipe
 from gui.common.dialogs import choose_files
 from gui.common.layouts import column, form, panel, row
 from gui.common.widgets import DropDown, button, label
@@ -103,7 +103,10 @@ class RecipeForm(QWidget):
         if seconds and len(seconds) != len(firsts):
             raise UserError(_("Give one second file for each file of parallel text, or none."))
         return Recipe(
-            [Corpus(first, seconds[index] if seconds else None) for index, first in enumerate(firsts)],
+            [
+                ParallelCorpus(first, seconds[index] if seconds else None)
+                for index, first in enumerate(firsts)
+            ],
             data=self.data.value,
             general_words=self.general.paths,
             professional_words=self.professional.paths,

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.pinyin import abbreviation_sort_keys, sort_key, sort_keys
+from core.pinyin import abbreviation_sort_keys, sort_keys
 
 
 def test_phrases_settle_characters_with_several_readings():
@@ -17,4 +17,4 @@ def test_an_abbreviation_reads_as_its_full_form_unless_it_is_irregular():
 
 @given(st.lists(st.text("长沙厦门银行重庆 \n\0", max_size=5), max_size=6))
 def test_a_text_reads_the_same_whatever_stands_beside_it(texts):
-    assert sort_keys(texts) == [sort_key(text) for text in texts]
+    assert sort_keys(texts) == [sort_keys([text])[0] for text in texts]

@@ -7,7 +7,7 @@ from collections import defaultdict
 from core.chinese import has_chinese
 from core.documents.definitions.acronyms import english_initials
 from core.documents.definitions.cues import QUOTES, Style
-from core.documents.definitions.spans import NO_TOKEN, Candidate, Context, Token
+from core.documents.definitions.spans import NO_TOKEN, CandidateSpan, Context, Token
 from core.documents.words import log_probability
 from core.tags import is_subsequence
 
@@ -32,10 +32,10 @@ _ENGLISH_NAME = re.compile(r" *[A-Za-z][A-Za-z\d '’/-]{5,}")
 def option_features(context: Context) -> list[Features]:
     """Return the features of each candidate, and last those of the option that it is a cover term."""
     nearby = context.key[max(context.cue.start - _NEARBY, 0) : context.cue.start + _NEARBY]
-    by_end: dict[int, list[Candidate]] = defaultdict(list)
+    by_end: dict[int, list[CandidateSpan]] = defaultdict(list)
     for candidate in context.candidates:
         by_end[candidate.end].append(candidate)
-    found: dict[Candidate, Features] = {}
+    found: dict[CandidateSpan, Features] = {}
     for group in by_end.values():
         group.sort(reverse=True)
         texts = [context.key[each.start : each.end] for each in group]
@@ -95,7 +95,7 @@ def _phrase_start(context: Context, end: int) -> int:
     return start
 
 
-def _extent(context: Context, candidate: Candidate, phrase_start: int) -> Features:
+def _extent(context: Context, candidate: CandidateSpan, phrase_start: int) -> Features:
     import rjieba
 
     start, key = candidate.start, context.key
@@ -106,7 +106,7 @@ def _extent(context: Context, candidate: Candidate, phrase_start: int) -> Featur
     return features
 
 
-def _translation(context: Context, candidate: Candidate) -> Features:
+def _translation(context: Context, candidate: CandidateSpan) -> Features:
     """Return how well the English of the candidate's words spells the acronym."""
     letters = [each.lower() for each in context.short if each.isupper()]
     words = [each.text for each in context.words(candidate.start, candidate.end)]
@@ -163,7 +163,7 @@ def _alignment(context: Context, text: str, held: int, most: int, extra: list[To
     return features
 
 
-def _edges(context: Context, candidate: Candidate, is_aligned: bool) -> Features:
+def _edges(context: Context, candidate: CandidateSpan, is_aligned: bool) -> Features:
     key, (start, end, place) = context.key, candidate
     text, style = key[start:end], context.cue.style
     is_quoted = start > 0 and QUOTES.get(key[start - 1]) == key[end : end + 1]

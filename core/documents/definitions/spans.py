@@ -46,7 +46,7 @@ class Token(NamedTuple):
 NO_TOKEN = Token("", "none")
 
 
-class Candidate(NamedTuple):
+class CandidateSpan(NamedTuple):
     start: int
     end: int
     # Where its end lies in relation to the cue.
@@ -79,7 +79,7 @@ class Context:
     def words(self, start: int, end: int) -> list[Token]:
         return [self.starting_at[at] for at in range(start, end) if at in self.starting_at]
 
-    def _candidates(self) -> Iterator[Candidate]:
+    def _candidates(self) -> Iterator[CandidateSpan]:
         for end, place in self._ends():
             for start in self._starts(end):
                 left, right = unquoted(self.key, start, end)
@@ -87,10 +87,10 @@ class Context:
                 is_longer = len(text) > len(self.short) or not set(self.short) <= set(text)
                 is_longer = is_longer and not (self.cue.style == Style.ACRONYM and text.endswith(self.short))
                 if 1 < len(text) <= MAX_TERM_LENGTH and is_longer and _is_balanced(text):
-                    yield Candidate(left, right, place)
+                    yield CandidateSpan(left, right, place)
         yield from self._topics()
 
-    def _topics(self) -> Iterator[Candidate]:
+    def _topics(self) -> Iterator[CandidateSpan]:
         """Yield the paragraph's subject, whose short form may come some sentences after it."""
         if self.cue.style == Style.LOOSE:
             paragraph = self.key.rfind("\n", max(self.cue.start - 4 * REACH, 0), self.cue.start) + 1
@@ -98,7 +98,7 @@ class Context:
             if subject and self.cue.start - paragraph < 4 * REACH and subject[1] != self.short:
                 start, end = unquoted(self.key, *subject.span(1))
                 if end - start > 1 and _is_balanced(self.key[start:end]):
-                    yield Candidate(start, end, "topic")
+                    yield CandidateSpan(start, end, "topic")
 
     def _ends(self) -> Iterator[tuple[int, str]]:
         key, before = self.key, self.key[self.left : self.cue.start]

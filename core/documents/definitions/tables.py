@@ -53,21 +53,21 @@ _LONGEST_HEADER = 80
 _Row = tuple[Span, Span]
 
 
-class Entry(NamedTuple):
+class TableEntry(NamedTuple):
     full: Span
     short: Span
     # The row explains the term, or lists what it covers, and gives no full form.
     is_explanation: bool
 
 
-def find_entries(key: str) -> Iterator[Entry]:
+def find_entries(key: str) -> Iterator[TableEntry]:
     for names, meaning in sorted(
         {*_rows_with_verb(key), *_rows_run_together(key), *_rows_under_headers(key)}
     ):
         shorts = _names(key, *names)
         if shorts and key[slice(*meaning)].strip():
             full, is_explanation = full_form_in(key, meaning, [key[slice(*each)] for each in shorts])
-            yield from (Entry(full, short, is_explanation) for short in shorts)
+            yield from (TableEntry(full, short, is_explanation) for short in shorts)
 
 
 def _rows_with_verb(key: str) -> Iterator[_Row]:

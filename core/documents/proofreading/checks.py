@@ -9,7 +9,7 @@ from core.chinese import has_chinese
 from core.documents.definitions.finder import Definition
 from core.documents.document import Document, sentence_span
 from core.documents.mentions import Mention, name_key
-from core.documents.proofreading.findings import Abbreviation, Finding, Kind, Proofs
+from core.documents.proofreading.findings import Abbreviation, Finding, FindingKind, Proofs
 from core.documents.proofreading.manuscript import Manuscript, Pair
 from core.documents.proofreading.undefined import Undefined, find_undefined
 from core.i18n import _
@@ -41,7 +41,7 @@ def proofread(document: Document, glossary: Iterable[Pair] = (), report: Reporte
 
 def _finding(
     manuscript: Manuscript,
-    kind: Kind,
+    kind: FindingKind,
     pair: tuple[str, str],
     at: Mention,
     template: str,
@@ -100,7 +100,9 @@ def _undefined(manuscript: Manuscript, undefined: list[Undefined]) -> Iterator[F
             else _("“{short}” is never defined.")
         )
         pair = full_forms[0] if len(full_forms) == 1 else "", _written(manuscript, first)
-        yield _finding(manuscript, Kind.UNDEFINED, pair, first, template, choices="、".join(full_forms[:5]))
+        yield _finding(
+            manuscript, FindingKind.UNDEFINED, pair, first, template, choices="、".join(full_forms[:5])
+        )
 
 
 def _used_before_definition(manuscript: Manuscript) -> Iterator[Finding]:
@@ -112,7 +114,7 @@ def _used_before_definition(manuscript: Manuscript) -> Iterator[Finding]:
             continue
         use = manuscript.first_own_wording(name) if manuscript.is_sure(first) else None
         if use and use.start < min(first.position, first.short_position):
-            kind = Kind.USED_BEFORE_DEFINITION
+            kind = FindingKind.USED_BEFORE_DEFINITION
             yield _finding(manuscript, kind, _pair(first), use, template, _short_form_in(first))
 
 
@@ -141,7 +143,7 @@ def _defined_twice(manuscript: Manuscript) -> Iterator[Finding]:
                 )
                 yield _finding(
                     manuscript,
-                    Kind.DEFINED_TWICE,
+                    FindingKind.DEFINED_TWICE,
                     _pair(again),
                     _short_form_in(again),
                     template,
@@ -179,7 +181,7 @@ def _unused(manuscript: Manuscript) -> Iterator[Finding]:
         # One that is spelled out again at each use is reported as defined twice.
         is_repeated = len({each.sentence for each in definitions if each.position in manuscript.prose}) > 2
         if manuscript.is_sure(first) and not is_repeated and not any(map(is_used, aliases)):
-            yield _finding(manuscript, Kind.UNUSED, _pair(first), _short_form_in(first), template)
+            yield _finding(manuscript, FindingKind.UNUSED, _pair(first), _short_form_in(first), template)
 
 
 def _full_form_again(manuscript: Manuscript) -> Iterator[Finding]:
@@ -194,7 +196,7 @@ def _full_form_again(manuscript: Manuscript) -> Iterator[Finding]:
         for mention in manuscript.mentions.get(name, ()) if name not in manuscript.definitions else ():
             is_naming = _NAMING(manuscript.key[max(mention.start - 6, 0) : mention.start])
             if mention.start > first.short_position and not is_naming and manuscript.is_own_wording(mention):
-                kind = Kind.FULL_FORM_AGAIN
+                kind = FindingKind.FULL_FORM_AGAIN
                 yield _finding(manuscript, kind, _pair(first), mention, template, _short_form_in(first))
 
 
@@ -229,7 +231,7 @@ def _two_short_forms(
         kept_at = shorts[kept][1]
         for full, at in map(shorts.__getitem__, others):
             pair, other = (full, _written(manuscript, at)), _written(manuscript, kept_at)
-            yield _finding(manuscript, Kind.TWO_SHORT_FORMS, pair, at, template, kept_at, other=other)
+            yield _finding(manuscript, FindingKind.TWO_SHORT_FORMS, pair, at, template, kept_at, other=other)
 
 
 def _differs_from_glossary(manuscript: Manuscript) -> Iterator[Finding]:
@@ -252,7 +254,7 @@ def _differs_from_glossary(manuscript: Manuscript) -> Iterator[Finding]:
             template, others = _("The glossary says that {full} has no abbreviation."), []
         else:
             continue
-        kind, other = Kind.DIFFERS_FROM_GLOSSARY, "、".join(others[:5])
+        kind, other = FindingKind.DIFFERS_FROM_GLOSSARY, "、".join(others[:5])
         yield _finding(manuscript, kind, _pair(each), _short_form_in(each), template, other=other)
 
 

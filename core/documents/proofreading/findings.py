@@ -7,7 +7,7 @@ from core.documents.document import Document
 from core.i18n import _
 
 
-class Kind(StrEnum):
+class FindingKind(StrEnum):
     UNDEFINED = "undefined"
     USED_BEFORE_DEFINITION = "used_before_definition"
     DEFINED_TWICE = "defined_twice"
@@ -19,18 +19,18 @@ class Kind(StrEnum):
     @property
     def caption(self) -> str:
         return {
-            Kind.UNDEFINED: _("Not defined"),
-            Kind.USED_BEFORE_DEFINITION: _("Used before its definition"),
-            Kind.DEFINED_TWICE: _("Defined twice"),
-            Kind.UNUSED: _("Never used"),
-            Kind.FULL_FORM_AGAIN: _("Full form again"),
-            Kind.TWO_SHORT_FORMS: _("Two short forms"),
-            Kind.DIFFERS_FROM_GLOSSARY: _("Differs from the glossary"),
+            FindingKind.UNDEFINED: _("Not defined"),
+            FindingKind.USED_BEFORE_DEFINITION: _("Used before its definition"),
+            FindingKind.DEFINED_TWICE: _("Defined twice"),
+            FindingKind.UNUSED: _("Never used"),
+            FindingKind.FULL_FORM_AGAIN: _("Full form again"),
+            FindingKind.TWO_SHORT_FORMS: _("Two short forms"),
+            FindingKind.DIFFERS_FROM_GLOSSARY: _("Differs from the glossary"),
         }[self]
 
 
 class Finding(NamedTuple):
-    kind: Kind
+    kind: FindingKind
     abbreviation: str
     # Empty if it is not known.
     full_form: str

@@ -16,7 +16,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from lxml import etree
 
 from core.documents.readers.catalogue import is_invisible
-from core.documents.readers.source import Source
+from core.documents.readers.source import SourceFile
 from core.documents.readers.structure import MARKS
 from core.documents.readers.word import read_word
 from core.errors import UserError
@@ -57,7 +57,7 @@ class Places:
         for number, each in enumerate(each for root in numbered.values() for each in root.iter("{*}t")):
             if _ink(each.text or ""):
                 each.text = f"\ufde0{number}\ufde1{each.text}"
-        reading = read_word(Source(".docx", repacked(archive, numbered)))
+        reading = read_word(SourceFile(".docx", repacked(archive, numbered)))
         pieces = _NUMBER.split(reading.text if reading else "")
         inks = list(map(_ink, pieces[::2]))
         if "".join(inks) != _ink(text):

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from core.documents.document import MAX_FILES, Document
 from core.documents.readers import markdown, pdf, sheet, web_page, word
 from core.documents.readers.plain_text import read_plain_text, read_prose
-from core.documents.readers.source import Columns, Source
+from core.documents.readers.source import Columns, SourceFile
 from core.documents.readers.structure import laid_out
 from core.errors import UserError
 from core.files import DATABASE, ZIP, explain
@@ -19,7 +19,7 @@ from core.i18n import _
 from core.progress import Progress, Reporter, silent
 
 # Each gives None if the format is not its own. The endings are those looked for in a folder.
-READERS: dict[Callable[[Source], Document | None], tuple[str, ...]] = {
+READERS: dict[Callable[[SourceFile], Document | None], tuple[str, ...]] = {
     pdf.read_pdf: pdf.ENDINGS,
     word.read_word: word.ENDINGS,
     web_page.read_web_page: web_page.ENDINGS,
@@ -41,11 +41,11 @@ class Refusal(NamedTuple):
     reason: str
 
 
-def open_file(path: Path, columns: Columns = FOUND_COLUMNS, encoding: str | None = None) -> Source:
+def open_file(path: Path, columns: Columns = FOUND_COLUMNS, encoding: str | None = None) -> SourceFile:
     if path.exists() and not path.is_file():
         raise UserError(_("{path} is a folder or a device. Give the name of a file.").format(path=path))
     check_file_size(path.stat().st_size)
-    source = Source(_name_of(path), path.read_bytes(), columns, encoding)
+    source = SourceFile(_name_of(path), path.read_bytes(), columns, encoding)
     if source.data.startswith(DATABASE):
         raise UserError(_("This is a project or a database, not a document."))
     # The parts of a zip file have encodings of their own.

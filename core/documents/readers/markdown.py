@@ -5,7 +5,7 @@ from html import unescape
 
 from core.documents.document import Document
 from core.documents.readers.plain_text import read_plain_text
-from core.documents.readers.source import Source
+from core.documents.readers.source import SourceFile
 from core.documents.readers.structure import HEADING
 from core.documents.readers.web_page import visible_text, with_rows
 from core.documents.readers.wrapping import unwrapped
@@ -24,7 +24,7 @@ _HEADING_TAG = re.compile("<h[1-6]>")
 _LEFTOVER_EMPHASIS = re.compile(r"\*(\*{0,2})([^*\s](?:[^*\n]{0,300}[^*\s])?)\*\1")
 
 
-def read_markdown(source: Source) -> Document | None:
+def read_markdown(source: SourceFile) -> Document | None:
     from pyromark import Options, html
 
     if not source.has_ending(*ENDINGS):

@@ -11,7 +11,7 @@ from typing import Any
 from core.chinese import ordinary
 from core.documents.document import Document, check_characters
 from core.documents.readers.pdf_layout import Piece, joined_words, pages_text, without_running_heads
-from core.documents.readers.source import Source
+from core.documents.readers.source import SourceFile
 from core.errors import UserError
 from core.i18n import _
 
@@ -27,7 +27,7 @@ _WORD = re.compile(r"[^\s\x02\ufffe]+[\x02\ufffe]?")
 _PHRASE = re.compile(rf"{_WORD.pattern}(?:(?<=[a-z,]) (?=[a-z]){_WORD.pattern})*")
 
 
-def read_pdf(source: Source) -> Document | None:
+def read_pdf(source: SourceFile) -> Document | None:
     if not source.data.startswith(b"%PDF") and not source.has_ending(*ENDINGS):
         return None
     pages, pictures = _read_pages(source.data)

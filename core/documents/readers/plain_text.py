@@ -1,12 +1,12 @@
 """Text files."""
 
 from core.documents.document import Document, check_characters
-from core.documents.readers.source import Source
+from core.documents.readers.source import SourceFile
 from core.documents.readers.structure import PAGE
 from core.documents.readers.wrapping import unwrapped
 
 
-def read_plain_text(source: Source) -> Document:
+def read_plain_text(source: SourceFile) -> Document:
     """Return the file's text as it is written."""
     blocks, length = [], 0
     for block in source.text.blocks():
@@ -15,7 +15,7 @@ def read_plain_text(source: Source) -> Document:
     return Document(source.name, "".join(blocks))
 
 
-def read_prose(source: Source) -> Document:
+def read_prose(source: SourceFile) -> Document:
     """Return the file's text with wrapped lines joined. Form feeds, if it has any, divide its pages."""
     text = read_plain_text(source).text.replace("\r\n", "\n")
     if "\f" in text:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from core.chinese import HAN
 from core.documents.document import Document, check_characters
-from core.documents.readers.source import Columns, Source
+from core.documents.readers.source import Columns, SourceFile
 from core.errors import UserError
 from core.files import OLD_OFFICE, ZIP
 from core.formats.decoding import Text
@@ -35,7 +35,7 @@ class _Reading(NamedTuple):
     columns: Columns
 
 
-def read_sheet(source: Source) -> Document | None:
+def read_sheet(source: SourceFile) -> Document | None:
     lines: list[str] = []
     counts: list[int] = []
     length = 0
@@ -58,7 +58,7 @@ def read_sheet(source: Source) -> Document | None:
     return Document(source.name, "\n".join(lines), tuple(counts) if max(counts, default=1) > 1 else ())
 
 
-def first_row_and_columns(source: Source) -> tuple[list[str], Columns]:
+def first_row_and_columns(source: SourceFile) -> tuple[list[str], Columns]:
     """Return a sheet's first row and likeliest columns. The row is empty if the file is no sheet."""
     for rows in _sheets(source) or ():
         if head := list(islice(rows(), _ROWS_SURVEYED)):
@@ -67,7 +67,7 @@ def first_row_and_columns(source: Source) -> tuple[list[str], Columns]:
     return [], Columns()
 
 
-def _sheets(source: Source) -> Iterator[Callable[[], Iterator[list[str]]]] | None:
+def _sheets(source: SourceFile) -> Iterator[Callable[[], Iterator[list[str]]]] | None:
     """Return a function for each sheet that gives its rows, or None if the file is no spreadsheet."""
     if source.data.startswith((ZIP, OLD_OFFICE)):
         book = open_source(partial(io.BytesIO, source.data))

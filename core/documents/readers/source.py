@@ -16,7 +16,7 @@ class Columns:
 
 
 @dataclass(frozen=True)
-class Source:
+class SourceFile:
     name: str
     data: bytes
     columns: Columns = Columns()

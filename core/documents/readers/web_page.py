@@ -7,7 +7,7 @@ from dataclasses import replace
 from core.chinese import HAN
 from core.documents.document import Document
 from core.documents.readers.plain_text import read_plain_text
-from core.documents.readers.source import Source
+from core.documents.readers.source import SourceFile
 from core.documents.readers.structure import HEADING, row_text
 from core.errors import UserError
 from core.i18n import _
@@ -32,7 +32,7 @@ _TABLE_MARK = re.compile(f"[{_ROW_START}-{_ROW_END}]")
 _WRAP_IN_CHINESE = re.compile(rf"\n(?<=[{HAN}，。、；：）]\n)[ \t\n]*(?=[{HAN}，。、；：（])")
 
 
-def is_web_page(source: Source) -> bool:
+def is_web_page(source: SourceFile) -> bool:
     """Say whether the file starts as a page or an archive does. Many a .doc is one."""
     start = source.data[:4000].replace(b"\0", b"")  # In UTF-16, half of the markup's bytes are zero.
     return bool(_PAGE_START(start) or _ARCHIVE_START(start)) or (
@@ -40,7 +40,7 @@ def is_web_page(source: Source) -> bool:
     )
 
 
-def read_web_page(source: Source) -> Document | None:
+def read_web_page(source: SourceFile) -> Document | None:
     if not source.has_ending(*ENDINGS) and not is_web_page(source):
         return None
     if source.has_ending(".mht", ".mhtml") or _ARCHIVE_START(source.data[:4000]):
@@ -48,7 +48,7 @@ def read_web_page(source: Source) -> Document | None:
     return Document(source.name, _page_text(source))
 
 
-def _archived_page(source: Source) -> str:
+def _archived_page(source: SourceFile) -> str:
     """Return the text of the archive's first page.
 
     Later ones are its frames, or Word's headers and footers.
@@ -67,7 +67,7 @@ def _archived_page(source: Source) -> str:
     return _page_text(replace(source, data=page), sheets)
 
 
-def _page_text(source: Source, linked_sheets: Sequence[str] = ()) -> str:
+def _page_text(source: SourceFile, linked_sheets: Sequence[str] = ()) -> str:
     text = visible_text(read_plain_text(source).text, linked_sheets)
     return with_rows(
         " ".join(_WRAP_IN_CHINESE.sub("", text).replace(_BLOCK_END, "\0").split()).replace("\0", "\n")

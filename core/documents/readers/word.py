@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from core.documents.document import Document, check_characters
 from core.documents.readers.plain_text import read_plain_text
-from core.documents.readers.source import Source
+from core.documents.readers.source import SourceFile
 from core.documents.readers.structure import NO_PAGE, PAGE
 from core.documents.readers.web_page import is_web_page, read_web_page
 from core.errors import UserError
@@ -34,7 +34,7 @@ class _TooLarge(UserError):
         super().__init__(_("The Word file has too many paragraphs or too much formatting. Split it up."))
 
 
-def read_word(source: Source, depth: int = 0) -> Document | None:
+def read_word(source: SourceFile, depth: int = 0) -> Document | None:
     """Read a Word file, or return None if it is none. `depth` is how many others it is embedded in."""
     from core.formats.grids.packages import opened_package
 
@@ -73,7 +73,7 @@ def _refuse_other_kinds(data: bytes) -> None:
         raise UserError(_("This is an old Word format. Open it in Word, and save it as docx."))
 
 
-def _embedded_text(part: Source, depth: int) -> str:
+def _embedded_text(part: SourceFile, depth: int) -> str:
     """Return the text of a whole file that a report generator put in, for Word to convert on opening."""
     if depth <= _DEEPEST_EMBEDDING and not part.data.startswith(b"{\\rtf"):
         if document := read_word(part, depth) or read_web_page(part):
@@ -84,7 +84,7 @@ def _embedded_text(part: Source, depth: int) -> str:
     raise UserError(message.format(name=posixpath.basename(part.name)))
 
 
-def _pieces(archive: "ZipFile", source: Source, gaps: list[str]) -> Iterator[str | Source]:
+def _pieces(archive: "ZipFile", source: SourceFile, gaps: list[str]) -> Iterator[str | SourceFile]:
     """Yield the text and the embedded files in order: the body, then the notes that it visibly refers to.
 
     What cannot be read is described in `gaps`.

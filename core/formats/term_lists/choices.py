@@ -32,13 +32,13 @@ class Choices:
         return replace(self, **later.made)  # type: ignore[arg-type]
 
 
-class Question(NamedTuple):
+class LayoutQuestion(NamedTuple):
     text: str
     # By what each would mean, the likeliest first.
     options: dict[str, Choices]
 
 
 class Unsettled(UserError):
-    def __init__(self, question: Question) -> None:
+    def __init__(self, question: LayoutQuestion) -> None:
         super().__init__("\n".join([question.text, *(f"• {title}" for title in question.options)]))
         self.question = question

@@ -2,7 +2,7 @@
 
 from core.formats.headers import Role, is_plain_header
 from core.formats.ranking import likeliest
-from core.formats.term_lists.choices import Choices, Question
+from core.formats.term_lists.choices import Choices, LayoutQuestion
 from core.formats.term_lists.cues import is_number, is_termlike, likeness
 from core.formats.term_lists.readings import Reading
 from core.formats.term_lists.separators import separator_titles
@@ -11,7 +11,7 @@ from core.i18n import _
 _MOST_OPTIONS = 6
 
 
-def best_reading(readings: list[Reading], choices: Choices) -> tuple[Reading, Question | None]:
+def best_reading(readings: list[Reading], choices: Choices) -> tuple[Reading, LayoutQuestion | None]:
     """Return the best reading, and a question on the first matter in which a close one differs from it."""
     best, *close = likeliest(readings, lambda each: each.clues)
     # A reading is no rival if it gives the same terms and answers, or only some of the best one's aliases.
@@ -59,14 +59,14 @@ def _lacks_full_forms(best: Reading) -> bool:
     return is_misnamed or are_codes or bool(frame.side_by_side)
 
 
-def _ask_separator(rivals: list[Reading]) -> Question:
+def _ask_separator(rivals: list[Reading]) -> LayoutQuestion:
     cut = next(each.frame for each in rivals if each.frame.grid.separator)
     row = max(cut.side_by_side or cut.rows, key=lambda row: row.length > 1)
     line = (cut.grid.separator or "").join(row.filled)[:40]
-    return Question(_("How should “{line}” be read?").format(line=line), dict(map(_cut_option, rivals)))
+    return LayoutQuestion(_("How should “{line}” be read?").format(line=line), dict(map(_cut_option, rivals)))
 
 
-def _ask_top(rivals: list[Reading]) -> Question:
+def _ask_top(rivals: list[Reading]) -> LayoutQuestion:
     least = min(each.frame.top for each in rivals)
     row, options = rivals[0].frame.rows[least], {}
     for frame in (each.frame for each in rivals):
@@ -74,10 +74,10 @@ def _ask_top(rivals: list[Reading]) -> Question:
         number = row.number if frame.top == least else frame.last_row
         options[title.format(number=number)] = Choices(header_row=frame.last_row)
     text = _("Is row {number} ({text}) a title or a header, or is it a term?")
-    return Question(text.format(number=row.number, text=" | ".join(row.filled)[:40]), options)
+    return LayoutQuestion(text.format(number=row.number, text=" | ".join(row.filled)[:40]), options)
 
 
-def _ask_columns(rivals: list[Reading]) -> Question:
+def _ask_columns(rivals: list[Reading]) -> LayoutQuestion:
     best, names = rivals[0], rivals[0].frame.names
     if not best.terms and names[best.term]:
         text = _("The column “{name}” holds no full forms.").format(name=names[best.term])
@@ -89,7 +89,7 @@ def _ask_columns(rivals: list[Reading]) -> Question:
             "Head them 全称 and 简称, or choose."
         )
     alike = [each for each in rivals if each.frame.top == best.frame.top]
-    return Question(text, dict(map(_column_option, alike[:_MOST_OPTIONS])))
+    return LayoutQuestion(text, dict(map(_column_option, alike[:_MOST_OPTIONS])))
 
 
 def _cut_option(reading: Reading) -> tuple[str, Choices]:

@@ -15,7 +15,7 @@ from core.formats.grids.grid import Grid, Workbook, cell_text, check_file_size, 
 from core.formats.headers import is_plain_header
 from core.formats.hidden_cells import find_hidden_cells
 from core.formats.ranking import likeliest
-from core.formats.term_lists.choices import Choices, Question
+from core.formats.term_lists.choices import Choices, LayoutQuestion
 from core.formats.term_lists.clues import sheet_clues
 from core.formats.term_lists.cues import is_bare_name, is_termlike
 from core.formats.term_lists.layout import Layout
@@ -155,12 +155,12 @@ class TermList(TermTable):
 
     def asking(self, text: str, options: dict[str, Choices]) -> "TermList":
         """Return the table with a question that comes before the others."""
-        return replace(self, questions=(Question(text, options), *self.questions))
+        return replace(self, questions=(LayoutQuestion(text, options), *self.questions))
 
     def terms_only(self) -> "TermList":
         """Return the table without its questions about answer columns, which do not matter for predicting."""
 
-        def matters(question: Question) -> bool:
+        def matters(question: LayoutQuestion) -> bool:
             readings = {replace(each, answer_columns=None) for each in question.options.values()}
             return len(readings) > 1 or len(question.options) == 1
 

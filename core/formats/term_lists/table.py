@@ -20,7 +20,7 @@ from core.formats.export_columns import (
 from core.formats.grids.grid import Cell, Grid, GridRow, Guarded, NoValue, cell_text, check_size
 from core.formats.headers import is_answer_name, is_term_name
 from core.formats.status_cells import marks_as_in_bulk, marks_as_unchecked, status_names
-from core.formats.term_lists.choices import Question, Unsettled
+from core.formats.term_lists.choices import LayoutQuestion, Unsettled
 from core.formats.term_lists.cues import (
     LIST_MARKER,
     Likeness,
@@ -127,7 +127,7 @@ class TermTable:
     layout: Layout
     header: list[str]
     # What the user must settle before the rows can be trusted, in the order to ask.
-    questions: tuple[Question, ...] = ()
+    questions: tuple[LayoutQuestion, ...] = ()
 
     def rows(self) -> Iterator[Row]:
         """Return the terms and the rejected rows."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from core.chinese import ordinary, simplified
 from core.models import lexicon
-from core.models.hashing import BASE, code_points, text_hash
+from core.models.hashing import BASE, code_point_rows, text_hash
 from core.segmentation.base import Segmenter
 from core.terms import Form, Word, word_spans
 
@@ -75,7 +75,7 @@ class Batch:
         self.forms = forms
         self.segmenter = segmenter
         self.texts = [simplified(ordinary(form.text)) for form in forms]
-        self.characters = code_points(self.texts)
+        self.characters = code_point_rows(self.texts)
         self.size, self.length = shape = self.characters.shape
         self.position = np.broadcast_to(np.arange(self.length), shape)
 

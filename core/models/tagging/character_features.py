@@ -3,14 +3,14 @@
 import numpy as np
 
 from core.models import lexicon
-from core.models.hashing import code_points, combine, keys_of
+from core.models.hashing import code_point_rows, combine, keys_of
 from core.models.tagging.batch import Batch, sequence_hash, shifted
 
 Template = tuple[np.ndarray, ...]
 
-_NUMERALS = code_points(["0123456789０１２３４５６７８９〇零一二两三四五六七八九十百千万亿"])
-_ORGANISATION_SUFFIXES = code_points(["会局部厅处科所院校厂司社团队站馆署委办行店组室台盟党"])
-_PLACE_SUFFIXES = code_points(["国省市县区州乡镇村旗街路岛山河湖江海港湾"])
+_NUMERALS = code_point_rows(["0123456789０１２３４５６７８９〇零一二两三四五六七八九十百千万亿"])
+_ORGANISATION_SUFFIXES = code_point_rows(["会局部厅处科所院校厂司社团队站馆署委办行店组室台盟党"])
+_PLACE_SUFFIXES = code_point_rows(["国省市县区州乡镇村旗街路岛山河湖江海港湾"])
 
 
 def feature_keys(batch: Batch, feature_set: str) -> np.ndarray:

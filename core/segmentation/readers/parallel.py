@@ -15,7 +15,7 @@ from core.segmentation.readers.po import po_pairs
 from core.segmentation.readers.tables import SAMPLE_ROWS, open_tables
 from core.segmentation.readers.text import is_workbook, text_blocks, text_lines
 from core.segmentation.readers.tmx import tmx_pairs
-from core.segmentation.recipe import Corpus
+from core.segmentation.recipe import ParallelCorpus
 from core.segmentation.report import SkippedRow
 from core.terms import trim
 
@@ -23,7 +23,9 @@ _TMX = re.compile(r"\s*(<[?!][^>]*>\s*)*<tmx", re.IGNORECASE)
 _PO = re.compile(r'^\s*msgid\s*"', re.MULTILINE)
 
 
-def read_parallel(corpus: Corpus, on_progress: OnProgress = unwatched) -> Iterator[SentencePair | SkippedRow]:
+def read_parallel(
+    corpus: ParallelCorpus, on_progress: OnProgress = unwatched
+) -> Iterator[SentencePair | SkippedRow]:
     """Yield each sentence pair, and each skipped row. Raise UserError if there is no pair at all."""
     if corpus.other_side:
         rows = _aligned_pairs(corpus.path, corpus.other_side, on_progress)

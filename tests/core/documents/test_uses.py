@@ -7,7 +7,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as some
 
-from core.documents.concordance import Concordance, Order
+from core.documents.concordance import Concordance, LineOrder
 from core.documents.corpus import Corpus
 from core.documents.document import Document
 from core.documents.examples import best_sentences
@@ -90,8 +90,8 @@ def test_concordance_in_either_script_and_any_order():
         ("0", "𠮷把", "环评", "做"),
         ("1", "看", "环评", "案"),
     ]
-    assert [line.left for line in Concordance(corpus, "環評", Order.LEFT)] == ["𠮷把", "看", "做"]
-    assert [line.right for line in Concordance(corpus, "环评", Order.RIGHT)] == ["案", "吧", "做"]
+    assert [line.left for line in Concordance(corpus, "環評", LineOrder.LEFT)] == ["𠮷把", "看", "做"]
+    assert [line.right for line in Concordance(corpus, "环评", LineOrder.RIGHT)] == ["案", "吧", "做"]
     assert Concordance(corpus, "环评").document_count == 2
     assert not len(Concordance(corpus, "做看")) and not len(Concordance(corpus, "%"))
 

@@ -6,7 +6,7 @@ import pytest
 from core.errors import Cancelled, UserError
 from core.segmentation import discovery, workflow
 from core.segmentation.readers.text import open_file
-from core.segmentation.recipe import Corpus, Recipe
+from core.segmentation.recipe import ParallelCorpus, Recipe
 from core.segmentation.report import MAX_SKIPPED_LISTED, Clue, Decider
 
 NO_HINT = "一旦有机会\tNothing relevant\n"
@@ -22,7 +22,9 @@ def generate(write, tmp_path):
             for name in ("general_words", "professional_words", "glossaries", "synonyms")
             if name in options
         }
-        recipe = Recipe([Corpus(write(text))], use_cedict="general_words" not in files, **files, **options)
+        recipe = Recipe(
+            [ParallelCorpus(write(text))], use_cedict="general_words" not in files, **files, **options
+        )
         report = workflow.generate(recipe, tmp_path / "out.txt")
         return (tmp_path / "out.txt").read_text(encoding="utf-8").splitlines(), report
 
@@ -109,7 +111,7 @@ def test_no_sentence_blows_up(generate):
 def test_memory_does_not_grow_with_the_corpus_once_its_encoding_is_known(write, tmp_path):
     def peak(rows):
         corpus = write("".join(f"有机会{row}\t{'So it goes. ' * 8}\n\t\n" for row in range(rows)))
-        recipe = Recipe([Corpus(corpus)], "b", [write("有机\n机会\n", "words")], use_cedict=False)
+        recipe = Recipe([ParallelCorpus(corpus)], "b", [write("有机\n机会\n", "words")], use_cedict=False)
         open_file(corpus)  # Finding the encoding holds the whole file, once.
         tracemalloc.start()
         report = workflow.generate(recipe, tmp_path / "out.txt")
@@ -127,9 +129,9 @@ def test_failure_and_cancelling_leave_the_old_output(write, tmp_path):
         if progress.fraction:
             raise Cancelled
 
-    out, good = write("old", "out.txt"), Corpus(write(NO_HINT))
+    out, good = write("old", "out.txt"), ParallelCorpus(write(NO_HINT))
     with pytest.raises(UserError, match=r"missing\.tsv was not found"):
-        workflow.generate(Recipe([good, Corpus(tmp_path / "missing.tsv")]), out, force=True)
+        workflow.generate(Recipe([good, ParallelCorpus(tmp_path / "missing.tsv")]), out, force=True)
     with pytest.raises(Cancelled):
         workflow.generate(Recipe([good]), out, force=True, report=cancel)
     with pytest.raises(UserError, match="one of the inputs"):

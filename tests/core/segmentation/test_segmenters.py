@@ -11,7 +11,7 @@ from core.child import run_in_child
 from core.segmentation import workflow
 from core.segmentation.catalogue import load_segmenter
 from core.segmentation.crf_features import features
-from core.segmentation.recipe import KINDS, Corpus, Recipe
+from core.segmentation.recipe import KINDS, ParallelCorpus, Recipe
 from core.segmentation.sample import training_sample
 from core.segmentation.word_scores import WordScores
 
@@ -109,7 +109,7 @@ def test_scoring_runs_in_a_child_process_beside_jieba(artefacts, write):
 
 
 def test_a_crf_from_a_little_news_segments_unseen_text(corpora, tmp_path):
-    recipe = Recipe([Corpus(corpora / "parallel" / "ntrex_zh_en.tsv")], tie_break=True)
+    recipe = Recipe([ParallelCorpus(corpora / "parallel" / "ntrex_zh_en.tsv")], tie_break=True)
     workflow.generate(recipe, tmp_path / "a.txt")
     lines = (tmp_path / "a.txt").read_text(encoding="utf-8").splitlines(keepends=True)
     (tmp_path / "a.txt").write_text("".join(lines[:400]), encoding="utf-8")

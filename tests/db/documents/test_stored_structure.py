@@ -1,4 +1,4 @@
-from core.documents.concordance import Concordance, Order
+from core.documents.concordance import Concordance, LineOrder
 from db.documents.library import add_documents, list_documents, load_corpus
 from db.documents.review import waiting_pairs
 from db.known.sources import known_for_texts
@@ -50,5 +50,5 @@ def test_an_older_text_is_replaced_only_if_its_words_are_the_same(project, write
 def test_a_quoted_row_has_no_tab_to_break_a_table(project, write):
     add_documents(project, [write("上交所\t指\t上海证券交易所")])
     assert waiting_pairs(project)[0].sentence == "上交所 指 上海证券交易所"
-    [line] = Concordance(load_corpus(project), "指", Order("document"))
+    [line] = Concordance(load_corpus(project), "指", LineOrder("document"))
     assert line[1:4] == ("上交所 ", "指", " 上海证券交易所")

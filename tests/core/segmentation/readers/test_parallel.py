@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from core.errors import UserError
 from core.segmentation.readers.pairs import SentencePair
 from core.segmentation.readers.parallel import read_parallel
-from core.segmentation.recipe import Corpus
+from core.segmentation.recipe import ParallelCorpus
 
 PAIRS = [
     ("一旦有机会，我们就出发。", "Given the chance, we leave."),
@@ -22,7 +22,7 @@ PAIRS = [
 
 
 def read(*paths):
-    rows = list(read_parallel(Corpus(*paths)))
+    rows = list(read_parallel(ParallelCorpus(*paths)))
     pairs = [(row.chinese, row.english) for row in rows if isinstance(row, SentencePair)]
     return pairs, {row.row: row.reason for row in rows if not isinstance(row, SentencePair)}
 
