@@ -1,5 +1,6 @@
 """The entry point of `jiancheng`, `python -m jiancheng` and `python main.py`."""
 
+import atexit
 import gc
 import multiprocessing
 import os
@@ -32,6 +33,8 @@ def main() -> int:
 
         return run_window(project)
 
+    # Python would otherwise look over every object once more as it exits.
+    atexit.register(gc.freeze)
     return run(sys.argv[1:], open_window)
 
 

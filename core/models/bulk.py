@@ -4,6 +4,7 @@ Threads would not do, since a third of the work holds Python's lock. So the pred
 processes, which take batches from the same queue as this one.
 """
 
+import gc
 import multiprocessing
 import os
 import pickle
@@ -95,7 +96,7 @@ def _helper(copied: bytes, waiting: SimpleQueue[_Task | None]) -> Iterator[None]
     """Run a process that predicts waiting tasks, and a thread that passes them to it."""
     context = multiprocessing.get_context("spawn")
     pipe, other_end = context.Pipe()
-    process = context.Process(target=_serve, args=(other_end,), daemon=True)
+    process = context.Process(target=_serve, args=(other_end, gc.get_threshold()), daemon=True)
     process.start()
     other_end.close()
     Thread(target=_relay, args=(pipe, copied, waiting), daemon=True).start()
@@ -120,7 +121,8 @@ def _relay(pipe: Any, copied: bytes, waiting: SimpleQueue[_Task | None]) -> None
         task.done.set_result(None)
 
 
-def _serve(pipe: Any) -> None:
+def _serve(pipe: Any, gc_threshold: tuple[int, int, int]) -> None:
+    gc.set_threshold(*gc_threshold)
     with suppress(Exception, KeyboardInterrupt):
         predictor, top = pickle.loads(pipe.recv_bytes())
         # It takes no task until its word lists have loaded, so that nobody waits for that.
