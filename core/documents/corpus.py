@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -75,6 +75,14 @@ class Corpus:
         self._indexing = threading.Lock()
         self._is_in_a_hurry = False
         self._partial: list[PartialIndex] = []
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Give another process all but the lock. That includes the index, so it is built only once."""
+        self.build_index()
+        return {name: value for name, value in vars(self).items() if name != "_indexing"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _indexing=threading.Lock())
 
     def _weighted_lines(self) -> tuple[np.ndarray, np.ndarray]:
         starts, weights = [np.zeros(1, np.int64)], [np.ones(1, np.int64)]

@@ -1,3 +1,4 @@
+import pickle
 from dataclasses import replace
 from itertools import product
 
@@ -67,6 +68,8 @@ def test_a_saved_segmenter_cuts_the_same(artefacts, segmenters, tmp_path, kind):
     write_artefact(artefacts[kind], tmp_path / "saved")
     loaded = load_segmenter(read_artefact(tmp_path / "saved"))
     assert loaded.cut("他研究卷积核") == segmenters[kind].cut("他研究卷积核")
+    # That is how it reaches the processes that predict a long list.
+    assert pickle.loads(pickle.dumps(loaded)).cut("他研究卷积核") == loaded.cut("他研究卷积核")
 
 
 @pytest.mark.parametrize("kind", [*KINDS, "dictionary"])
