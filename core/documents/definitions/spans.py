@@ -36,6 +36,7 @@ _ASIDE_OF_TERM = re.compile(
 # A suffix, and the second half of 吉兰-巴雷, begin no name.
 _BOUND = re.compile(f"(?<=[{HAN}])[性式型化的]")
 _HYPHENATED = re.compile(f"(?<=[{HAN}][-–])")
+_PREPOSITIONS = "由对向在与及于将把从经为"
 
 
 class Token(NamedTuple):
@@ -70,11 +71,9 @@ class Context:
         self.candidates = list({each[:2]: each for each in reversed([*self._candidates()])}.values())
 
     def _add_words(self, start: int, end: int) -> None:
-        import rjieba
-
-        for word, pos in rjieba.tag(self.key[start:end]):
-            self.starting_at[start] = self.ending_at[start + len(word)] = Token(word, pos)
-            start += len(word)
+        for token in _tokens(self.key[start:end]):
+            self.starting_at[start] = self.ending_at[start + len(token.text)] = token
+            start += len(token.text)
 
     def words(self, start: int, end: int) -> list[Token]:
         return [self.starting_at[at] for at in range(start, end) if at in self.starting_at]
@@ -146,6 +145,17 @@ class Context:
                 and (character.isalnum() or character in QUOTES)
             ):
                 yield start
+
+
+def _tokens(text: str) -> Iterator[Token]:
+    """Cut a text into words. jieba's guess at an unknown name can take in a preposition, as 由青禾 does."""
+    import rjieba
+
+    for word, pos in rjieba.tag(text):
+        if len(word) > 2 and word[0] in _PREPOSITIONS and not rjieba.has_word(word):
+            yield Token(word[0], "p")
+            word = word[1:]
+        yield Token(word, pos)
 
 
 def _is_balanced(text: str) -> bool:

@@ -103,3 +103,9 @@ def test_a_long_text_has_the_key_of_its_parts():
 )
 def test_rows_without_gaps_and_lists_of_titles(text, expected):
     assert pairs(text) == expected
+
+
+@pytest.mark.parametrize("lead", ["本办法由", "该项目经"])
+def test_a_preposition_before_an_unknown_name_leaves_no_doubt(lead):
+    [found] = find_definitions(f"{lead}青禾师范大学（以下简称青禾师大）负责。")
+    assert (found.full_form, found.confidence > 0.8) == ("青禾师范大学", True)
