@@ -13,6 +13,8 @@ import numpy as np
 _AS_STATED, _DEVIATIONS = np.array([0.0, 1.0]), np.array([1.0, 0.5])
 _STEPS = 200
 _SUREST = 0.999
+# The interval's widest margin, in log-odds. The formula explodes where far less than one mistake is expected.
+_WIDEST = 3.0
 # How far the log-odds of being right differ between one end of a sorted list and the rest.
 _DRIFT_DEVIATION = 0.3
 
@@ -55,13 +57,18 @@ class Calibration(NamedTuple):
 
     def expected(self, stated: Sequence[float]) -> Expected:
         """Estimate the wrong answers among suggestions. The interval allows for luck and for few labels."""
+        if not (count := len(stated)):
+            return Expected(0, 0, 0)
         features = _features(stated)
         chances = _chances(features, self.weights)
         variances = chances * (1 - chances)
         gradient = variances @ features
-        margin = 1.96 * np.sqrt(variances.sum() + gradient @ self.covariance @ gradient)
+        deviation = np.sqrt(variances.sum() + gradient @ self.covariance @ gradient)
         wrong = float((1 - chances).sum())
-        return Expected(wrong, max(int(wrong - margin), 0), min(int(np.ceil(wrong + margin)), len(stated)))
+        # The interval is even in log-odds, since a small share can be too low by far more than too high.
+        stretch = np.exp(min(1.96 * deviation * count / (wrong * (count - wrong)), _WIDEST))
+        fewest, most = (count * wrong / (wrong + (count - wrong) * each) for each in (stretch, 1 / stretch))
+        return Expected(wrong, int(fewest), int(np.ceil(most)))
 
 
 def _features(stated: Sequence[float]) -> np.ndarray:

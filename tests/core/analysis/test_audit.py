@@ -58,3 +58,13 @@ def test_labels_correct_an_overconfident_suggester():
     assert untaught.wrong == pytest.approx((1 - stated).sum())
     assert taught.wrong == pytest.approx((~right).sum(), abs=12)
     assert taught.fewest < (~right).sum() < taught.most
+
+
+def test_the_range_for_sure_suggestions_holds_the_truth_though_the_labels_are_few():
+    chance, covered = np.random.default_rng(0), []
+    for _list in range(300):
+        # Each list's suggester is too sure or too modest by some amount, as the prior supposes.
+        is_right = chance.random(1030) < 1 / (1 + np.exp(-np.log(0.97 / 0.03) - chance.normal()))
+        expected = Calibration.fitted([0.97] * 30, is_right[:30]).expected([0.97] * 1000)
+        covered.append((~is_right[30:]).sum() <= expected.most)
+    assert np.mean(covered) > 0.96
