@@ -16,6 +16,8 @@ BASE = np.uint64(0x9E3779B97F4A7C15)
 _SCRAMBLE = np.uint64(0xD6E8FEB86659FD93)
 _HALF = np.uint64(32)
 _LAST_KEY = np.iinfo(np.uint32).max
+# One card looks up fewer keys than this at a time, so the first card need not wait for the buckets.
+_WORTH_BUCKETS = 2000
 
 
 def code_point_rows(texts: Sequence[str]) -> np.ndarray:
@@ -70,6 +72,17 @@ class HashTable:
     def _rows(self, keys: np.ndarray) -> np.ndarray:
         """Return each key's row number, counted from 1, or 0 for an unknown key."""
         wanted = keys.ravel()
+        if len(wanted) < _WORTH_BUCKETS:
+            rows = np.searchsorted(self.keys, wanted)
+            found = self._padded_keys[rows]
+        else:
+            rows, found = self._search_buckets(wanted)
+        rows += 1
+        rows *= found == wanted
+        return rows.reshape(keys.shape)
+
+    def _search_buckets(self, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return where each wanted key would stand among the keys, and the key that does stand there."""
         # Most keys are first or second in their bucket, which spares a binary search. No index is out of
         # range, and "wrap" is the quickest mode.
         rows = self._bucket_starts.take(wanted >> self._shift, mode="wrap").astype(np.intp)
@@ -79,9 +92,7 @@ class HashTable:
             beyond = np.flatnonzero(self._padded_keys.take(later) < sought)
             later[beyond] = np.searchsorted(self.keys, sought[beyond])
             rows[further], found[further] = later, self._padded_keys.take(later)
-        rows += 1
-        rows *= found == wanted
-        return rows.reshape(keys.shape)
+        return rows, found
 
     def __getitem__(self, keys: np.ndarray) -> np.ndarray:
         return self._padded_values.take(self._rows(keys), axis=0, mode="wrap")

@@ -76,8 +76,9 @@ def test_step_marginals_match_counting(length, seed):
 def test_a_table_is_a_dictionary_with_zero_for_unknown_keys(keys, others):
     values = {key: number for number, key in enumerate(sorted(keys), 1)}
     table = HashTable(np.array(list(values), np.uint32), np.array(list(values.values()), int))
-    wanted = [*keys, *others, 0, 2**32 - 1]
-    assert table[np.array(wanted, np.uint32)].tolist() == [values.get(key, 0) for key in wanted]
+    few = [*keys, *others, 0, 2**32 - 1]
+    for wanted in (few, few * 1000):
+        assert table[np.array(wanted, np.uint32)].tolist() == [values.get(key, 0) for key in wanted]
 
 
 def test_a_rescaled_network_ranks_rescaled_features_alike():
