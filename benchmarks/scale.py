@@ -62,8 +62,8 @@ def figures_at(folder: Path, size: int) -> dict[str, float]:
     figures = {}
     for name, *arguments in (
         ("import CSV", "import", path, sheet),
-        ("export CSV", "export", path, folder / "out.csv"),
-        ("export xlsx", "export", path, folder / "out.xlsx"),
+        ("export CSV", "export", path, folder / f"out-{size}.csv"),
+        ("export xlsx", "export", path, folder / f"out-{size}.xlsx"),
     ):
         figures[f"{name}, s"], figures[f"{name}, MB"], _output = measure("main.py", *arguments)
     with open_project(path) as project:
