@@ -12,7 +12,7 @@ from core.documents.saving import save_table
 from core.documents.suffixes import row_order
 from core.formats.grids.grid import Cell
 from core.i18n import _
-from core.pinyin import syllables
+from core.pinyin import syllables_of_each
 from core.terms import check_length, trim
 
 CONTEXT = 30
@@ -57,9 +57,8 @@ class Concordance:
         sides = [self.corpus.letters.take(self.positions + offset, mode="clip") for offset in offsets]
         alphabet = self.corpus.alphabet
         used = np.flatnonzero(np.bincount(np.concatenate(sides))).tolist()
-        used.sort(
-            key=lambda letter: (alphabet[letter].isalnum(), syllables(alphabet[letter]), alphabet[letter])
-        )
+        sounds = dict(zip(used, syllables_of_each([alphabet[letter] for letter in used]), strict=True))
+        used.sort(key=lambda letter: (alphabet[letter].isalnum(), sounds[letter], alphabet[letter]))
         ranks = np.zeros(len(alphabet), self.corpus.letters.dtype)
         ranks[used] = np.arange(len(used))
         self.positions = self.positions[row_order(ranks[np.array(sides)].T, len(used).bit_length())]
