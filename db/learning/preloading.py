@@ -5,12 +5,12 @@ then finds the model by its checksum. So it reads the file without SQLAlchemy, a
 """
 
 import sqlite3
-import sys
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+from core.threads import quick_switching
 from db.store.location import is_server
 
 _WEIGHTS_IN_USE = """
@@ -18,8 +18,6 @@ SELECT weights FROM models, meta WHERE name = 'settings' AND weights IS NOT NULL
 AND (id = json_extract(value, '$.active_model') OR is_starter AND starter = json_extract(value, '$.starter'))
 """
 _FIRST_TERM = "SELECT text FROM terms WHERE wanted = 1 ORDER BY position LIMIT 1"
-# The thread gives the GIL up hundreds of times, and would otherwise wait 5 ms each time to get it back.
-_SWITCH_SECONDS = 0.0002
 
 
 class _Preloader(threading.Thread):
@@ -29,11 +27,8 @@ class _Preloader(threading.Thread):
         self._models: list[object] = []
 
     def run(self) -> None:
-        usual = sys.getswitchinterval()
-        sys.setswitchinterval(_SWITCH_SECONDS)
-        with suppress(Exception):
+        with quick_switching(), suppress(Exception):
             self._load()
-        sys.setswitchinterval(usual)
 
     def _load(self) -> None:
         from core.artefact import unpack

@@ -1,6 +1,5 @@
 """Letting SQLite insert rows on another core, while Python prepares the next ones."""
 
-import sys
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
@@ -8,11 +7,10 @@ from typing import Any
 
 from sqlalchemy import Connection, event
 
+from core.threads import quick_switching
 from db.store.engine import storable_parameters
 
 _WRITER = "writer behind"
-# The writer needs the interpreter's lock around each statement. By default it would wait 5 ms for it.
-_SWITCH_SECONDS = 0.0002
 
 
 class _Writer:
@@ -41,17 +39,16 @@ def writing_behind(connection: Connection) -> Iterator[None]:
 
     Statements keep their order: any other one waits for those inserts first, and raises their errors.
     """
-    writer, interval = _Writer(connection), sys.getswitchinterval()
+    writer = _Writer(connection)
     event.listen(connection, "before_cursor_execute", wait := writer.wait)
     info = connection.info  # A connection that has been lost would no longer give it.
     info[_WRITER] = writer
-    sys.setswitchinterval(_SWITCH_SECONDS)
     try:
-        yield
-        wait()
+        with quick_switching():
+            yield
+            wait()
     finally:
         writer.pool.shutdown(cancel_futures=True)
-        sys.setswitchinterval(interval)
         info.pop(_WRITER, None)
         event.remove(connection, "before_cursor_execute", wait)
 
