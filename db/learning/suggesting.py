@@ -141,9 +141,11 @@ def up_to_date(project: Project, report: Reporter = silent, in_a_hurry: bool = F
 
 def _taught(project: Project, kept: _Kept, latest: Suggesting, labels: Labels) -> "Suggester":
     """Return the suggester with these labels, from the cache if a session ended with the same one."""
-    suggester, key = latest.suggester, _cache_key(latest, labels)
-    if suggester.labels == Labels() != labels and (cached := read_cached(project, key, suggester, labels)):
-        suggester, kept.cached = cached, key
+    suggester = latest.suggester
+    if suggester.labels == Labels() != labels:
+        key = _cache_key(latest, labels)
+        if cached := read_cached(project, key, suggester, labels):
+            suggester, kept.cached = cached, key
     if latest.corpus:
         to_learn = labels.for_combiner if suggester.labels != labels else []
         latest.corpus.postpone_index(each.form.text for each in to_learn)
