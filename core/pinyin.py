@@ -6,13 +6,12 @@ from itertools import accumulate, compress, pairwise
 from typing import TYPE_CHECKING
 
 from core.chinese import ordinary, simplified
-from core.code_points import code_points
+from core.code_points import CODE_POINT_COUNT, code_points
 from core.tags import PRODUCE, tags_of
 
 if TYPE_CHECKING:
     import numpy as np
 
-_CODE_POINTS = 0x110000
 # Phrases are found by a 64-bit rolling hash. Its top bits index a table of the hashes worth extending.
 _MULTIPLIER, _TABLE_BITS = 0x9E3779B97F4A7C15, 22
 
@@ -35,8 +34,8 @@ class _Tables:
         self._phrase_readings = list(PHRASES_DICT.values())
         self._toneless_phrases: dict[int, list[str]] = {}
         # By code point: the usual reading, and one more than the code point of the simplified character.
-        self._usual = np.empty(_CODE_POINTS, object)
-        self._plain = np.zeros(_CODE_POINTS, np.uint32)
+        self._usual = np.empty(CODE_POINT_COUNT, object)
+        self._plain = np.zeros(CODE_POINT_COUNT, np.uint32)
         self._may_begin_phrase = np.zeros(1 << _TABLE_BITS, bool)
         phrases = np.array(list(PHRASES_DICT))
         hashes = np.zeros(len(phrases), np.uint64)

@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from core.code_points import code_points
+from core.code_points import CODE_POINT_COUNT, code_points
 from core.documents.document import Document, search_key, sentence_span
 from core.documents.suffixes import PartialIndex, SuffixIndex
 
-_CODE_POINTS = 0x110000
 _CHARACTERS_A_BLOCK = 1 << 20
 _MOST_PARTIAL = 32
 # The letter of a line's end, and of any character that no document holds.
@@ -56,12 +55,12 @@ class Corpus:
         self.documents = documents
         # A break stands before the first document and after each one.
         self.starts = np.cumsum([1, *(len(each.text) + 1 for each in documents)])
-        is_used = np.zeros(_CODE_POINTS, bool)
+        is_used = np.zeros(CODE_POINT_COUNT, bool)
         blocks = list(_blocks(documents))
         for points in blocks:
             is_used[points] = True
         self._numbers = {"\n": BREAK}
-        table = np.zeros(_CODE_POINTS, np.uint32)
+        table = np.zeros(CODE_POINT_COUNT, np.uint32)
         for point in np.flatnonzero(is_used).tolist():
             table[point] = self._numbers.setdefault(_letter_of(chr(point)), len(self._numbers))
         self.alphabet = list(self._numbers)

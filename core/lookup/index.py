@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from core.chinese import folded
-from core.code_points import code_points
+from core.code_points import CODE_POINT_COUNT, code_points
 from core.segmentation.jieba_segmenter import JiebaSegmenter
 from core.terms import word_spans
 
@@ -14,7 +14,6 @@ SHORTLIST = 12
 _LEAST_SHARE = 0.55
 # Two neighbours often come from different words, so a pair counts for less than a character.
 _PAIR_WEIGHT = 0.3
-_CODE_POINTS = 0x110000
 _ALIKE = str.maketrans("〇零一二三四五六七八九", "00123456789", " ")
 
 
@@ -57,7 +56,7 @@ class Index:
         places = np.minimum(np.searchsorted(self._grams, grams), len(self._grams) - 1)
         counts = self._counts[places] * (self._grams[places] == grams)
         weights = np.log((self.size + 2) / (counts + 1)) + 1
-        weights[grams >= _CODE_POINTS] *= _PAIR_WEIGHT
+        weights[grams >= CODE_POINT_COUNT] *= _PAIR_WEIGHT
         held = np.zeros(self.size, np.float32)
         for end, count, weight in zip(self._ends[places], counts, weights / weights.sum(), strict=True):
             np.add.at(held, self._holders[end - count : end], np.float32(weight))
@@ -78,4 +77,4 @@ class Index:
 
 
 def _pairs(characters: np.ndarray) -> np.ndarray:
-    return (characters[:-1] + 1) * _CODE_POINTS + characters[1:]
+    return (characters[:-1] + 1) * CODE_POINT_COUNT + characters[1:]

@@ -17,6 +17,9 @@ from db.store.schema import ABSENT, judgements, terms, totals, voters
 from db.store.sql import CHUNK, chunks, plain_rows
 
 IS_FINISHED = terms.c.status.in_([status.value for status in FINISHED])
+# The statuses in which a term can have an abbreviation: as its label, or as an unchecked answer.
+ABBREVIATION_STATUSES = [Status.ABBREVIATED.value, Status.UNCHECKED.value]
+MAY_HAVE_ABBREVIATION = terms.c.status.in_(ABBREVIATION_STATUSES)
 # Labels that may score a model, or a person.
 IS_SCORABLE = IS_FINISHED & ~terms.c.in_bulk
 # `+ 0` keeps SQLite off the status index, which would narrow nothing down.

@@ -9,17 +9,15 @@ from sqlalchemy import Connection, select
 from core.chinese import folded
 from core.i18n import _
 from core.rules import Breach, Rules
-from core.standing import Status
 from core.terms import Answers
-from db.history.terms import answers_of, scan
+from db.history.terms import ABBREVIATION_STATUSES, MAY_HAVE_ABBREVIATION, answers_of, scan
 from db.store.project import Project
 from db.store.schema import terms
 from db.store.settings import read_settings, settings_in
 from db.store.sql import chunks
 
-_STATUSES = [Status.ABBREVIATED.value, Status.UNCHECKED.value]
 # `+ 0` keeps a scan by id off the status index.
-_IS_ANSWERED, _IS_ANSWERED_IN_SCAN = terms.c.status.in_(_STATUSES), (terms.c.status + 0).in_(_STATUSES)
+_MAY_HAVE_ABBREVIATION_IN_SCAN = (terms.c.status + 0).in_(ABBREVIATION_STATUSES)
 
 
 class FlaggedTerm(NamedTuple):
@@ -51,7 +49,7 @@ def flagged_terms(project: Project, rules: Rules | None = None) -> list[FlaggedT
     rows = [
         (term_id, text, label == "[]", answers_of(label) or answers_of(unchecked))
         for _position, term_id, text, label, unchecked in sorted(
-            tuple(row) for rows in scan(project, query.where(_IS_ANSWERED_IN_SCAN)) for row in rows
+            tuple(row) for rows in scan(project, query.where(_MAY_HAVE_ABBREVIATION_IN_SCAN)) for row in rows
         )
     ]
     holders = defaultdict(list)
@@ -107,7 +105,11 @@ def _breaches(rules: Rules, text: str, own: Answers, holders: Mapping[str, Seque
 def _holders_in(connection: Connection, keys: set[str]) -> dict[str, list[str]]:
     """Return the terms whose labels or unchecked answers fold to each key."""
     holders = defaultdict(list)
-    query = select(terms.c.answer_search, terms.c.text).where(_IS_ANSWERED).order_by(terms.c.position + 0)
+    query = (
+        select(terms.c.answer_search, terms.c.text)
+        .where(MAY_HAVE_ABBREVIATION)
+        .order_by(terms.c.position + 0)
+    )
     for chunk in chunks(keys):
         # `answer_search` has each answer on a line, and few terms have more than one.
         may_hold = terms.c.answer_search.in_(chunk) | terms.c.answer_search.contains("\n")

@@ -19,6 +19,7 @@ from core.standing import Status
 from core.structures import parse_structure
 from core.terms import trim
 from db.history.cells import column_names_in
+from db.history.terms import MAY_HAVE_ABBREVIATION
 from db.queries.conditions import OPPOSITES, Condition, Field, Operator, answer_count_test, cell_test
 from db.queries.structures import terms_with_structure
 from db.store.project import Project
@@ -154,9 +155,8 @@ class Matcher:
         if field == Field.TERM:
             return self._kept("folded", lambda: self._folded_texts(terms.c.id, terms.c.folded))
         if field == Field.LABEL:
-            is_answered = terms.c.status.in_([Status.ABBREVIATED.value, Status.UNCHECKED.value])
             ids, texts = self._folded_texts(
-                terms.c.id, terms.c.answer_search, is_answered, terms.c.answer_search != ""
+                terms.c.id, terms.c.answer_search, MAY_HAVE_ABBREVIATION, terms.c.answer_search != ""
             )
             for at in [at for at, text in enumerate(texts) if "\n" in text]:
                 texts[at], *others = texts[at].split("\n")

@@ -19,6 +19,7 @@ from core.progress import Progress, Reporter, silent
 from core.standing import Judgement, Status
 from db.documents.confidentiality import merge_evidence
 from db.history.derived_state import insert_terms, text_columns
+from db.history.terms import MAY_HAVE_ABBREVIATION
 from db.history.undo import Kind, Step, new_step
 from db.store.project import Project
 from db.store.schema import ABSENT, judgements, merge_changes, terms
@@ -79,9 +80,8 @@ def _count(connection: Connection, condition: Any) -> int:
 
 def _count_duplicates(connection: Connection) -> int:
     """Count the terms with a label or an unchecked answer that another term has too."""
-    is_answered = terms.c.status.in_([Status.ABBREVIATED.value, Status.UNCHECKED.value])
     # `answer_search` has each folded answer on a line.
-    stored = connection.scalars(select(terms.c.answer_search).where(is_answered))
+    stored = connection.scalars(select(terms.c.answer_search).where(MAY_HAVE_ABBREVIATION))
     answers_by_term = [set(lines.split("\n")) - {""} for lines in stored]
     holders = Counter(chain.from_iterable(answers_by_term))
     return sum(any(holders[answer] > 1 for answer in own) for own in answers_by_term)

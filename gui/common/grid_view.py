@@ -20,6 +20,7 @@ from PySide6.QtWidgets import QSizePolicy, QToolTip
 
 from core.tags import PRODUCE
 from gui.common.keyboard import KeyCatcher
+from gui.common.keycaps import LEFT, RIGHT
 from gui.common.theme import colours, font
 from gui.common.tiles import DIGIT_KEYS
 from gui.common.widgets import Command, tooltip
@@ -28,8 +29,6 @@ _HEADER, _LINE, _REMARK_LINE, _GUTTER, _GAP, _DETAIL = 26, 32, 20, 46, 14, 44
 _WIDEST_CELL, _NARROWEST_CELL, _WHEEL_STEP = 23, 15, 120
 # The rows take these in turn, and a key goes to the next row that has it. No other command uses them.
 ROW_KEYS = "OPVYZ"
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
@@ -89,7 +88,7 @@ def _write(painter: QPainter, area: QRectF, text: str, colour: str, pixels: int,
     painter.setFont(font(pixels, bold))
     painter.setPen(QColor(colour))
     fitting = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(area.width()))
-    painter.drawText(area, _LEFT, fitting)
+    painter.drawText(area, LEFT, fitting)
     return painter.fontMetrics().horizontalAdvance(fitting)
 
 
@@ -322,7 +321,7 @@ class GridView(KeyCatcher):
         _paint_badge(painter, area.left() + used, area.center().y(), row.badge)
         painter.setPen(QColor(theme.null if row.state == RowState.DOUBTFUL else theme.muted))
         painter.setFont(font(13))
-        painter.drawText(area, _RIGHT, row.detail)
+        painter.drawText(area, RIGHT, row.detail)
         for option, place in self.option_places(index):
             self._paint_option(painter, option, place, index == self.current)
         if self._row_height > _LINE:
